@@ -1,0 +1,189 @@
+package catalog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Effect is what an operation does to the world.
+type Effect string
+
+// The effects, from least to most dangerous.
+const (
+	Read         Effect = "read"
+	Write        Effect = "write"
+	Irreversible Effect = "irreversible"
+)
+
+// Effects lists the effects, from least to most dangerous.
+func Effects() []Effect { return []Effect{Read, Write, Irreversible} }
+
+// Operation is one request of the API, and the tool that makes it.
+type Operation struct {
+	Name        string
+	Title       string
+	Description string
+	Toolset     string
+	Effect      Effect
+	Additive    bool // a write that plainly only adds
+	Deprecated  bool
+	Resource    bool // also offered as an MCP resource
+	Local       bool // answered by the server itself, as a search is
+
+	Method    string
+	Path      string   // as in the document
+	Query     string   // encoded pairs that every call sends
+	Rivals    []string // other operations' paths, which no argument may spell
+	Server    string
+	Security  []Requirement // alternatives; none means that the document does not say
+	Anonymous bool          // never gets a credential
+	Arguments []Argument
+	Body      *Body
+
+	Accept   string
+	NoJSON   bool     // the reply is known not to be JSON
+	Output   string   // the loose JSON Schema of the reply, if described
+	Headers  []string // documented reply headers that are worth showing
+	Fields   []string // the default of _fields
+	Keywords string   // further words that search weighs
+}
+
+// Route returns the path template, without the query or fragment that some documents append.
+func (o *Operation) Route() string {
+	if end := strings.IndexAny(o.Path, "?#"); end >= 0 {
+		return o.Path[:end]
+	}
+	return o.Path
+}
+
+// Destructive reports whether a call may change or remove what exists.
+func (o *Operation) Destructive() bool {
+	return o.Effect == Irreversible || o.Effect == Write && !o.Additive
+}
+
+// Idempotent reports whether a second identical call has no further effect.
+func (o *Operation) Idempotent() bool {
+	return o.Effect == Read || o.Method == "DELETE" || o.Method == "PUT" && o.Effect == Write
+}
+
+// Needs reports whether every call must give the argument.
+func (o *Operation) Needs(a *Argument) bool {
+	return a.Required && a.Fixed == "" && (a.In != Field || o.Body.Required)
+}
+
+// Paged reports whether some argument chooses a page of the reply.
+func (o *Operation) Paged() bool {
+	return slices.ContainsFunc(o.Arguments, func(a Argument) bool { return a.Paging != "" })
+}
+
+// Location is the part of a request that carries an argument.
+type Location string
+
+// The locations.
+const (
+	Path        Location = "path"
+	Query       Location = "query"
+	QueryString Location = "querystring" // the whole query
+	Header      Location = "header"
+	Cookie      Location = "cookie"
+	Field       Location = "field" // a top-level field of the body
+	WholeBody   Location = "body"
+)
+
+// Style is a row of OpenAPI's table of styles.
+type Style string
+
+// The styles. The empty one is its location's default: simple in paths and
+// headers, and exploded form elsewhere.
+const (
+	Simple         Style = "simple"
+	Label          Style = "label"
+	Matrix         Style = "matrix"
+	Form           Style = "form"
+	SpaceDelimited Style = "spaceDelimited"
+	PipeDelimited  Style = "pipeDelimited"
+	TabDelimited   Style = "tabDelimited"
+	DeepObject     Style = "deepObject"
+	RawCookie      Style = "cookie"
+)
+
+// Paging is the way in which an argument chooses a page.
+type Paging string
+
+// The ways of paging.
+const (
+	Position Paging = "position" // a page number or an offset
+	Cursor   Paging = "cursor"   // a token from the last reply
+)
+
+// Encoding says how a value is written outside JSON.
+type Encoding struct {
+	Style     Style
+	Explode   bool
+	Reserved  bool   // keep reserved characters; in a path, keep slashes
+	MediaType string // write the value in this type, and not in a style
+}
+
+// Argument is one input of a tool.
+type Argument struct {
+	Name      string // as the model knows it
+	Key       string // as the API knows it, if that differs
+	In        Location
+	Required  bool // for a field of an optional body: once the body is used
+	Encoding  Encoding
+	Paging    Paging
+	Fixed     string   // a JSON value that is always sent, and hidden from the model
+	Suppliers []string // the tools whose replies hold this id, best first
+	Schema    string
+}
+
+// WireName returns the argument's name in the request.
+func (a *Argument) WireName() string { return cmp.Or(a.Key, a.Name) }
+
+// Format is the syntax of a body.
+type Format string
+
+// The formats.
+const (
+	JSON       Format = "json"
+	JSONLines  Format = "json lines"
+	URLEncoded Format = "urlencoded"
+	Multipart  Format = "multipart"
+	XML        Format = "xml"
+	Text       Format = "text"
+	Bytes      Format = "bytes"
+)
+
+// Body describes a request's body.
+type Body struct {
+	Format    Format
+	MediaType string
+	Required  bool
+	Parts     []Part // the fields of a form that are not written in the default way
+	Root      XMLName
+}
+
+// Part returns how the named field of a form is written.
+func (b *Body) Part(name string) Part {
+	for _, part := range b.Parts {
+		if part.Name == name {
+			return part
+		}
+	}
+	return Part{Name: name}
+}
+
+// Part is a field of a form.
+type Part struct {
+	Name     string
+	File     bool
+	Encoding Encoding
+}
+
+// XMLName names an XML element or attribute.
+type XMLName struct {
+	Name      string
+	Prefix    string
+	Namespace string
+}

@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"context"
+	"os"
+
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+)
+
+// Serve serves a catalog as the parsed flags say, until the client leaves or a signal comes.
+func (s *Settings) Serve(ctx context.Context, c *catalog.Catalog) error {
+	options, err := s.resolve(c)
+	if err != nil {
+		return err
+	}
+	overHTTP := s.listening.Address != ""
+	switch {
+	case !overHTTP && options.UserHeader != "":
+		return Usagef("--user-header needs --http")
+	case options.Exchange.URL != "" && (!overHTTP || options.Access.Issuer == ""):
+		return Usagef("--exchange-url needs --http and --oidc-issuer")
+	}
+	server, err := runtimeapi.New(c, options)
+	if err != nil {
+		return err
+	}
+	ctx, stop := untilSignalled(ctx)
+	defer stop()
+	if overHTTP {
+		return server.ListenAndServe(ctx, s.listening)
+	}
+	return server.ServeStdio(ctx, os.Stdin, os.Stdout)
+}

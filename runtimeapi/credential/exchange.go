@@ -1,0 +1,57 @@
+package credential
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"net/url"
+
+	"golang.org/x/oauth2"
+	"golang.org/x/oauth2/clientcredentials"
+)
+
+// Exchange configures RFC 8693 token exchange.
+type Exchange struct {
+	URL      string // the token endpoint
+	Audience string
+	Scopes   []string
+}
+
+type exchanger struct {
+	config   clientcredentials.Config
+	audience string
+	cache    tokenCache
+}
+
+func newExchanger(config Config, env *Environment) *exchanger {
+	return &exchanger{
+		config: clientcredentials.Config{
+			ClientID:     env.Secret(config.Catalog.Variable("exchange_client_id")),
+			ClientSecret: env.Secret(config.Catalog.Variable("exchange_client_secret")),
+			TokenURL:     config.Exchange.URL,
+			Scopes:       config.Exchange.Scopes,
+		},
+		audience: config.Exchange.Audience,
+		cache:    tokenCache{client: config.Client},
+	}
+}
+
+func (e *exchanger) grant(ctx context.Context, callerToken string) (Grant, error) {
+	key := sha256.Sum256([]byte(callerToken))
+	return e.cache.get(ctx, string(key[:]), func(ctx context.Context) (*oauth2.Token, error) {
+		config := e.config
+		config.EndpointParams = url.Values{
+			"grant_type":         {"urn:ietf:params:oauth:grant-type:token-exchange"},
+			"subject_token":      {callerToken},
+			"subject_token_type": {"urn:ietf:params:oauth:token-type:access_token"},
+		}
+		if e.audience != "" {
+			config.EndpointParams.Set("audience", e.audience)
+		}
+		token, err := config.Token(ctx)
+		if err == nil && token.AccessToken == callerToken {
+			return nil, errors.New("the token endpoint returned the caller's own token, which is never passed on")
+		}
+		return token, hidden(err, config.ClientSecret, callerToken)
+	})
+}

@@ -1,0 +1,193 @@
+package runtimeapi
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
+
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/inbound"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/observe"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/result"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/search"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
+)
+
+// Call runs a tool by name, with the checks, limits and confirmation of any other call.
+// arguments is marshalled to JSON. request is the call on whose behalf this one is made, or nil.
+//
+// A result with InputRequests asks the person to confirm: return it as it is,
+// and your handler will be run again, from its start, with the answer.
+func (s *Server) Call(ctx context.Context, request *mcp.CallToolRequest, name string, arguments any) *mcp.CallToolResult {
+	text, err := json.Marshal(arguments)
+	if err != nil {
+		return result.Failure("the arguments are not JSON: " + err.Error())
+	}
+	inner := mcp.CallToolRequest{Params: &mcp.CallToolParamsRaw{}}
+	if request != nil {
+		parameters := *request.Params
+		inner = *request
+		inner.Params = &parameters
+	}
+	inner.Params.Name, inner.Params.Arguments = name, text
+
+	v := s.viewFor(inbound.CallerOf(ctx, inner.Extra))
+	if op := v.operations[name]; op != nil {
+		return v.run(ctx, &inner, op.Effect, func(ctx context.Context, in *invocation) *mcp.CallToolResult {
+			return v.invoke(ctx, in, op, string(text))
+		})
+	}
+	if v.listed(name) == nil && v.handWrittenTool(name) == nil {
+		return result.Failure(v.unknown(name))
+	}
+	answer, _ := v.callTool(ctx, &inner) // its only error is an unknown tool
+	return answer
+}
+
+// invocation is one tools/call.
+type invocation struct {
+	request *mcp.CallToolRequest
+	caller  Caller
+	record  observe.Record
+}
+
+func (v *view) listed(name string) *catalog.Operation {
+	if v.searches() {
+		return v.doors[name]
+	}
+	return v.operations[name]
+}
+
+func (v *view) handWrittenTool(name string) *Tool {
+	if i := slices.IndexFunc(v.handWritten, func(t Tool) bool { return t.Definition.Name == name }); i >= 0 {
+		return &v.handWritten[i]
+	}
+	return nil
+}
+
+// callTool is the handler of every listed tool.
+func (v *view) callTool(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	name := request.Params.Name
+	if op := v.listed(name); op != nil {
+		return v.run(ctx, request, op.Effect, func(ctx context.Context, in *invocation) *mcp.CallToolResult {
+			if v.searches() {
+				return v.openDoor(ctx, in, op)
+			}
+			return v.invoke(ctx, in, op, string(request.Params.Arguments))
+		}), nil
+	}
+	if own := v.handWrittenTool(name); own != nil {
+		return v.run(ctx, request, own.effect(), func(ctx context.Context, _ *invocation) *mcp.CallToolResult {
+			answer, err := own.Handler(ctx, v.server, request)
+			if err != nil {
+				return v.server.failure(err)
+			}
+			return answer
+		}), nil
+	}
+	message := v.unknown(name)
+	if op := v.operations[name]; op != nil {
+		message = fmt.Sprintf("unknown tool %q; pass that name to %s", name, search.Door(v.server.catalog, op.Effect))
+	}
+	return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: message}
+}
+
+func (v *view) unknown(name string) string {
+	names := make([]string, len(v.ordered))
+	for i, op := range v.ordered {
+		names[i] = op.Name
+	}
+	message := fmt.Sprintf("unknown tool %q", wording.Clip(name, 100))
+	if near := wording.Nearest(name, names, 3); len(near) > 0 {
+		message += "; the nearest are " + strings.Join(near, ", ")
+	}
+	return message
+}
+
+// run admits a call, survives its panic, and records it.
+func (v *view) run(ctx context.Context, request *mcp.CallToolRequest, effect Effect, call func(context.Context, *invocation) *mcp.CallToolResult) (answer *mcp.CallToolResult) {
+	s := v.server
+	in := &invocation{request: request, caller: inbound.CallerOf(ctx, request.Extra)}
+	in.record = observe.Record{Tool: request.Params.Name, Effect: effect, Caller: in.caller.Name(), Outcome: observe.Failed, Began: time.Now()}
+	defer s.observe(ctx, &in.record)
+	if err := s.gate.Enter(in.caller.Name()); err != nil {
+		in.record.Outcome = observe.Limited
+		return s.failure(err)
+	}
+	defer s.gate.Leave()
+	defer func() {
+		if problem := recover(); problem != nil {
+			cause, _ := s.credentials.Secrets().Hide(fmt.Sprint(problem))
+			s.options.Logger.Error("a call panicked", "tool", in.record.Tool, "cause", cause, "stack", string(debug.Stack()))
+			answer = result.Failure("The server failed on this call. If it was a write, its outcome is unknown: check with a read before you repeat it.")
+		}
+	}()
+
+	ctx, release := inbound.WhileWanted(ctx)
+	defer release()
+	switch answer = call(ctx, in); {
+	case answer.InputRequests != nil:
+		in.record.Outcome = observe.Asked
+	case !answer.IsError:
+		in.record.Outcome = observe.Succeeded
+	}
+	return answer
+}
+
+func (s *Server) observe(ctx context.Context, record *observe.Record) {
+	if s.options.LogCalls {
+		record.Log(ctx, s.options.Logger)
+	}
+	if metrics := s.metrics.Load(); metrics != nil {
+		metrics.Count(record)
+	}
+}
+
+func (s *Server) failure(err error) *mcp.CallToolResult {
+	text, _ := s.credentials.Secrets().Hide(err.Error())
+	return result.Failure(wording.Clip(text, s.options.MaxResult))
+}
+
+// openDoor answers one of search mode's tools.
+func (v *view) openDoor(ctx context.Context, in *invocation, door *catalog.Operation) *mcp.CallToolResult {
+	c := v.server.catalog
+	checked, err := v.prepare(door).checker.Check(string(in.request.Params.Arguments))
+	if err != nil {
+		return v.server.failure(err)
+	}
+	argument := func(name string) gjson.Result { return gjson.Parse(checked.Values.Get(name)) }
+	if !argument("name").Exists() {
+		return v.server.structured(v.finder().Search(argument("query").Str, argument("toolset").Str, int(argument("limit").Int())))
+	}
+
+	name := argument("name").Str
+	op := v.operations[name]
+	if op == nil {
+		op = v.operations[c.Prefix+"_"+name]
+	}
+	switch {
+	case op == nil:
+		return result.Failure(v.unknown(name) + ". Find tools with " + c.Prefix + "_search.")
+	case door.Local:
+		return v.server.structured(search.Describe(c, op, v.prepare(op).checker.Schema(), v.presenter, argument("path").Str))
+	case op.Effect != door.Effect:
+		return result.Failure(fmt.Sprintf("Nothing was sent: the effect of %s is %s, so call it with %s.", op.Name, op.Effect, search.Door(c, op.Effect)))
+	}
+	in.record.Tool = op.Name
+	return v.invoke(ctx, in, op, argument("arguments").Raw)
+}
+
+func (s *Server) structured(object string, err error) *mcp.CallToolResult {
+	if err != nil {
+		return s.failure(err)
+	}
+	return result.Structured(object)
+}

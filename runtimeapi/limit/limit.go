@@ -1,0 +1,71 @@
+// Package limit refuses calls past a rate per caller, or past a number in flight.
+package limit
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+// burstSeconds is how many seconds' worth of calls may come at once.
+const burstSeconds = 10
+
+// Gate admits calls. It is safe for concurrent use.
+type Gate struct {
+	perSecond   float64
+	maxInFlight int
+
+	mu       sync.Mutex
+	inFlight int
+	callers  map[string]*rate.Limiter
+	sweptAt  time.Time
+}
+
+// NewGate returns a Gate. A rate that is not positive is no limit.
+func NewGate(perSecond float64, maxInFlight int) *Gate {
+	return &Gate{perSecond: perSecond, maxInFlight: maxInFlight, callers: map[string]*rate.Limiter{}}
+}
+
+// Enter admits a call, which must then Leave.
+func (g *Gate) Enter(caller string) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.inFlight >= g.maxInFlight {
+		return fmt.Errorf("nothing was sent: this server already has %d calls in flight. Try again shortly", g.inFlight)
+	}
+	if now := time.Now(); g.perSecond > 0 && !g.limiter(caller, now).AllowN(now, 1) {
+		return fmt.Errorf("nothing was sent: this server's rate limit is %g calls a second. Wait, then try again", g.perSecond)
+	}
+	g.inFlight++
+	return nil
+}
+
+func (g *Gate) limiter(caller string, now time.Time) *rate.Limiter {
+	if now.Sub(g.sweptAt) > time.Minute {
+		// A full bucket is no different from a new one.
+		maps.DeleteFunc(g.callers, func(_ string, l *rate.Limiter) bool { return l.TokensAt(now) >= float64(l.Burst()) })
+		g.sweptAt = now
+	}
+	if g.callers[caller] == nil {
+		g.callers[caller] = rate.NewLimiter(rate.Limit(g.perSecond), int(min(math.Ceil(g.perSecond*burstSeconds), math.MaxInt32)))
+	}
+	return g.callers[caller]
+}
+
+// Leave ends a call.
+func (g *Gate) Leave() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.inFlight--
+}
+
+// InFlight returns the number of calls that have entered and not left.
+func (g *Gate) InFlight() int {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.inFlight
+}

@@ -1,0 +1,66 @@
+// Package observe logs and counts calls, and passes their traces on. It never sees an argument.
+package observe
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/VictoriaMetrics/metrics"
+
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+)
+
+// Outcome is how a call ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Succeeded Outcome = "ok"
+	Failed    Outcome = "error"
+	Asked     Outcome = "asked"
+	Limited   Outcome = "limited"
+)
+
+// Record is what is known of one call.
+type Record struct {
+	Tool    string
+	Effect  catalog.Effect
+	Caller  string
+	Status  int // the API's; 0 if it gave none
+	Outcome Outcome
+	Began   time.Time
+}
+
+// Log writes the call's one line.
+func (r *Record) Log(ctx context.Context, logger *slog.Logger) {
+	logger.LogAttrs(ctx, slog.LevelInfo, "call",
+		slog.String("tool", r.Tool), slog.String("effect", string(r.Effect)), slog.String("caller", r.Caller),
+		slog.Int("status", r.Status), slog.String("outcome", string(r.Outcome)),
+		slog.Float64("ms", float64(time.Since(r.Began).Microseconds())/1000))
+}
+
+// Metrics is an http.Handler that serves the counts of calls in Prometheus's format.
+type Metrics struct{ set *metrics.Set }
+
+// NewMetrics returns empty Metrics.
+func NewMetrics(inFlight func() int) Metrics {
+	set := metrics.NewSet()
+	set.NewGauge("mcp_tool_calls_in_flight", func() float64 { return float64(inFlight()) })
+	return Metrics{set}
+}
+
+// Count adds a call that has ended.
+func (m Metrics) Count(r *Record) {
+	m.set.GetOrCreateCounter(fmt.Sprintf(`mcp_tool_calls_total{tool=%q,effect=%q,outcome=%q,status="%d"}`, r.Tool, r.Effect, r.Outcome, r.Status)).Inc()
+	m.set.GetOrCreatePrometheusHistogram(`mcp_tool_call_duration_seconds{effect="` + string(r.Effect) + `"}`).UpdateDuration(r.Began)
+}
+
+func (m Metrics) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
+	m.set.WritePrometheus(w)
+	metrics.WriteProcessMetrics(w)
+	metrics.WriteFDMetrics(w)
+}

@@ -1,0 +1,146 @@
+// Package rawjson composes JSON as text, so that the order of keys and the
+// digits of numbers survive from end to end.
+package rawjson
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/segmentio/encoding/json"
+	"github.com/tidwall/gjson"
+)
+
+// AppendQuote appends text as a JSON string.
+func AppendQuote(out []byte, text string) []byte { return json.AppendEscape(out, text, 0) }
+
+// Quote returns text as a JSON string.
+func Quote(text string) string { return string(AppendQuote(make([]byte, 0, len(text)+8), text)) }
+
+// AppendKey starts a member of the object that out has open.
+func AppendKey(out []byte, key string) []byte {
+	return append(AppendQuote(AppendComma(out), key), ':')
+}
+
+// AppendComma appends a comma, unless out has just opened an object or array.
+func AppendComma(out []byte) []byte {
+	if last := out[len(out)-1]; last == '{' || last == '[' {
+		return out
+	}
+	return append(out, ',')
+}
+
+// Array joins JSON values.
+func Array(values []string) string { return "[" + strings.Join(values, ",") + "]" }
+
+// Strings returns texts as a JSON array.
+func Strings(texts []string) string {
+	out := []byte{'['}
+	for _, text := range texts {
+		out = AppendQuote(AppendComma(out), text)
+	}
+	return string(append(out, ']'))
+}
+
+// Text returns a value as it reads outside JSON: a string unquoted, null as
+// nothing, and all else as written.
+func Text(value gjson.Result) string {
+	if value.Type == gjson.String || value.Type == gjson.Null {
+		return value.Str
+	}
+	return value.Raw
+}
+
+// maxIntegerDigits keeps 1e999999999 from being spelled out.
+const maxIntegerDigits = 400
+
+// Integer returns a number literal in plain digits, if it is a whole number.
+func Integer(literal string) (string, bool) {
+	if !strings.ContainsAny(literal, ".eE") {
+		return literal, true
+	}
+	unsigned := strings.TrimPrefix(literal, "-")
+	mantissa, power, scaled := strings.Cut(strings.ToLower(unsigned), "e")
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	significant := strings.TrimRight(whole+fraction, "0")
+	if significant == "" {
+		return "0", true
+	}
+	zeros := len(whole) - len(significant)
+	if scaled {
+		exponent, err := strconv.ParseInt(power, 10, 32)
+		if err != nil {
+			return "", false
+		}
+		zeros += int(exponent)
+	}
+	if zeros < 0 || zeros > maxIntegerDigits {
+		return "", false
+	}
+	sign := literal[:len(literal)-len(unsigned)]
+	return sign + strings.TrimLeft(significant, "0") + strings.Repeat("0", zeros), true
+}
+
+// Member is a key with a JSON value.
+type Member struct{ Key, Value string }
+
+// Object is a small JSON object that keeps its order.
+type Object []Member
+
+// ParseObject returns the members of a valid JSON object.
+func ParseObject(text string) Object {
+	var object Object
+	for key, value := range gjson.Parse(text).AllRaw() {
+		object = append(object, Member{key, value})
+	}
+	return object
+}
+
+// Get returns the JSON value of a key, or "".
+func (o Object) Get(key string) string {
+	for _, member := range o {
+		if member.Key == key {
+			return member.Value
+		}
+	}
+	return ""
+}
+
+// Without returns a copy that lacks key.
+func (o Object) Without(key string) Object {
+	return slices.DeleteFunc(slices.Clone(o), func(m Member) bool { return m.Key == key })
+}
+
+// With returns a copy in which key has the JSON value.
+func (o Object) With(key, value string) Object { return append(o.Without(key), Member{key, value}) }
+
+// String returns the object as compact JSON, leaving out members with no value.
+func (o Object) String() string {
+	size := 2
+	for _, member := range o {
+		size += len(member.Key) + len(member.Value) + 4
+	}
+	var out strings.Builder
+	out.Grow(size)
+	out.WriteByte('{')
+	key := make([]byte, 0, 64)
+	for _, member := range o {
+		if member.Value == "" {
+			continue
+		}
+		if out.Len() > 1 {
+			out.WriteByte(',')
+		}
+		key = append(AppendQuote(key[:0], member.Key), ':')
+		out.Write(key)
+		out.WriteString(member.Value)
+	}
+	out.WriteByte('}')
+	return out.String()
+}
+
+// Value is JSON text that is marshalled as it stands.
+type Value string
+
+// MarshalJSON implements json.Marshaler.
+func (v Value) MarshalJSON() ([]byte, error) { return []byte(v), nil }

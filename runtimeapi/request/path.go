@@ -1,0 +1,70 @@
+package request
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+)
+
+func pathValue(name string, encoding catalog.Encoding, value gjson.Result) (string, error) {
+	plain := joined(catalog.Simple, value, verbatim)
+	if plain == "" {
+		return "", errors.New("is part of the path and cannot be empty")
+	}
+	// Some servers decode a slash, or read a backslash as one, before they resolve dots.
+	if slices.ContainsFunc(strings.FieldsFunc(plain, func(r rune) bool { return r == '/' || r == '\\' }), isDots) {
+		return "", errors.New(`is part of the path and cannot have a "." or ".." segment`)
+	}
+	if !encoding.Reserved {
+		return expand(name, encoding, value, escape), nil
+	}
+	if strings.Contains(plain, "//") || plain == "/" {
+		return "", errors.New("is part of the path and cannot have an empty segment")
+	}
+	return strings.TrimPrefix(expand(name, encoding, value, escapeKeeping("/")), "/"), nil
+}
+
+func isDots(segment string) bool { return segment == "." || segment == ".." }
+
+// path fills the operation's template, and makes sure that the result is still that operation's.
+func (b *Builder) path(values map[string]string) (string, error) {
+	var filled strings.Builder
+	escapeLiteral := escapeKeeping("/%:@!$&'()*+,;=")
+	for rest := b.Operation.Route(); rest != ""; {
+		var literal, name string
+		literal, rest, _ = strings.Cut(rest, "{")
+		name, rest, _ = strings.Cut(rest, "}")
+		filled.WriteString(escapeLiteral(literal))
+		filled.WriteString(values[name])
+	}
+	path := filled.String()
+	if len(values) == 0 {
+		return path, nil
+	}
+	segments := strings.Split(path, "/")
+	if slices.ContainsFunc(segments, isDots) {
+		return "", errors.New(`the path arguments make a "." or ".." segment`)
+	}
+	for _, rival := range b.Operation.Rivals {
+		if slices.EqualFunc(strings.Split(rival, "/"), segments, matches) {
+			return "", fmt.Errorf("the path arguments spell %s %s, which is another operation; use that one's tool", b.Operation.Method, rival)
+		}
+	}
+	return path, nil
+}
+
+func matches(template, segment string) bool {
+	start, end := strings.IndexByte(template, '{'), strings.LastIndexByte(template, '}')
+	spelled := func(literal string, has func(string, string) bool) bool {
+		return has(segment, literal) || has(segment, escape(literal))
+	}
+	if start < 0 || end < start {
+		return segment == template || segment == escape(template)
+	}
+	return spelled(template[:start], strings.HasPrefix) && spelled(template[end+1:], strings.HasSuffix)
+}

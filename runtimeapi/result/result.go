@@ -1,0 +1,135 @@
+// Package result turns the API's reply into what a model reads: within its
+// context, true to the output schema, and with nothing dropped in silence.
+package result
+
+import (
+	"mime"
+	"net/http"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/segmentio/encoding/json"
+	"github.com/tidwall/pretty"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/secret"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/send"
+)
+
+// Result is a reply that has been decoded and masked, but not yet selected from or cut.
+type Result struct {
+	Status int
+	Header http.Header
+	// Data is the body as compact JSON, in which text is a string. It is empty if there was no body, or a Blob.
+	Data string
+	// Blob is a body that is not text, of the type in Header.
+	Blob []byte
+	// Notes are sentences for the model.
+	Notes []string
+}
+
+// Decode reads a reply. expectJSON says that the document describes a JSON one, whatever its label.
+func Decode(reply *send.Reply, expectJSON bool, secrets secret.Set) *Result {
+	r := &Result{Status: reply.Status, Header: reply.Header}
+	masked := false
+	hide := func(text string) string {
+		text, found := secrets.Hide(text)
+		masked = masked || found
+		return text
+	}
+	for name, values := range r.Header {
+		for i := range values {
+			if values[i], _ = secrets.Hide(values[i]); name != "Set-Cookie" && strings.Contains(values[i], secret.Mask) {
+				masked = true
+			}
+		}
+	}
+
+	switch mediaType := r.Header.Get("Content-Type"); {
+	case reply.Body == "":
+	case !isText(mediaType, reply.Body, expectJSON):
+		r.Blob = []byte(hide(reply.Body))
+	case reply.Stream():
+		r.Data = gather(mediaType, hide(toUTF8(mediaType, reply.Body)), reply.Incomplete == "")
+	case reply.Incomplete != "":
+		r.Data = rawjson.Quote(secrets.TrimPartial(hide(toUTF8(mediaType, reply.Body))))
+	case expectJSON || mediaType == "" || catalog.FormatOf(mediaType) == catalog.JSON:
+		r.Data = jsonOrString(hide(toUTF8(mediaType, reply.Body)), catalog.FormatOf(mediaType) == catalog.JSON)
+	default:
+		r.Data = rawjson.Quote(hide(toUTF8(mediaType, reply.Body)))
+	}
+	if reply.Incomplete != "" {
+		r.Notes = append(r.Notes, hide(reply.Incomplete))
+	}
+	if masked {
+		r.Notes = append(r.Notes, "A credential in the reply is masked as "+secret.Mask+"; never send that back.")
+	}
+	return r
+}
+
+// Compact restores what is promised of Data, after other code has edited it.
+func (r *Result) Compact() {
+	if r.Data != "" {
+		r.Data = jsonOrString(r.Data, true)
+	}
+}
+
+func isText(mediaType, body string, expectJSON bool) bool {
+	kind, subtype, _ := strings.Cut(catalog.BareMediaType(mediaType), "/")
+	switch format := catalog.FormatOf(mediaType); {
+	case format != catalog.Bytes && format != catalog.Multipart:
+		return true
+	case kind == "image", kind == "audio", subtype == "octet-stream" && !expectJSON:
+		return false
+	}
+	return strings.HasPrefix(http.DetectContentType([]byte(body[:min(len(body), 512)])), "text/") && utf8.ValidString(body)
+}
+
+func toUTF8(mediaType, body string) string {
+	_, parameters, _ := mime.ParseMediaType(mediaType)
+	charset, err := htmlindex.Get(parameters["charset"])
+	if err != nil {
+		charset = unicode.UTF8
+	}
+	if charset == unicode.UTF8 && utf8.ValidString(body) {
+		return strings.TrimPrefix(body, "\ufeff")
+	}
+	text, _, _ := transform.String(unicode.BOMOverride(charset.NewDecoder()), body) // decoders replace, and never fail
+	return text
+}
+
+// jsonOrString returns text as compact JSON if it is that, and else as a string.
+// A scalar counts as JSON only where the reply is labelled so.
+func jsonOrString(text string, scalars bool) string {
+	content := []byte(text)
+	if !shallow(text) || !json.Valid(content) {
+		return rawjson.Quote(text)
+	}
+	content = pretty.UglyInPlace(content)
+	if !scalars && content[0] != '{' && content[0] != '[' {
+		return rawjson.Quote(text)
+	}
+	if len(content) == len(text) {
+		return text
+	}
+	return string(content)
+}
+
+// MaxDepth is the deepest JSON that is passed on as such: clients' parsers give up not far below it.
+const MaxDepth = 500
+
+func shallow(text string) bool {
+	if strings.Count(text, "{")+strings.Count(text, "[") <= MaxDepth {
+		return true
+	}
+	for tokens := json.NewTokenizer([]byte(text)); tokens.Next(); {
+		if tokens.Depth > MaxDepth {
+			return false
+		}
+	}
+	return true
+}

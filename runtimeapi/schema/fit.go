@@ -1,0 +1,124 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+)
+
+// MaxBytes is the size of input schema that every major client takes.
+const MaxBytes = 16000
+
+// Fitted is a schema as a model sees it: portable, and with no references.
+type Fitted struct {
+	Text   string
+	Opened []string // paths below it whose structure is left out; "" is the schema itself
+
+	tooDeep bool
+}
+
+// Fit makes a catalog's schemas portable, within budget bytes in all. It
+// shortens nested descriptions first, and then opens up the deepest levels.
+func (d *Decoder) Fit(texts []string, budget int) []Fitted {
+	fitted := make([]Fitted, len(texts))
+	for i, text := range texts {
+		fitted[i].Text = text
+	}
+	if size(fitted) <= budget && !slices.ContainsFunc(texts, linked) {
+		return fitted
+	}
+	schemas := make([]*Schema, len(texts))
+	for i, text := range texts {
+		schemas[i] = d.Decode(text)
+	}
+	return Fit(schemas, budget)
+}
+
+// Fit is like Decoder.Fit, for schemas that are already decoded.
+func Fit(schemas []*Schema, budget int) []Fitted {
+	for _, nestedText := range []int{unlimited, 120, 0} {
+		if fitted, fits := fitAll(schemas, detail{unlimited, unlimited, nestedText, unlimited}, budget); fits {
+			return fitted
+		}
+	}
+	for _, flat := range []detail{{0, unlimited, 0, unlimited}, {0, 200, 0, 100}, {0, 80, 0, 50}, {0, 0, 0, 10}} {
+		if fitted, fits := fitAll(schemas, flat, budget); fits {
+			return deepen(schemas, fitted, flat, budget)
+		}
+	}
+	fitted, _ := fitAll(schemas, detail{}, unlimited) // no argument is ever dropped
+	return fitted
+}
+
+func fitAll(schemas []*Schema, d detail, budget int) ([]Fitted, bool) {
+	fitted := make([]Fitted, len(schemas))
+	for i, s := range schemas {
+		var fits bool
+		if fitted[i], fits = fitOne(s, d, budget); !fits {
+			return nil, false
+		}
+		budget -= len(fitted[i].Text)
+	}
+	return fitted, true
+}
+
+func fitOne(s *Schema, d detail, limit int) (Fitted, bool) {
+	e := encoder{detail: d, limit: limit}
+	e.schema(s, 0)
+	return Fitted{Text: string(e.out), Opened: e.opened, tooDeep: e.tooDeep}, !e.full()
+}
+
+// deepen gives each schema in turn one more level for as long as there is room,
+// so that one huge argument does not flatten the others.
+func deepen(schemas []*Schema, fitted []Fitted, d detail, budget int) []Fitted {
+	room := budget - size(fitted)
+	for slices.ContainsFunc(fitted, func(f Fitted) bool { return f.tooDeep }) {
+		d.depth++
+		for i, current := range fitted {
+			if !current.tooDeep {
+				continue
+			}
+			deeper, fits := fitOne(schemas[i], d, room+len(current.Text))
+			if !fits {
+				fitted[i].tooDeep = false
+				continue
+			}
+			room -= len(deeper.Text) - len(current.Text)
+			fitted[i] = deeper
+		}
+	}
+	return fitted
+}
+
+func size(fitted []Fitted) (bytes int) {
+	for _, f := range fitted {
+		bytes += len(f.Text)
+	}
+	return bytes
+}
+
+// At returns the schema at a dotted path of property names below s, or nil.
+func (s *Schema) At(path string) *Schema {
+	if member := s.Member(path); member != nil {
+		return member
+	}
+	// A name may itself hold dots, so the shortest one that exists is followed.
+	for end := 0; ; end++ {
+		dot := strings.IndexByte(path[end:], '.')
+		if dot < 0 {
+			return nil
+		}
+		end += dot
+		if member := s.Member(path[:end]); member != nil {
+			return member.At(path[end+1:])
+		}
+	}
+}
+
+// OpenedBelow returns the opened paths, as seen from a root in which the schema is at path.
+func (f Fitted) OpenedBelow(path string) []string {
+	paths := make([]string, len(f.Opened))
+	for i, opened := range f.Opened {
+		paths[i] = strings.TrimSuffix(path+"."+opened, ".")
+	}
+	return paths
+}

@@ -1,0 +1,71 @@
+package send
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"time"
+)
+
+// TLS names the PEM files for connections to the API.
+type TLS struct {
+	CAFile   string // trusted besides the system's authorities
+	CertFile string // a client certificate
+	KeyFile  string // its key, if not in CertFile
+}
+
+// NewTransport returns a transport that honours the standard proxy variables.
+func NewTransport(files TLS) (*http.Transport, error) {
+	config := &tls.Config{MinVersion: tls.VersionTLS12}
+	if files.CAFile != "" {
+		authorities, err := os.ReadFile(files.CAFile)
+		if err == nil {
+			config.RootCAs, err = x509.SystemCertPool()
+		}
+		if err != nil {
+			return nil, fmt.Errorf("--ca-file: %w", err)
+		}
+		if !config.RootCAs.AppendCertsFromPEM(authorities) {
+			return nil, fmt.Errorf("--ca-file: %s holds no PEM certificate", files.CAFile)
+		}
+	}
+	if files.CertFile != "" || files.KeyFile != "" {
+		if files.KeyFile == "" {
+			files.KeyFile = files.CertFile
+		}
+		certificate, err := tls.LoadX509KeyPair(files.CertFile, files.KeyFile)
+		if err != nil {
+			return nil, fmt.Errorf("--client-cert and --client-key: %w", err)
+		}
+		config.Certificates = []tls.Certificate{certificate}
+	}
+	return &http.Transport{
+		Proxy:                  http.ProxyFromEnvironment,
+		DialContext:            (&net.Dialer{Timeout: 30 * time.Second}).DialContext,
+		TLSClientConfig:        config,
+		TLSHandshakeTimeout:    10 * time.Second,
+		ForceAttemptHTTP2:      true,
+		MaxIdleConnsPerHost:    256,
+		IdleConnTimeout:        30 * time.Second,
+		MaxResponseHeaderBytes: 1 << 20,
+	}, nil
+}
+
+// Through returns a transport that sends by client, with its cookies and its timeout, but follows no redirect.
+func Through(client *http.Client) http.RoundTripper {
+	direct := *client
+	direct.CheckRedirect = NoRedirect
+	return clientTransport{&direct}
+}
+
+// NoRedirect is the CheckRedirect of a client that follows none.
+func NoRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+
+type clientTransport struct{ client *http.Client }
+
+func (t clientTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	return t.client.Do(request)
+}

@@ -1,0 +1,194 @@
+// Package runtimeapi is an MCP server that forwards tool calls to the API that a catalog describes.
+package runtimeapi
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/confirm"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/credential"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/limit"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/observe"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/request"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/schema"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/send"
+)
+
+// Server serves one API. It is safe for concurrent use.
+type Server struct {
+	catalog     *catalog.Catalog
+	options     Options
+	decoder     *schema.Decoder
+	servers     map[string]*url.URL // by the document's own URL
+	files       *os.Root
+	credentials *credential.Store
+	sender      *send.Sender
+	forward     Handler
+	notary      *confirm.Notary
+	gate        *limit.Gate
+	metrics     atomic.Pointer[observe.Metrics] // counted only once someone can read them
+
+	whole    *view
+	readOnly func() *view
+}
+
+// New returns the server of a catalog. It prepares no tool until that is needed.
+func New(c *catalog.Catalog, options Options) (*Server, error) {
+	options = options.WithDefaults()
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	s := &Server{
+		catalog: c, options: options, decoder: schema.NewDecoder(c.Definitions),
+		notary: confirm.NewNotary(options.StateKey), gate: limit.NewGate(options.RateLimit, options.MaxInFlight),
+	}
+	operations, err := s.selectOperations()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(s.resolveServers(operations), s.connect(), s.openFiles()); err != nil {
+		return nil, err
+	}
+	s.forward = s.send
+	for _, wrap := range slices.Backward(options.Middleware) {
+		s.forward = wrap(s.forward)
+	}
+	s.whole = newView(s, operations, options.ReadOnly)
+	s.readOnly = sync.OnceValue(func() *view { return newView(s, operations, true) })
+	return s, s.checkHandWritten()
+}
+
+func (s *Server) selectOperations() ([]*catalog.Operation, error) {
+	var known []string
+	for _, toolset := range s.catalog.Toolsets {
+		known = append(known, toolset.Name)
+	}
+	wanted := s.options.Toolsets
+	if slices.Contains(wanted, "all") && !slices.Contains(known, "all") {
+		wanted = nil
+	}
+	for _, name := range wanted {
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("--toolsets: there is no %q; the toolsets are %s", name, strings.Join(known, ", "))
+		}
+	}
+	selected := make([]*catalog.Operation, 0, len(s.catalog.Operations))
+	for _, op := range s.catalog.Operations {
+		if (len(wanted) == 0 || slices.Contains(wanted, op.Toolset)) && (op.Effect == catalog.Read || !s.options.ReadOnly) {
+			selected = append(selected, s.withoutFixedHeaders(op))
+		}
+	}
+	if len(selected) == 0 {
+		return nil, fmt.Errorf("--read-only leaves none of the operations")
+	}
+	return selected, nil
+}
+
+// withoutFixedHeaders hides the arguments for headers that the operator sets.
+func (s *Server) withoutFixedHeaders(op *catalog.Operation) *catalog.Operation {
+	fixed := func(a catalog.Argument) bool {
+		return a.In == catalog.Header && s.options.Headers.Values(a.WireName()) != nil
+	}
+	if len(s.options.Headers) == 0 || !slices.ContainsFunc(op.Arguments, fixed) {
+		return op
+	}
+	trimmed := *op
+	trimmed.Arguments = slices.DeleteFunc(slices.Clone(op.Arguments), fixed)
+	return &trimmed
+}
+
+func (s *Server) resolveServers(operations []*catalog.Operation) (err error) {
+	s.servers = map[string]*url.URL{}
+	for _, op := range operations {
+		documented := s.catalog.ServerOf(op)
+		if s.servers[documented] != nil {
+			continue
+		}
+		s.servers[documented], err = request.ServerURL(documented, s.options.BaseURL)
+		if err != nil && s.options.APIHandler != nil && s.options.BaseURL == "" {
+			s.servers[documented], err = request.ServerURL(documented, "http://localhost")
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// connect sets up the ways to the API, and its credentials.
+func (s *Server) connect() error {
+	o := s.options
+	api, err := send.NewTransport(o.TLS)
+	if err != nil {
+		return err
+	}
+	elsewhere := api.Clone()
+	elsewhere.TLSClientConfig.Certificates = nil
+	s.sender = &send.Sender{API: api, Elsewhere: elsewhere, RedirectHosts: o.RedirectHosts, MaxReply: o.MaxReply}
+	if o.HTTPClient != nil {
+		s.sender.API = send.Through(o.HTTPClient)
+	}
+	tokenClient := &http.Client{Transport: s.sender.API, CheckRedirect: send.NoRedirect}
+	if o.APIHandler != nil {
+		s.sender.API = send.InProcess(o.APIHandler)
+	}
+
+	s.credentials, err = credential.NewStore(credential.Config{
+		Catalog: s.catalog, Getenv: o.Getenv, Headers: o.Headers, Client: tokenClient, Logger: o.Logger,
+		PlainHTTP: o.BaseURL != "" || o.APIHandler != nil, Exchange: o.Exchange,
+	})
+	if err == nil && o.APIHandler == nil && (s.credentials.Holds() || o.Credential != nil || o.UserHeader != "") {
+		hosts := map[string]bool{}
+		for _, server := range s.servers {
+			hosts[server.Scheme+"://"+server.Host] = true
+		}
+		o.Logger.Info("credentials go to the API", "hosts", slices.Sorted(maps.Keys(hosts)))
+	}
+	return err
+}
+
+func (s *Server) openFiles() error {
+	if s.options.Files == "" {
+		return nil
+	}
+	folder, err := filepath.Abs(s.options.Files)
+	if err == nil {
+		s.files, err = os.OpenRoot(folder)
+	}
+	if err != nil {
+		return fmt.Errorf("--files: %w", err)
+	}
+	return nil
+}
+
+func (s *Server) checkHandWritten() error {
+	names := map[string]bool{}
+	for _, t := range s.options.Tools {
+		if t.Definition == nil || t.Definition.InputSchema == nil || t.Handler == nil {
+			return fmt.Errorf("a hand-written tool needs a definition with an input schema, and a handler")
+		}
+		name := t.Definition.Name
+		if names[name] || s.whole.operations[name] != nil || s.whole.doors[name] != nil {
+			return fmt.Errorf("the hand-written tool %s has the name of another tool", name)
+		}
+		names[name] = true
+	}
+	return nil
+}
+
+func (s *Server) viewFor(caller Caller) *view {
+	if caller.ReadOnly {
+		return s.readOnly()
+	}
+	return s.whole
+}

@@ -1,0 +1,149 @@
+// Package wording splits, shortens and compares the names and sentences that a model reads.
+package wording
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Words splits prose or an identifier in any case convention into lower-case words.
+func Words(text string) []string {
+	words := make([]string, 0, len(text)/5+1)
+	start := -1
+	var previous rune
+	for i, r := range text {
+		inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
+		if start >= 0 && (!inWord || unicode.IsUpper(r) && startsWord(previous, i-start, text[i+utf8.RuneLen(r):])) {
+			words, start = append(words, strings.ToLower(text[start:i])), -1
+		}
+		if start < 0 && inWord {
+			start = i
+		}
+		previous = r
+	}
+	if start >= 0 {
+		words = append(words, strings.ToLower(text[start:]))
+	}
+	return words
+}
+
+// startsWord decides at a capital: listHTTPProxies has three words, but IDs, OAuth and IPv6 are one each.
+func startsWord(previous rune, lengthSoFar int, rest string) bool {
+	if !unicode.IsUpper(previous) {
+		return !unicode.IsDigit(previous) || lengthSoFar > 1
+	}
+	lower := rest[:len(rest)-len(strings.TrimLeftFunc(rest, unicode.IsLower))]
+	return lower != "" && lower != "s" && lower != "v" && !(lengthSoFar == 1 && lower == "uth")
+}
+
+// Snake returns text in snake case.
+func Snake(text string) string { return strings.Join(Words(text), "_") }
+
+// Sentences splits plain text after each full stop and at each line break.
+func Sentences(text string) []string {
+	var sentences []string
+	for text != "" {
+		end := sentenceEnd(text)
+		if sentence := strings.TrimSpace(text[:end]); sentence != "" {
+			sentences = append(sentences, sentence)
+		}
+		text = text[end:]
+	}
+	return sentences
+}
+
+func sentenceEnd(text string) int {
+	for i, r := range text {
+		switch r {
+		case '\n', '。':
+			return i + utf8.RuneLen(r)
+		case '.', '!', '?':
+			if rest, spaced := strings.CutPrefix(text[i+1:], " "); spaced && !abbreviated(text[:i]) {
+				if next, _ := utf8.DecodeRuneInString(rest); !unicode.IsLower(next) {
+					return i + 1
+				}
+			}
+		}
+	}
+	return len(text)
+}
+
+func abbreviated(before string) bool {
+	switch strings.ToLower(before[strings.LastIndexAny(before, " (")+1:]) {
+	case "e.g", "eg", "i.e", "ie", "vs", "ex", "cf", "approx", "u.s":
+		return true
+	}
+	return false
+}
+
+// Shorten cuts text to at most limit bytes: between sentences where it can, else between words.
+func Shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	end := 0
+	for next := sentenceEnd(text); next <= limit; next += sentenceEnd(text[next:]) {
+		end = next
+	}
+	if whole := strings.TrimSpace(text[:end]); whole != "" {
+		return whole
+	}
+	const ellipsis = "…"
+	if limit <= len(ellipsis) {
+		return ""
+	}
+	head := Clip(text, limit-len(ellipsis))
+	if space := strings.LastIndexByte(head, ' '); space > limit/2 {
+		head = head[:space]
+	}
+	return strings.TrimRight(head, " ,;:") + ellipsis
+}
+
+// Clip cuts text to at most limit bytes, between characters.
+func Clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:max(limit, 0)]
+}
+
+// Nearest returns up to count of the known names that name could be a slip for, nearest first.
+func Nearest(name string, known []string, count int) []string {
+	type candidate struct {
+		name     string
+		distance int
+	}
+	const longestName = 128
+	name = strings.ToLower(Clip(name, longestName))
+	var near []candidate
+	for _, other := range known {
+		lower := strings.ToLower(other)
+		distance := levenshtein.ComputeDistance(name, lower)
+		if 2*distance <= max(len(name), len(lower)) || len(name) > 1 && strings.Contains(lower, name) {
+			near = append(near, candidate{other, distance})
+		}
+	}
+	slices.SortStableFunc(near, func(a, b candidate) int { return cmp.Compare(a.distance, b.distance) })
+	names := make([]string, min(count, len(near)))
+	for i := range names {
+		names[i] = near[i].name
+	}
+	return names
+}
+
+// Invisible reports whether r shows nothing or reorders its neighbours, and so
+// could tell a model what a person cannot see.
+func Invisible(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r < ' ' && r != '\n' && r != '\t' || r == 0x7f
+	}
+	return unicode.In(r, unicode.C, unicode.Zl, unicode.Zp, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+}
