@@ -69,3 +69,27 @@ type Exchange = credential.Exchange
 
 // TLS names the PEM files for connections to the API.
 type TLS = send.TLS
+
+// The parts of an Operation.
+type (
+	// Argument is one input of an operation.
+	Argument = catalog.Argument
+	// Location is the part of a request that carries an argument.
+	Location = catalog.Location
+	// Encoding says how a value is written outside JSON.
+	Encoding = catalog.Encoding
+	// Style is a row of OpenAPI's table of styles.
+	Style = catalog.Style
+	// Paging is the way in which an argument chooses a page.
+	Paging = catalog.Paging
+	// Body describes a request's body.
+	Body = catalog.Body
+	// Format is the syntax of a body.
+	Format = catalog.Format
+	// Part is a field of a form.
+	Part = catalog.Part
+	// XMLName names an XML element.
+	XMLName = catalog.XMLName
+	// Requirement is a set of security schemes that together authorize a call.
+	Requirement = catalog.Requirement
+)

@@ -4,6 +4,7 @@ package catalog
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -24,6 +25,11 @@ type Catalog struct {
 
 // ServerOf returns the base URL that the document gives op.
 func (c *Catalog) ServerOf(op *Operation) string { return cmp.Or(op.Server, c.Server) }
+
+// NeedsBaseURL reports whether the document leaves some operation's host unknown.
+func (c *Catalog) NeedsBaseURL() bool {
+	return slices.ContainsFunc(c.Operations, func(op *Operation) bool { return !strings.HasPrefix(c.ServerOf(op), "http") })
+}
 
 // Variable returns the name of one of the server's environment variables.
 func (c *Catalog) Variable(name string) string {

@@ -77,6 +77,12 @@ func (o *Operation) Paged() bool {
 	return slices.ContainsFunc(o.Arguments, func(a Argument) bool { return a.Paging != "" })
 }
 
+// Searches reports whether the operation finds things by name.
+func (o *Operation) Searches() bool {
+	return strings.Contains(o.Name, "search") || strings.Contains(strings.ToLower(o.Path), "search") || strings.Contains(o.Name, "typeahead") ||
+		o.Effect == Read && slices.ContainsFunc(o.Arguments, func(a Argument) bool { return a.Required && (a.Name == "q" || a.Name == "query") })
+}
+
 // Location is the part of a request that carries an argument.
 type Location string
 

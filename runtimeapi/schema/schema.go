@@ -55,7 +55,7 @@ func (t Type) Admits(value string) bool {
 // Schema is one node of a graph that may share nodes, and may have cycles through Ref.
 // Values and bounds are JSON text, so that numbers keep their digits.
 type Schema struct {
-	// Ref stands for every other field but Description, Nullable, ReadOnly and XML.
+	// Ref stands for every other field but Description, Nullable and XML.
 	Ref *Definition
 
 	Type        Type
@@ -75,9 +75,9 @@ type Schema struct {
 	AnyOf       []*Schema
 
 	// These are never shown to a model.
-	XML      *XML
-	ReadOnly bool
-	Binary   bool
+	XML     *XML
+	Binary  bool
+	Omitted []string // properties that belong to the other direction
 }
 
 // Property is a named member of an object.
@@ -130,12 +130,11 @@ func (s *Schema) Resolved() *Schema {
 		return s
 	}
 	target := s.Ref.Schema()
-	if s.Description == "" && !s.Nullable && !s.ReadOnly && s.XML == nil {
+	if s.Description == "" && !s.Nullable && s.XML == nil {
 		return target
 	}
 	merged := *target
 	merged.Nullable = merged.Nullable || s.Nullable
-	merged.ReadOnly = merged.ReadOnly || s.ReadOnly
 	if s.Description != "" {
 		merged.Description = s.Description
 	}

@@ -147,3 +147,20 @@ func Invisible(r rune) bool {
 	}
 	return unicode.In(r, unicode.C, unicode.Zl, unicode.Zp, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
+
+// Singular returns the singular of a regular English plural, and any other word as it is.
+func Singular(word string) string {
+	switch {
+	case len(word) < 3 || strings.HasSuffix(word, "ss") || strings.HasSuffix(word, "us") || strings.HasSuffix(word, "is"):
+		return word
+	case word == "people":
+		return "person"
+	case strings.HasSuffix(word, "ovies"), strings.HasSuffix(word, "okies"), strings.HasSuffix(word, "caches"):
+		return word[:len(word)-1]
+	case strings.HasSuffix(word, "ies"):
+		return word[:len(word)-3] + "y"
+	case strings.HasSuffix(word, "ches"), strings.HasSuffix(word, "shes"), strings.HasSuffix(word, "sses"), strings.HasSuffix(word, "xes"), strings.HasSuffix(word, "tuses"):
+		return word[:len(word)-2]
+	}
+	return strings.TrimSuffix(word, "s")
+}

@@ -1,0 +1,145 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+
+	"github.com/spf13/pflag"
+
+	"github.com/openapi2mcp/openapi2mcp"
+	"github.com/openapi2mcp/openapi2mcp/gen"
+	"github.com/openapi2mcp/openapi2mcp/inspect"
+	"github.com/openapi2mcp/openapi2mcp/internal/console"
+	"github.com/openapi2mcp/openapi2mcp/parse"
+	"github.com/openapi2mcp/openapi2mcp/parse/naming"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/cli"
+)
+
+// parseDocumentFlags adds the flags that every command has, and parses the command line.
+func parseDocumentFlags(flags *pflag.FlagSet, arguments []string, help string, std streams) (o parse.Options, err error) {
+	flags.StringVar(&o.Prefix, "prefix", "", "`word` that starts each tool's name (default: from the title)")
+	flags.StringArrayVar(&o.Overlays, "overlay", nil, "apply this OpenAPI Overlay `file`; may be repeated")
+	flags.StringSliceVar(&o.Include, "include", nil, "keep only operations that match these `patterns`: a tag, operation id, method, path glob or deprecated")
+	flags.StringSliceVar(&o.Exclude, "exclude", nil, "leave out operations that match these `patterns`")
+	flags.StringArrayVar(&o.AllowRefs, "allow-ref", nil, "let references reach this URL `prefix` or folder; may be repeated")
+	flags.BoolVar(&o.Strict, "strict", false, "fail on warnings")
+	if err := cli.Parse(flags, arguments, help, std.out); err != nil {
+		return o, err
+	}
+	if flags.NArg() != 1 {
+		return o, cli.Usagef("expected one SPEC (a file, a URL or -), not %d", flags.NArg())
+	}
+	if err := naming.CheckPrefix(cmp.Or(o.Prefix, "api")); err != nil {
+		return o, cli.Usagef("--prefix: %w", err)
+	}
+	o.Spec, o.Stdin = flags.Arg(0), std.in
+	return o, nil
+}
+
+const generateHelp = `Write an MCP server as Go source.
+
+Usage:
+  openapi2mcp generate SPEC --out DIR [flags]
+
+Examples:
+  openapi2mcp generate openapi.yaml --out ./server --build
+  openapi2mcp generate openapi.yaml --out ./apimcp --package apimcp
+  openapi2mcp generate openapi.yaml --out ./server --check
+`
+
+func generate(ctx context.Context, arguments []string, std streams) (err error) {
+	var o openapi2mcp.Options
+	flags := cli.NewFlagSet()
+	flags.StringVarP(&o.Output.Out, "out", "o", "", "the output `folder`")
+	flags.StringVar(&o.Output.Module, "module", "", "give the output its own go.mod with this `path`, even inside a module")
+	flags.StringVar(&o.Output.Package, "package", "", "write an importable package with this `name`, in place of a main")
+	flags.BoolVar(&o.Build, "build", false, "also compile it, to DIR/<prefix>-mcp")
+	flags.BoolVar(&o.Check, "check", false, "write nothing, and fail if DIR is out of date")
+	o.Document, err = parseDocumentFlags(flags, arguments, generateHelp, std)
+	switch badName := gen.CheckPackage(cmp.Or(o.Output.Package, "none")); {
+	case err != nil:
+		return err
+	case o.Output.Out == "":
+		return cli.Usagef("generate needs --out DIR")
+	case badName != nil:
+		return cli.Usagef("--package: %w", badName)
+	case o.Output.Package != "" && (o.Output.Module != "" || o.Build):
+		return cli.Usagef("--package cannot go with --module or --build")
+	case o.Check && o.Build:
+		return cli.Usagef("--check writes nothing, so it cannot go with --build")
+	}
+
+	var stopProgress func()
+	o.Progress, stopProgress = console.ShowProgress(std.err)
+	done, err := openapi2mcp.Generate(ctx, o)
+	if stopProgress(); done != nil {
+		console.Warnings(std.err, done.Parsed)
+	}
+	if err == nil {
+		console.Summary(std.out, o, done)
+	}
+	return err
+}
+
+const serveHelp = `Run an MCP server straight from a document, over stdio or HTTP.
+
+Usage:
+  openapi2mcp serve SPEC [flags]
+
+Examples:
+  PETS_MCP_TOKEN=... openapi2mcp serve openapi.yaml --prefix pets
+  openapi2mcp serve openapi.yaml --http :8080 --read-only
+
+Each server flag has a variable, such as <PREFIX>_MCP_BASE_URL for --base-url.
+`
+
+func serve(ctx context.Context, arguments []string, std streams) error {
+	settings, flags := cli.NewSettings(runtimeapi.Options{}), cli.NewFlagSet()
+	flags.AddFlagSet(settings.Flags)
+	options, err := parseDocumentFlags(flags, arguments, serveHelp, std)
+	if err != nil {
+		return err
+	}
+	if options.Spec == "-" && !flags.Changed("http") {
+		return cli.Usagef("standard input cannot carry both the document and the protocol; name a file, or add --http")
+	}
+	parsed, err := parse.Parse(ctx, options)
+	if err != nil {
+		return err
+	}
+	console.Warnings(std.err, parsed)
+	return settings.Serve(ctx, parsed.Catalog)
+}
+
+const inspectHelp = `List a document's tools, their cost in context, and what would improve them.
+
+Usage:
+  openapi2mcp inspect SPEC [flags]
+
+Examples:
+  openapi2mcp inspect openapi.yaml
+  openapi2mcp inspect openapi.yaml --include issues --json
+`
+
+func report(ctx context.Context, arguments []string, std streams) error {
+	flags := cli.NewFlagSet()
+	asJSON := flags.Bool("json", false, "print JSON, for scripts")
+	options, err := parseDocumentFlags(flags, arguments, inspectHelp, std)
+	if err != nil {
+		return err
+	}
+	parsed, err := parse.Parse(ctx, options)
+	if err != nil {
+		return err
+	}
+	console.Warnings(std.err, parsed)
+	if *asJSON {
+		encoder := json.NewEncoder(std.out)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(inspect.New(parsed))
+	}
+	return inspect.New(parsed).WriteText(std.out)
+}

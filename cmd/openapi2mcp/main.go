@@ -1,0 +1,74 @@
+// Command openapi2mcp turns an OpenAPI document into an MCP server.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/cli"
+)
+
+// version is set by the linker in a release.
+var version string
+
+const help = `openapi2mcp turns an OpenAPI document into an MCP server.
+
+Usage:
+  openapi2mcp generate SPEC --out DIR   write the server as Go source
+  openapi2mcp serve    SPEC             run the same server, with no Go toolchain
+  openapi2mcp inspect  SPEC             list the tools, their cost, and what to improve
+  openapi2mcp --version
+
+SPEC is a file, a URL, or - for standard input. Each command has --help.
+
+Examples:
+  openapi2mcp generate openapi.yaml --out ./server --build
+  openapi2mcp serve https://example.com/openapi.json --read-only
+  openapi2mcp inspect openapi.yaml
+`
+
+// streams are the process's standard ones.
+type streams struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:], streams{os.Stdin, os.Stdout, os.Stderr}))
+}
+
+func run(ctx context.Context, arguments []string, std streams) int {
+	if len(arguments) == 0 {
+		fmt.Fprint(std.err, help)
+		return 2
+	}
+	var err error
+	switch command, rest := arguments[0], arguments[1:]; command {
+	case "generate":
+		err = generate(ctx, rest, std)
+	case "serve":
+		err = serve(ctx, rest, std)
+	case "inspect":
+		err = report(ctx, rest, std)
+	case "--version", "version":
+		fmt.Fprintln(std.out, "openapi2mcp", buildVersion())
+	case "--help", "-h", "help":
+		if len(rest) > 0 {
+			return run(ctx, []string{rest[0], "--help"}, std)
+		}
+		fmt.Fprint(std.out, help)
+	default:
+		err = cli.Usagef("the commands are generate, serve and inspect, not %q", command)
+	}
+	return cli.ExitCode("openapi2mcp", err, std.err)
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}

@@ -1,0 +1,169 @@
+// Package folder brings an output folder up to date, and touches no file in it that is the user's.
+package folder
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/templates"
+)
+
+// Policy says what happens when a file that we would write holds the user's own work.
+type Policy int
+
+// The policies.
+const (
+	// Refuse fails the run.
+	Refuse Policy = iota
+	// Yield leaves the user's version in place.
+	Yield
+	// Merged overwrites it, as the new content already includes it.
+	Merged
+)
+
+// File is a file of the output.
+type File struct {
+	Path    string // with slashes
+	Content []byte
+	Policy  Policy
+}
+
+// Plan is the difference between a folder and an output.
+type Plan struct {
+	// Write and Remove are the paths that differ. Kept are the files that the user has taken over.
+	Write, Remove, Kept []string
+	// ToolChanges says what is different for a client.
+	ToolChanges []string
+
+	folder   string
+	contents map[string][]byte
+	interim  lock // holds while files are being replaced
+}
+
+// Digest returns a short fingerprint of content.
+func Digest(content []byte) string {
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:6])
+}
+
+// read returns nil for a file that does not exist. Git may have given it Windows line ends.
+func read(folder, path string) ([]byte, error) {
+	content, err := os.ReadFile(filepath.Join(folder, filepath.FromSlash(path)))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if bytes.Contains(content, []byte("\r\n")) {
+		content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
+	}
+	return content, err
+}
+
+func marked(content []byte) bool {
+	first, _, _ := bytes.Cut(content, []byte("\n"))
+	return bytes.Contains(first, []byte(templates.Marker))
+}
+
+// Compare reads folder, and changes nothing.
+func Compare(folder string, files []File, tools map[string]Signature) (*Plan, error) {
+	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file, not a folder", folder)
+	}
+	recorded, err := read(folder, LockName)
+	if err != nil {
+		return nil, err
+	}
+	old, err := parseLock(string(recorded))
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{folder: folder, contents: map[string][]byte{}, ToolChanges: toolChanges(old.tools, tools), interim: lock{maps.Clone(old.files), old.tools}}
+	now := lock{map[string][]string{}, tools}
+	var foreign []string
+	if recorded == nil {
+		if foreign, err = strangers(folder, files); err != nil {
+			return nil, err
+		}
+	}
+
+	for _, file := range files {
+		existing, err := read(folder, file.Path)
+		if err != nil {
+			return nil, err
+		}
+		if now.files[file.Path] = nil; !marked(file.Content) && file.Policy != Merged {
+			now.files[file.Path] = []string{Digest(file.Content)}
+		}
+		p.interim.files[file.Path] = slices.Concat(old.files[file.Path], now.files[file.Path])
+		switch {
+		case existing != nil && bytes.Equal(existing, file.Content):
+		case existing == nil || file.Policy == Merged || old.wrote(file.Path, existing):
+			p.Write, p.contents[file.Path] = append(p.Write, file.Path), file.Content
+		case file.Policy == Yield && recorded != nil:
+			p.Kept = append(p.Kept, file.Path)
+		default:
+			foreign = append(foreign, file.Path)
+		}
+	}
+	if foreign != nil {
+		const shown = 5
+		return nil, fmt.Errorf("%s holds files that openapi2mcp did not write (%s); move them, or choose an empty folder for --out", folder, strings.Join(foreign[:min(len(foreign), shown)], ", "))
+	}
+	if content := now.bytes(); !bytes.Equal(content, recorded) {
+		p.Write, p.contents[LockName] = append(p.Write, LockName), content
+	}
+	return p, p.findStale(old, now)
+}
+
+func (l lock) wrote(path string, content []byte) bool {
+	return marked(content) || slices.Contains(l.files[path], Digest(content))
+}
+
+func (p *Plan) findStale(old, now lock) error {
+	for _, path := range slices.Sorted(maps.Keys(old.files)) {
+		if _, needed := now.files[path]; needed || !filepath.IsLocal(path) {
+			continue
+		}
+		existing, err := read(p.folder, path)
+		if err != nil {
+			return err
+		}
+		if existing != nil && old.wrote(path, existing) {
+			p.Remove = append(p.Remove, path)
+		}
+	}
+	return nil
+}
+
+// strangers returns what shows that a folder we have never written to is in use for something else.
+// A go:generate line for us says that it is meant for the output.
+func strangers(folder string, files []File) (names []string, err error) {
+	entries, err := os.ReadDir(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		if strings.HasSuffix(name, ".go") {
+			content, _ := read(folder, name) // what cannot be read counts as a stranger
+			for line := range strings.Lines(string(content)) {
+				if strings.HasPrefix(line, "//go:generate ") && strings.Contains(line, "openapi2mcp") {
+					return nil, nil
+				}
+			}
+		}
+		ours := slices.ContainsFunc(files, func(f File) bool { return f.Path == name || strings.HasPrefix(f.Path, name+"/") })
+		if !ours && !strings.HasPrefix(name, ".") {
+			names = append(names, name)
+		}
+	}
+	return names, err
+}

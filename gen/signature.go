@@ -1,0 +1,36 @@
+package gen
+
+import (
+	"strings"
+
+	"github.com/segmentio/encoding/json"
+
+	"github.com/openapi2mcp/openapi2mcp/gen/folder"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/schema"
+)
+
+// signatures fingerprints each tool, with the shared definitions that its arguments reach.
+func signatures(c *catalog.Catalog) map[string]folder.Signature {
+	decoder, reached := schema.NewDecoder(c.Definitions), map[string]string{}
+	all := make(map[string]folder.Signature, len(c.Operations))
+	var content []byte
+	for _, op := range c.Operations {
+		content, _ = json.Append(content[:0], op, 0) // plain data always encodes
+		signature := folder.Signature{Effect: op.Effect, Destructive: op.Destructive()}
+		for i := range op.Arguments {
+			argument := &op.Arguments[i]
+			if op.Needs(argument) {
+				signature.Required = append(signature.Required, argument.Name)
+			}
+			if reached[argument.Schema] == "" && strings.Contains(argument.Schema, `"$ref"`) {
+				inlined, _ := schema.Inline(decoder.Decode(argument.Schema), 4*schema.MaxBytes)
+				reached[argument.Schema] = folder.Digest([]byte(inlined))
+			}
+			content = append(content, reached[argument.Schema]...)
+		}
+		signature.Digest = folder.Digest(content)
+		all[op.Name] = signature
+	}
+	return all
+}

@@ -1,0 +1,130 @@
+// Package source composes the Go files of a server: its table of operations, its constructor and its copy of the runtime.
+package source
+
+import (
+	"bytes"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/templates"
+)
+
+// Package is the Go package that is generated.
+type Package struct {
+	Name       string
+	ImportPath string
+}
+
+// File is a file to be rendered.
+type File struct {
+	Path   string
+	Render func() ([]byte, error)
+}
+
+// Files returns the package's files. They can be rendered concurrently.
+func (p Package) Files(c *catalog.Catalog) ([]File, error) {
+	runtime, err := p.copyRuntime()
+	if err != nil {
+		return nil, err
+	}
+	byToolset := map[string][]*catalog.Operation{}
+	for _, op := range c.Operations {
+		byToolset[op.Toolset] = append(byToolset[op.Toolset], op)
+	}
+	files := []File{
+		p.file("server.go", p.server),
+		p.file("catalog.go", func(f *jen.File) error { return p.catalog(f, c) }),
+	}
+	if p.Name == "main" {
+		files = append(files, p.file("main.go", p.main))
+	}
+	for _, toolset := range c.Toolsets {
+		// The suffix keeps a toolset named "test" or "linux" from being read as a build constraint.
+		files = append(files, p.file(toolset.Name+"_tools.go", func(f *jen.File) error {
+			f.Var().Id(tableName(toolset.Name)).Op("=").Add(p.literal(reflect.ValueOf(byToolset[toolset.Name]), true))
+			return nil
+		}))
+	}
+	return append(files, runtime...), nil
+}
+
+func (p Package) runtime(subpackage string) string {
+	return strings.TrimSuffix(p.ImportPath+"/"+RuntimeFolder+"/"+subpackage, "/")
+}
+
+func (p Package) file(path string, compose func(*jen.File) error) File {
+	return File{path, func() ([]byte, error) {
+		f := jen.NewFile(p.Name)
+		f.HeaderComment(templates.Marker)
+		f.ImportNames(map[string]string{p.runtime(""): "runtimeapi", p.runtime("catalog"): "catalog", p.runtime("cli"): "cli", "slices": "slices"})
+		var out bytes.Buffer
+		if err := compose(f); err != nil {
+			return nil, err
+		}
+		if err := f.Render(&out); err != nil {
+			return nil, fmt.Errorf("composing %s: %.500w", path, err)
+		}
+		return out.Bytes(), nil
+	}}
+}
+
+// tableName keeps the underscore before a digit, so that a_1 and a1 stay apart.
+func tableName(toolset string) string {
+	var name strings.Builder
+	for word := range strings.SplitSeq("tools_"+toolset, "_") {
+		switch {
+		case name.Len() == 0:
+			name.WriteString(word)
+		case word == "" || word[0] <= '9':
+			name.WriteString("_" + word)
+		default:
+			name.WriteString(strings.ToUpper(word[:1]) + word[1:])
+		}
+	}
+	return name.String()
+}
+
+func (p Package) catalog(f *jen.File, c *catalog.Catalog) error {
+	tables := make([]jen.Code, len(c.Toolsets))
+	for i, toolset := range c.Toolsets {
+		tables[i] = jen.Id(tableName(toolset.Name))
+	}
+	head := *c
+	head.Operations = nil
+	f.Func().Id("newCatalog").Params().Op("*").Qual(p.runtime("catalog"), "Catalog").BlockFunc(func(body *jen.Group) {
+		body.Id("c").Op(":=").Id("catalogHead")
+		body.Id("c").Dot("Operations").Op("=").Qual("slices", "Concat").Custom(lines("(", ")"), tables...)
+		body.Return(jen.Op("&").Id("c"))
+	})
+	f.Line()
+	f.Comment("Tables are variables so that the linker lays them out, and start-up builds nothing.")
+	f.Var().Id("catalogHead").Op("=").Add(p.literal(reflect.ValueOf(head), true))
+	return nil
+}
+
+func (p Package) server(f *jen.File) error {
+	if p.Name != "main" {
+		f.PackageComment("Package " + p.Name + " is an MCP server for an API. Its README lists the tools.")
+	}
+	f.Comment("New returns the server. The zero Options are safe defaults.")
+	f.Func().Id("New").Params(jen.Id("options").Id("Options")).Params(jen.Op("*").Id("Server"), jen.Error()).Block(
+		jen.Return(jen.Qual(p.runtime(""), "New").Call(jen.Id("newCatalog").Call(), jen.Id("options"))),
+	)
+	return p.reexport(f)
+}
+
+func (p Package) main(f *jen.File) error {
+	f.PackageComment("This command is an MCP server for an API. Its README lists the tools.")
+	f.Comment("options holds the defaults of the flags, and any middleware or hand-written tools.")
+	f.Comment("Set it from an init function in a file of your own.")
+	f.Var().Id("options").Id("Options")
+	f.Line()
+	f.Func().Id("main").Params().Block(
+		jen.Qual("os", "Exit").Call(jen.Qual(p.runtime("cli"), "Main").Call(jen.Id("newCatalog").Call(), jen.Id("options"))),
+	)
+	return nil
+}

@@ -1,0 +1,81 @@
+package console
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp"
+	"github.com/openapi2mcp/openapi2mcp/parse"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+)
+
+// Warnings prints each of a document's warnings.
+func Warnings(out io.Writer, parsed *parse.Result) {
+	for _, warning := range parsed.Warnings {
+		fmt.Fprintln(out, warning)
+	}
+}
+
+// Summary says what a run of generate made, what it left out, and what to run next.
+func Summary(out io.Writer, options openapi2mcp.Options, r *openapi2mcp.Report) {
+	c, folder := r.Parsed.Catalog, options.Output.Out
+	if options.Check {
+		fmt.Fprintf(out, "%s is up to date.\n", folder)
+		return
+	}
+	counts := map[catalog.Effect]int{}
+	for _, op := range c.Operations {
+		counts[op.Effect]++
+	}
+	fmt.Fprintf(out, "Generated %s in %s: %d tools (%d read, %d write, %d irreversible).\n",
+		c.Binary(), folder, len(c.Operations), counts[catalog.Read], counts[catalog.Write], counts[catalog.Irreversible])
+	if len(c.Operations) > runtimeapi.MostDirectTools {
+		fmt.Fprintln(out, "A model reaches them through search; --mode direct lists them all.")
+	}
+	if r.Parsed.Filtered+r.Parsed.Unusable == 0 {
+		fmt.Fprintln(out, "Left out: nothing.")
+	} else {
+		fmt.Fprintf(out, "Left out: %d by filters or x-mcp, %d unusable.\n", r.Parsed.Filtered, r.Parsed.Unusable)
+	}
+	if r.Plan.Kept != nil {
+		fmt.Fprintf(out, "Kept your own %s.\n", strings.Join(r.Plan.Kept, ", "))
+	}
+	fmt.Fprintln(out, "Next:")
+	for _, step := range nextSteps(options, r) {
+		fmt.Fprintln(out, "  "+step)
+	}
+}
+
+func nextSteps(options openapi2mcp.Options, r *openapi2mcp.Report) (steps []string) {
+	c, m := r.Parsed.Catalog, r.Output.Module
+	if r.Output.Remedy != "" {
+		steps = append(steps, r.Output.Remedy)
+	}
+	if options.Output.Package != "" {
+		return append(steps, fmt.Sprintf("import %q, and call %s.New", m.ImportPath, options.Output.Package))
+	}
+	if build := fmt.Sprintf("go build -C %s -o %s", quoted(options.Output.Out), c.Binary()); !options.Build && m.Own && m.InWorkspace() {
+		steps = append(steps, "GOWORK=off "+build)
+	} else if !options.Build {
+		steps = append(steps, build)
+	}
+	if c.NeedsBaseURL() {
+		steps = append(steps, "export "+c.Variable("base-url")+"=...   # the document names no host")
+	}
+	binary := r.Output.Binary()
+	if filepath.Dir(binary) == "." {
+		binary = "./" + binary
+	}
+	variable := c.CredentialVariables()[0]
+	return append(steps, "export "+variable.Name+"=...   # "+variable.Purpose, quoted(binary)+" config claude   # or cursor, vscode, codex")
+}
+
+func quoted(path string) string {
+	if strings.ContainsAny(path, " '\"$&;()*?") {
+		return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	}
+	return path
+}

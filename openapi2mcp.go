@@ -1,0 +1,85 @@
+// Package openapi2mcp generates a standalone MCP server from an OpenAPI document.
+// It is what the command of the same name runs; the packages parse and gen are its two halves.
+package openapi2mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/gen"
+	"github.com/openapi2mcp/openapi2mcp/gen/folder"
+	"github.com/openapi2mcp/openapi2mcp/parse"
+)
+
+// Options is one run of the generator.
+type Options struct {
+	Document parse.Options
+	Output   gen.Options
+	// Build also compiles the server, which needs the go command.
+	Build bool
+	// Check writes nothing, and fails with ErrDrift unless the folder is up to date.
+	Check bool
+	// Progress, if set, is told when each stage begins.
+	Progress func(stage string)
+}
+
+// ErrDrift says that the output folder is not what the document now gives.
+var ErrDrift = errors.New("the output is out of date")
+
+// Report is what a run found and did.
+type Report struct {
+	Parsed *parse.Result
+	Output *gen.Output
+	Plan   *folder.Plan
+}
+
+// Generate reads the document and brings the output folder up to date. Once the document
+// has been read, the report comes even with an error, so that its warnings can be shown.
+func Generate(ctx context.Context, options Options) (*Report, error) {
+	switch {
+	case options.Output.Out == "":
+		return nil, errors.New("no output folder is given")
+	case options.Build && options.Output.Package != "":
+		return nil, errors.New("a package cannot be built into a binary")
+	case options.Progress == nil:
+		options.Progress = func(string) {}
+	}
+
+	options.Progress("reading the document")
+	parsed, err := parse.Parse(ctx, options.Document)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{Parsed: parsed}
+	options.Progress(fmt.Sprintf("writing %d tools", len(parsed.Tools)))
+	if r.Output, err = gen.Generate(parsed.Catalog, options.Output); err != nil {
+		return r, err
+	}
+	if r.Plan, err = r.Output.Compare(); err != nil {
+		return r, err
+	}
+	if options.Check {
+		return r, drift(options.Output.Out, r.Plan)
+	}
+	if err := r.Plan.Apply(); err != nil || !options.Build {
+		return r, err
+	}
+	options.Progress("compiling")
+	return r, r.Output.Build(ctx)
+}
+
+func drift(out string, plan *folder.Plan) error {
+	if plan.Current() {
+		return nil
+	}
+	const filesShown = 8
+	files := slices.Concat(plan.Write, plan.Remove)
+	summary := "files that differ: " + strings.Join(files[:min(len(files), filesShown)], ", ")
+	if len(files) > filesShown {
+		summary += fmt.Sprintf(" and %d more", len(files)-filesShown)
+	}
+	return fmt.Errorf("%w; generate %s again\n  %s", ErrDrift, out, strings.Join(append(plan.ToolChanges, summary), "\n  "))
+}

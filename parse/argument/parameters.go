@@ -1,0 +1,158 @@
+package argument
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/parse/convert"
+	"github.com/openapi2mcp/openapi2mcp/parse/naming"
+	"github.com/openapi2mcp/openapi2mcp/parse/route"
+	"github.com/openapi2mcp/openapi2mcp/parse/spec"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/schema"
+)
+
+// parameters returns the path's arguments in the order of the template, and then the others.
+func (f *Flattener) parameters(source *spec.Operation, op *catalog.Operation) ([]*draft, error) {
+	declared := slices.Clone(source.Parameters)
+	op.Path = braced(op.Path, declared)
+	declared, op.Query = splitQuery(op.Path, declared)
+
+	var drafts []*draft
+	for _, variable := range route.Variables(op.Route()) {
+		p := spec.Parameter{In: catalog.Path} // an undeclared variable takes any value
+		if i := slices.IndexFunc(declared, func(p spec.Parameter) bool {
+			return p.In == catalog.Path && (strings.EqualFold(p.Name, variable.Name) || p.Name == variable.Text)
+		}); i >= 0 {
+			p = declared[i]
+		}
+		p.Name, p.Required, p.Encoding.Reserved = variable.Text, true, p.Encoding.Reserved || variable.Wide
+		d, err := f.parameter(p)
+		if err != nil {
+			return nil, err
+		}
+		d.Name, drafts = variable.Name, append(drafts, d)
+	}
+	for _, p := range declared {
+		if p.In == catalog.Path {
+			continue
+		}
+		d, err := f.parameter(p)
+		if err != nil {
+			return nil, err
+		}
+		drafts = append(drafts, d)
+	}
+	return drafts, nil
+}
+
+// braced rewrites /pets/:id as /pets/{id}.
+func braced(path string, declared []spec.Parameter) string {
+	segments := strings.Split(path, "/")
+	for i, segment := range segments {
+		if slices.ContainsFunc(declared, func(p spec.Parameter) bool { return p.In == catalog.Path && segment == ":"+p.Name }) {
+			segments[i] = "{" + segment[1:] + "}"
+		}
+	}
+	return strings.Join(segments, "/")
+}
+
+// splitQuery reads a query that is written into a path key. Its constant pairs are
+// always sent, unless a parameter has the same name; its variables are query parameters.
+func splitQuery(path string, declared []spec.Parameter) (parameters []spec.Parameter, constant string) {
+	path, _, _ = strings.Cut(path, "#")
+	_, query, _ := strings.Cut(path, "?")
+	var pairs []string
+	for pair := range strings.SplitSeq(query, "&") {
+		key, value, hasValue := strings.Cut(pair, "=")
+		variables := route.Variables(value)
+		own := slices.IndexFunc(declared, func(p spec.Parameter) bool { return p.In == catalog.Query && p.Name == key })
+		switch {
+		case key == "" || strings.ContainsAny(key, "{}") || own >= 0 && (variables != nil || declared[own].Required):
+		case variables != nil:
+			p := spec.Parameter{Required: true}
+			if i := slices.IndexFunc(declared, func(p spec.Parameter) bool { return p.Name == variables[0].Name && p.In == catalog.Path }); i >= 0 {
+				p = declared[i]
+			}
+			p.Name, p.In, p.Encoding = key, catalog.Query, catalog.Encoding{}
+			declared = append(declared, p)
+		default:
+			if own >= 0 {
+				declared = slices.Delete(declared, own, own+1)
+			}
+			if pair = escapeOnce(key); hasValue {
+				pair += "=" + escapeOnce(value)
+			}
+			pairs = append(pairs, pair)
+		}
+	}
+	return declared, strings.Join(pairs, "&")
+}
+
+func escapeOnce(text string) string {
+	if decoded, err := url.QueryUnescape(text); err == nil {
+		text = decoded
+	}
+	return url.QueryEscape(text)
+}
+
+func (f *Flattener) parameter(p spec.Parameter) (*draft, error) {
+	s, err := f.json.Root(p.Schema)
+	if err != nil {
+		return nil, err
+	}
+	// Outside a body null cannot be written, so it is not offered.
+	s = described(s, convert.Describe(f.cleaner, p.Description, p.Deprecated))
+	if resolved := s.Resolved(); resolved.Nullable {
+		s = described(resolved, "")
+		s.Nullable = false
+	}
+
+	d := &draft{catalog.Argument{Key: p.Name, In: p.In, Required: p.Required, Encoding: p.Encoding}, s}
+	if p.In == catalog.QueryString {
+		d.Name = cmp.Or(p.Name, "query")
+	}
+	resolved := s.Resolved()
+	if p.Required && len(resolved.Enum) == 1 {
+		d.Fixed = resolved.Enum[0]
+	}
+	d.Encoding = plainest(d.Encoding, p.In, resolved)
+	return d, nil
+}
+
+// plainest leaves out of an encoding what is the default or makes no difference, to keep the table short.
+func plainest(e catalog.Encoding, in catalog.Location, s *schema.Schema) catalog.Encoding {
+	scalar := s.Type != "" && s.Type != schema.Array && s.Type != schema.Object
+	isDefault := e.Style == catalog.Form && e.Explode
+	if in == catalog.Path || in == catalog.Header {
+		isDefault = e.Style == catalog.Simple && !e.Explode
+	}
+	if isDefault || scalar && e.Style != catalog.Label && e.Style != catalog.Matrix && e.Style != catalog.RawCookie {
+		e.Style, e.Explode = "", false
+	}
+	return e
+}
+
+// paging recognizes the common names of the arguments that choose a page.
+func paging(d *draft) catalog.Paging {
+	if d.In != catalog.Query && d.In != catalog.Field {
+		return ""
+	}
+	s := d.schema.Resolved()
+	switch strings.Join(naming.Words(d.Name), "") {
+	case "cursor", "pagecursor", "nextcursor", "startcursor", "pagetoken", "nexttoken", "nextpagetoken", "paginationtoken", "continuationtoken", "skiptoken",
+		"startingafter", "pageafter", "marker", "continue", "after", "afterid":
+		if s.Format == "" && s.Type != schema.Boolean && !strings.Contains(strings.ToLower(s.Description), "time") || strings.Contains(strings.ToLower(s.Description), "pag") {
+			return catalog.Cursor
+		}
+	case "page", "offset", "pagenumber", "pagenum", "pageno", "pageindex", "pageoffset", "skip", "startat", "startindex":
+		if s.Type == schema.String {
+			return catalog.Cursor
+		} else if d.In == catalog.Query && s.Type != schema.Boolean {
+			return catalog.Position
+		}
+	}
+	return ""
+}

@@ -1,0 +1,337 @@
+package convert
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/openapi2mcp/openapi2mcp/parse/load"
+	"github.com/openapi2mcp/openapi2mcp/parse/prose"
+	"github.com/openapi2mcp/openapi2mcp/parse/tree"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/schema"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
+)
+
+// DescriptionBytes is the length of the longest description of an argument.
+const DescriptionBytes = 500
+
+func (c *Converter) description(node *tree.Node) string {
+	if c.use == Reply {
+		return ""
+	}
+	return Describe(c.cleaner, c.document.Optional(node.Get("description")).String(), node.Get("deprecated").True())
+}
+
+// Describe returns the description of an argument or a field.
+func Describe(cleaner *prose.Cleaner, source string, deprecated bool) string {
+	text := wording.Shorten(cleaner.Plain(source), DescriptionBytes)
+	if deprecated && !strings.Contains(strings.ToLower(text), "deprecated") {
+		return strings.TrimSpace("Deprecated. " + text)
+	}
+	return text
+}
+
+// annotations reads what may stand beside a reference in any version.
+func (c *Converter) annotations(node *tree.Node) *schema.Schema {
+	s := &schema.Schema{Description: c.description(node), Nullable: node.Get("nullable").True() || node.Get("x-nullable").True()}
+	if layout := node.Get("xml"); layout != nil && c.use == XMLRequest {
+		kind := layout.Get("nodeType").String()
+		s.XML = &schema.XML{
+			XMLName:   catalog.XMLName{Name: layout.Get("name").String(), Prefix: layout.Get("prefix").String(), Namespace: layout.Get("namespace").String()},
+			Attribute: layout.Get("attribute").True() || kind == "attribute",
+			Wrapped:   layout.Get("wrapped").True() || kind == "element",
+			Text:      layout.Get("x-text").True() || kind == "text" || kind == "cdata",
+		}
+	}
+	return s
+}
+
+func typeNamed(name string) schema.Type {
+	switch name = strings.ToLower(name); name {
+	case "string", "integer", "number", "boolean", "array", "object", "null":
+		return schema.Type(name)
+	case "file", "date", "date-time", "datetime", "uuid":
+		return schema.String
+	case "int", "int32", "int64", "long":
+		return schema.Integer
+	case "float", "double", "decimal":
+		return schema.Number
+	case "bool":
+		return schema.Boolean
+	}
+	return ""
+}
+
+func declaredTypes(node *tree.Node) (types []schema.Type, null bool) {
+	declared := node.Get("type")
+	for item := range declared.Items {
+		if t := typeNamed(item.Text); item.Is(tree.Null) || t == schema.Null {
+			null = true
+		} else if t != "" && !slices.Contains(types, t) {
+			types = append(types, t)
+		}
+	}
+	return types, null
+}
+
+func isNull(node *tree.Node) bool {
+	types, null := declaredTypes(node)
+	enum := node.Get("enum")
+	return types == nil && null || node.Get("const").Is(tree.Null) || enum.Is(tree.Array) && len(enum.Children) == 1 && enum.Children[0].Is(tree.Null)
+}
+
+// keywords reads a schema's own constraints. A list of types becomes a branch for each.
+func (c *Converter) keywords(s *schema.Schema, node *tree.Node) {
+	types, null := declaredTypes(node)
+	s.Nullable = s.Nullable || null
+	switch {
+	case isNull(node):
+		s.Type = schema.Null
+	case len(types) > 1:
+		for _, t := range types {
+			branch := &schema.Schema{Type: t}
+			if c.constrain(branch, node, false); branch.Enum != nil || node.Get("enum") == nil {
+				s.AnyOf = append(s.AnyOf, branch)
+			}
+		}
+	default:
+		if len(types) == 1 {
+			s.Type = types[0]
+		}
+		c.constrain(s, node, true)
+	}
+}
+
+// constrain reads the keywords that apply to s's type. With repair, enum values are turned into that type.
+func (c *Converter) constrain(s *schema.Schema, node *tree.Node, repair bool) {
+	if s.Type == "" && node.Get("properties").Is(tree.Object) {
+		s.Type = schema.Object
+	} else if s.Type == "" && node.Get("items") != nil {
+		s.Type = schema.Array
+	}
+	applies := func(t schema.Type) bool {
+		return s.Type == "" || s.Type == t || s.Type == schema.Integer && t == schema.Number
+	}
+	if applies(schema.Object) {
+		c.object(s, node)
+	}
+	if applies(schema.Array) {
+		c.array(s, node)
+	}
+	if applies(schema.String) {
+		c.text(s, node)
+	}
+	if c.use == Reply {
+		return
+	}
+	for member := range node.Members {
+		if t := schema.BoundType(member.Key); t != "" && applies(t) {
+			addBound(s, node, member)
+		}
+	}
+	enum(s, node, repair)
+	const longestDefault = 100
+	if value := node.Get("default"); value != nil && !value.Is(tree.Null) {
+		if text := typed(value, s.Type, repair); len(text) <= longestDefault && text != `""` && (s.Enum == nil || slices.Contains(s.Enum, text)) {
+			s.Default = visible(text)
+		}
+	}
+}
+
+func (c *Converter) object(s *schema.Schema, node *tree.Node) {
+	if required := node.Get("required"); required.Is(tree.Array) {
+		s.Required = union(nil, required.Strings())
+	}
+	for property := range c.document.Optional(node.Get("properties")).Members {
+		if c.omits(property, 0) {
+			s.Omitted = append(s.Omitted, property.Key)
+			continue
+		}
+		s.Properties = append(s.Properties, schema.Property{Name: property.Key, Schema: c.nested(property)})
+		if required := property.Get("required"); required.Scalar() && required.True() {
+			s.Required = union(s.Required, []string{property.Key})
+		}
+	}
+	switch additional := node.Get("additionalProperties"); {
+	case node.Get("patternProperties") != nil, additional.True():
+		s.Additional = &schema.Schema{}
+	case additional.False():
+		s.Closed = true
+	case additional.Is(tree.Object):
+		s.Additional = c.nested(additional)
+	}
+}
+
+// omits reports whether a property never travels in this direction.
+func (c *Converter) omits(property *tree.Node, depth int) bool {
+	keyword := "readOnly"
+	if c.use == Reply {
+		keyword = "writeOnly"
+	}
+	if own := property.Get(keyword); own != nil || property.Is(tree.Bool) {
+		return own.True() || property.False()
+	}
+	const deepestWrapper = 4
+	if ref := load.Ref(property); ref != nil && depth < deepestWrapper {
+		target, _ := c.document.Target(ref) // converting it reports the fault
+		return c.omits(target, depth+1)
+	}
+	for part := range property.Get("allOf").Items {
+		// A read-only base says nothing of what extends it.
+		if depth < deepestWrapper && (depth == 0 || load.Ref(part) == nil) && c.omits(part, depth+1) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *Converter) array(s *schema.Schema, node *tree.Node) {
+	var choices []*schema.Schema
+	for _, keyword := range []string{"prefixItems", "items"} {
+		for item := range node.Get(keyword).Items {
+			if !item.Is(tree.Bool) {
+				choices = append(choices, c.nested(item))
+			}
+		}
+	}
+	if len(choices) == 1 {
+		s.Items = choices[0]
+	} else if choices != nil {
+		s.Items = &schema.Schema{AnyOf: choices} // a tuple, whose order the API judges
+	}
+	s.UniqueItems = c.use != Reply && node.Get("uniqueItems").True()
+}
+
+func (c *Converter) text(s *schema.Schema, node *tree.Node) {
+	format := strings.ToLower(node.Get("format").String())
+	encoded := node.Get("contentEncoding") != nil || format == "byte" || format == "base64"
+	s.Binary = format == "binary" || format == "file" || strings.EqualFold(node.Get("type").String(), "file") ||
+		node.Get("contentMediaType") != nil && !encoded && catalog.FormatOf(node.Get("contentMediaType").Text) != catalog.JSON
+	if c.use == Reply {
+		return
+	}
+	switch format {
+	case "date-time", "date", "time", "duration", "email", "hostname", "ipv4", "ipv6", "uri", "uuid":
+		s.Format = format
+	case "url":
+		s.Format = "uri"
+	}
+	if encoded && !strings.Contains(strings.ToLower(s.Description), "base64") {
+		s.Description = strings.TrimSpace(prose.Sentence(s.Description) + " In base64.")
+	}
+	if pattern := node.Get("pattern").String(); pattern != "" {
+		if _, known := c.patterns[pattern]; !known {
+			c.patterns[pattern] = portable(pattern)
+		}
+		if c.patterns[pattern] {
+			s.Pattern = pattern
+		}
+	}
+}
+
+func addBound(s *schema.Schema, node, member *tree.Node) {
+	keyword, literal := member.Key, typed(member, schema.Number, true)
+	value := gjson.Parse(literal).Num
+	if schema.BoundType(keyword) != schema.Number {
+		// A length of thousands is a database's limit, and tells a model nothing.
+		const telling = 1000
+		if count, _ := rawjson.Integer(literal); count != "" && value >= 0 && (strings.HasPrefix(keyword, "min") && value > 0 || strings.HasPrefix(keyword, "max") && value <= telling) {
+			s.Bounds = append(s.Bounds, schema.Bound{Keyword: keyword, Value: count})
+		}
+		return
+	}
+	// 3.0 writes exclusiveMinimum: true beside minimum.
+	if exclusive := "exclusive" + strings.Replace(keyword, "m", "M", 1); node.Get(exclusive).True() {
+		keyword = exclusive
+	}
+	widthOfType := value == math.MaxInt32 || value == math.MinInt32 || math.Abs(value) >= math.MaxInt64
+	if literal != "" && !widthOfType && (keyword != "multipleOf" || value > 0) {
+		s.Bounds = append(s.Bounds, schema.Bound{Keyword: keyword, Value: literal})
+	}
+}
+
+func enum(s *schema.Schema, node *tree.Node, repair bool) {
+	values := slices.Collect(node.Get("enum").Items)
+	if only := node.Get("const"); only != nil {
+		values = []*tree.Node{only}
+	}
+	// A list's enum of scalars was meant for its items.
+	if s.Type == schema.Array && repair && len(values) > 0 && values[0].Scalar() {
+		if s.Items = cmp.Or(s.Items, &schema.Schema{}); s.Items.Ref != nil || s.Items.Enum != nil {
+			return
+		}
+		s = s.Items
+	}
+	seen := map[string]bool{}
+	for _, value := range values {
+		if text := typed(value, s.Type, repair); value.Is(tree.Null) {
+			s.Nullable = s.Nullable || repair
+		} else if text != "" && !seen[text] {
+			s.Enum, seen[text] = append(s.Enum, text), true
+		}
+	}
+}
+
+// typed returns a value as JSON of type t, or "" if it is not one. With repair, "10" is 10 and 10 is "10".
+func typed(value *tree.Node, t schema.Type, repair bool) string {
+	text := value.JSON()
+	switch {
+	case t.Admits(text):
+		return text
+	case !repair || !value.Scalar():
+		return ""
+	case t == schema.String:
+		return rawjson.Quote(value.Text)
+	case gjson.Valid(value.Text) && t != schema.Array && t != schema.Object && t.Admits(strings.TrimSpace(value.Text)):
+		return strings.TrimSpace(value.Text)
+	}
+	return ""
+}
+
+// visible returns text, or "" if it hides something.
+func visible(text string) string {
+	if strings.ContainsFunc(text, wording.Invisible) {
+		return ""
+	}
+	return text
+}
+
+// settle finishes a merged schema: it drops what no longer applies, and fills in what is implied.
+func settle(s *schema.Schema, node *tree.Node) {
+	if s.Omitted != nil {
+		s.Required = slices.DeleteFunc(slices.Clone(s.Required), func(name string) bool { return slices.Contains(s.Omitted, name) })
+		s.Properties = slices.DeleteFunc(slices.Clone(s.Properties), func(p schema.Property) bool { return slices.Contains(s.Omitted, p.Name) })
+	}
+	if s.Type == "" && s.Enum != nil && s.AnyOf == nil {
+		if t := schema.TypeOf(s.Enum[0]); !slices.ContainsFunc(s.Enum, func(value string) bool { return !t.Admits(value) }) {
+			s.Type = t
+		}
+	}
+	if s.AnyOf != nil {
+		settleUnion(s)
+	}
+	if node.Get("format").String() == "unix-time" && !strings.Contains(strings.ToLower(s.Description), "unix") {
+		s.Description = strings.TrimSpace(prose.Sentence(s.Description) + " In Unix seconds.")
+	}
+	const longestExample = 40
+	if example := node.Get("example"); s.Description == "" && s.Type == schema.String && s.Enum == nil && s.Format == "" && s.Default == "" &&
+		example.Is(tree.String) && len(example.Text) <= longestExample && example.Text != "string" && prose.Line(example.Text) != "" && !strings.ContainsAny(example.Text, "<>") {
+		s.Description = "Like " + strconv.Quote(prose.Line(example.Text)) + "."
+	}
+}
+
+func union(a, b []string) []string {
+	all := slices.Clip(a)
+	for _, name := range b {
+		if !slices.Contains(all, name) {
+			all = append(all, name)
+		}
+	}
+	return all
+}

@@ -1,0 +1,96 @@
+package convert
+
+import (
+	"regexp/syntax"
+	"strings"
+)
+
+const longestPattern = 300
+
+// portable reports whether a pattern is valid, and means the same, in Go and in JavaScript with the u flag.
+// Go's parser judges the first; the rest is what JavaScript is stricter about.
+func portable(pattern string) bool {
+	literal := len(pattern) > 2 && pattern[0] == '/' && (pattern[1] == '^' || strings.Contains(pattern, "$/")) // /^a$/ matches nothing
+	if _, err := syntax.Parse(pattern, syntax.Perl); err != nil || literal || len(pattern) > longestPattern || visible(pattern) == "" || strings.Contains(pattern, "[[:") {
+		return false
+	}
+	for rest := pattern; rest != ""; {
+		length := 1
+		switch rest[0] {
+		case '\\':
+			length, _ = escapeLength(rest, false)
+		case '[':
+			length = classLength(rest)
+		case '{':
+			length = repeatLength(rest)
+		case ']', '}':
+			return false
+		case '(':
+			if strings.HasPrefix(rest, "(?") && !strings.HasPrefix(rest, "(?:") {
+				return false
+			}
+		}
+		assertion := rest[0] == '^' || rest[0] == '$' || strings.HasPrefix(rest, `\b`) || strings.HasPrefix(rest, `\B`)
+		if rest = rest[length:]; length == 0 || assertion && rest != "" && strings.ContainsAny(rest[:1], "*+?{") {
+			return false
+		}
+	}
+	return true
+}
+
+// escapeLength returns the length of the escape that starts text, or 0 if JavaScript lacks it, and whether it is a set.
+func escapeLength(text string, inClass bool) (length int, set bool) {
+	switch letter := text[1:2]; {
+	case strings.Contains("dDwWsS", letter):
+		return 2, true
+	case strings.Contains(`^$\.*+?()[]{}|/tnrfv`, letter), letter == "-" && inClass, (letter == "b" || letter == "B") && !inClass:
+		return 2, false
+	case letter == "x" && text[2] != '{':
+		return 4, false
+	case letter == "p" || letter == "P":
+		// Both know the general categories, such as L and Nd, by their short names.
+		if name, _, _ := strings.Cut(text[2:], "}"); len(name) > 1 && len(name) <= 3 && name[0] == '{' && name[1] >= 'A' && name[1] <= 'Z' && name != "{Yi" && name[2:] == strings.ToLower(name[2:]) {
+			return len(name) + 3, true
+		}
+	}
+	return 0, false
+}
+
+func classLength(text string) int {
+	start := len(text) - len(strings.TrimPrefix(text[1:], "^"))
+	afterSet := false
+	for i := start; i < len(text); {
+		length, set := 1, false
+		switch text[i] {
+		case ']':
+			if i == start {
+				return 0
+			}
+			return i + 1
+		case '\\':
+			length, set = escapeLength(text[i:], true)
+		case '[':
+			if strings.HasPrefix(text[i:], "[:") {
+				return 0
+			}
+		case '-':
+			if afterSet && !strings.HasPrefix(text[i:], "-]") {
+				return 0 // [\w-.]
+			}
+		}
+		if length == 0 || set && i > start+1 && text[i-1] == '-' && text[i-2] != '\\' {
+			return 0
+		}
+		i, afterSet = i+length, set
+	}
+	return 0
+}
+
+func repeatLength(text string) int {
+	counts, _, closed := strings.Cut(text[1:], "}")
+	least, most, _ := strings.Cut(counts, ",")
+	if !closed || least == "" || strings.Trim(least+most, "0123456789") != "" {
+		return 0
+	}
+	return len(counts) + 2
+}

@@ -1,0 +1,86 @@
+package convert
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/parse/prose"
+	"github.com/openapi2mcp/openapi2mcp/parse/tree"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/schema"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
+)
+
+// unions returns a schema for each of node's oneOf and anyOf. Both become anyOf, as real branches overlap.
+func (c *Converter) unions(node *tree.Node) (parts []*schema.Schema) {
+	for _, keyword := range []string{"oneOf", "anyOf"} {
+		if node.Get(keyword) == nil {
+			continue
+		}
+		u, tags := &schema.Schema{}, c.discriminator(node)
+		var titles []string
+		for branch := range node.Get(keyword).Items {
+			if isNull(branch) {
+				u.Nullable = true
+				continue
+			}
+			s := c.nested(branch)
+			if target := c.target(branch); target != nil && tags.property != "" {
+				s = c.tagged(s, target, tags)
+			}
+			u.AnyOf, titles = append(u.AnyOf, s), append(titles, prose.Line(branch.Get("title").String()))
+		}
+		if len(u.AnyOf) == 1 {
+			u = annotated(u.AnyOf[0], u)
+		} else if u.AnyOf != nil && !slices.ContainsFunc(u.AnyOf, func(s *schema.Schema) bool { return len(s.Enum) != 1 }) {
+			u = asEnum(u, titles, c.description(node))
+		}
+		parts = append(parts, u)
+	}
+	return parts
+}
+
+// asEnum writes a union of constants as the enum that it is, with their meanings in its description.
+func asEnum(u *schema.Schema, titles []string, description string) *schema.Schema {
+	s := &schema.Schema{Nullable: u.Nullable}
+	var meanings []string
+	for i, branch := range u.AnyOf {
+		s.Enum = union(s.Enum, branch.Enum)
+		value, meaning := strings.Trim(branch.Enum[0], `"`), cmp.Or(titles[i], strings.TrimSuffix(branch.Description, "."))
+		if meaning != "" && wording.Snake(meaning) != wording.Snake(value) {
+			meanings = append(meanings, value+": "+meaning)
+		}
+	}
+	if description == "" {
+		s.Description = wording.Shorten(prose.Sentence(strings.Join(meanings, "; ")), DescriptionBytes)
+	}
+	return s
+}
+
+// settleUnion reconciles a union with the keywords beside it.
+func settleUnion(s *schema.Schema) {
+	var branches []*schema.Schema
+	for _, branch := range s.AnyOf {
+		if branch.Ref == nil && branch.Type == "" && branch.Enum == nil && branch.Description == "" && branch.AnyOf != nil {
+			branches, s.Nullable = append(branches, branch.AnyOf...), s.Nullable || branch.Nullable
+		} else {
+			branches = append(branches, branch)
+		}
+	}
+	s.AnyOf = branches
+	if s.Properties != nil {
+		s.Closed = false // the branches add properties
+		return
+	}
+	if s.Items != nil || s.Type == "" {
+		return
+	}
+	// Some clients refuse a type beside anyOf, and some documents' branches contradict it.
+	for i, branch := range s.AnyOf {
+		if branch.Ref == nil && branch.Type == "" && branch.AnyOf == nil {
+			typed := *branch
+			typed.Type, s.AnyOf[i] = s.Type, &typed
+		}
+	}
+	s.Type, s.Closed = "", false
+}

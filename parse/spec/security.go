@@ -1,0 +1,173 @@
+package spec
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi2"
+	"github.com/getkin/kin-openapi/openapi2conv"
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/openapi2mcp/openapi2mcp/parse/naming"
+	"github.com/openapi2mcp/openapi2mcp/parse/tree"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+)
+
+func (r *reader) readSchemes() (schemes []catalog.Scheme) {
+	r.schemes = map[string]string{}
+	declared := cmp.Or(r.Optional(r.Root.Get("components")).Get("securitySchemes"), r.Root.Get("securityDefinitions"))
+	for member := range r.Optional(declared).Members {
+		scheme, usable := fromKin(decodeScheme(r.Optional(member)))
+		if usable {
+			scheme.Name = schemeName(schemes, member.Key)
+			schemes, r.schemes[member.Key] = append(schemes, scheme), scheme.Name
+		}
+	}
+	return schemes
+}
+
+func schemeName(taken []catalog.Scheme, declared string) string {
+	base := cmp.Or(naming.Snake(declared), "scheme")
+	name := base
+	for n := 2; slices.ContainsFunc(taken, func(s catalog.Scheme) bool { return s.Name == name }); n++ {
+		name = base + "_" + strconv.Itoa(n)
+	}
+	return name
+}
+
+// decodeScheme returns a scheme of either version in its OpenAPI 3 form.
+func decodeScheme(node *tree.Node) *openapi3.SecurityScheme {
+	if node == nil {
+		return &openapi3.SecurityScheme{}
+	}
+	var old openapi2.SecurityScheme
+	content := []byte(withoutScopes(*node).JSON())
+	if (node.Get("flow") != nil || node.Get("type").String() == "basic") && json.Unmarshal(content, &old) == nil {
+		if converted, err := openapi2conv.ToV3SecurityScheme(&old); err == nil {
+			return converted.Value
+		}
+	}
+	var scheme openapi3.SecurityScheme
+	if json.Unmarshal(content, &scheme) != nil {
+		return &openapi3.SecurityScheme{Type: node.Get("type").String()}
+	}
+	return &scheme
+}
+
+// withoutScopes prunes what we do not need and documents often get wrong.
+func withoutScopes(node tree.Node) *tree.Node {
+	node.Children = slices.DeleteFunc(slices.Clone(node.Children), func(n tree.Node) bool { return n.Key == "scopes" || n.Key == "description" })
+	for i, child := range node.Children {
+		node.Children[i] = *withoutScopes(child)
+	}
+	return &node
+}
+
+func fromKin(source *openapi3.SecurityScheme) (scheme catalog.Scheme, usable bool) {
+	switch kind, label := strings.ToLower(source.Type), strings.ToLower(source.Scheme); {
+	case kind == "apikey":
+		in := catalog.Location(strings.ToLower(source.In))
+		return catalog.Scheme{Kind: catalog.APIKey, In: in, Key: source.Name}, in == catalog.Query && source.Name != "" || (in == catalog.Header || in == catalog.Cookie) && isToken(source.Name)
+	case kind == "http" && label == "basic":
+		return catalog.Scheme{Kind: catalog.Basic}, true
+	case kind == "http" && (label == "bearer" || !isToken(label)):
+		return catalog.Scheme{Kind: catalog.Bearer}, true
+	case kind == "http":
+		return catalog.Scheme{Kind: catalog.Bearer, Label: source.Scheme}, true
+	case kind == "oauth2", kind == "openidconnect":
+		scheme.Kind = catalog.OAuth2
+		if flows := source.Flows; flows != nil {
+			if flow := cmp.Or(flows.ClientCredentials, flows.AuthorizationCode, flows.Password); flow != nil {
+				scheme.TokenURL = cmp.Or(flow.TokenURL, flow.RefreshURL)
+			}
+		}
+		return scheme, true
+	}
+	return scheme, false // mutual TLS is set by flags
+}
+
+// security returns the alternatives, less the schemes that need no variable or do not exist.
+func (r *reader) security(node *tree.Node) (alternatives []catalog.Requirement, anonymous bool) {
+	anonymous = node.Is(tree.Array)
+	for item := range node.Items {
+		var requirement catalog.Requirement
+		for member := range item.Members {
+			anonymous = false
+			if name := r.schemes[member.Key]; name != "" {
+				requirement.Schemes, requirement.Scopes = append(requirement.Schemes, name), append(requirement.Scopes, member.Strings()...)
+			}
+		}
+		if requirement.Schemes != nil {
+			alternatives = append(alternatives, requirement)
+		}
+	}
+	return alternatives, anonymous
+}
+
+// adoptCredentialParameters takes credentials out of the model's hands, also
+// where a document declares them only as parameters.
+func (api *API) adoptCredentialParameters() {
+	uses := map[string]int{}
+	for _, op := range api.Operations {
+		for _, p := range op.Parameters {
+			if p.In == catalog.Query {
+				uses[p.Name]++
+			}
+		}
+	}
+	for _, op := range api.Operations {
+		op.Parameters = slices.DeleteFunc(op.Parameters, func(p Parameter) bool {
+			i := slices.IndexFunc(api.Schemes, func(s catalog.Scheme) bool {
+				return s.In == p.In && (s.Key == p.Name || p.In == catalog.Header && strings.EqualFold(s.Key, p.Name))
+			})
+			switch {
+			case i >= 0:
+			case p.In == catalog.Header && strings.EqualFold(p.Name, "Authorization"), api.BearerStandsFor(p.Name, p.Description) && p.In != catalog.Path:
+				op.Anonymous = false
+				return true
+			// In a query, a key that few operations take may be their subject and not the caller's own.
+			case namesCredential(p.Name) && (p.In == catalog.Header || p.In == catalog.Query && 2*uses[p.Name] > len(api.Operations)):
+				i = len(api.Schemes)
+				api.Schemes = append(api.Schemes, catalog.Scheme{Name: schemeName(api.Schemes, p.Name), Kind: catalog.APIKey, In: p.In, Key: p.Name})
+			default:
+				return false
+			}
+			op.accept(api.Schemes[i].Name, p.Required)
+			return true
+		})
+	}
+}
+
+// BearerStandsFor reports whether a parameter or field is another way to send the API's bearer token.
+func (api *API) BearerStandsFor(name, description string) bool {
+	description = strings.ToLower(description)
+	return (name == "access_token" || name == "oauth_token" || name == "token") &&
+		(strings.HasPrefix(description, "authentication token") || strings.HasPrefix(description, "oauth") && strings.Contains(description, "token")) &&
+		slices.ContainsFunc(api.Schemes, func(s catalog.Scheme) bool { return s.Kind == catalog.OAuth2 || s.Kind == catalog.Bearer })
+}
+
+func namesCredential(name string) bool {
+	plain := strings.ReplaceAll(naming.Snake(name), "_", "")
+	return slices.ContainsFunc([]string{"apikey", "apitoken", "apisecret", "authtoken", "accesstoken", "privatetoken", "subscriptionkey"}, func(ending string) bool {
+		return strings.HasSuffix(plain, ending)
+	})
+}
+
+// accept adds a scheme to the operation's security: to every alternative if it is required, and else as one more.
+func (o *Operation) accept(scheme string, required bool) {
+	o.Anonymous = false
+	if slices.ContainsFunc(o.Security, func(r catalog.Requirement) bool { return slices.Contains(r.Schemes, scheme) }) {
+		return
+	}
+	var with []catalog.Requirement
+	for _, requirement := range o.Security {
+		with = append(with, catalog.Requirement{Schemes: append(slices.Clip(requirement.Schemes), scheme), Scopes: requirement.Scopes})
+	}
+	if with == nil || !required {
+		with = append(append(with, o.Security...), catalog.Requirement{Schemes: []string{scheme}})
+	}
+	o.Security = with
+}

@@ -1,0 +1,86 @@
+package spec
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/parse/tree"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
+)
+
+// Settings is what an operation's x-mcp or x-speakeasy-mcp says.
+type Settings struct {
+	Node                              *tree.Node
+	Hidden                            bool
+	Name, Title, Description, Toolset string
+	Effect                            catalog.Effect
+	Changes, Destructive              bool // x-speakeasy-mcp's hints, where they call for caution
+	Fixed                             *tree.Node
+	Fields                            []string
+	Resource                          bool
+}
+
+func (r *reader) settings(root, item, operation *tree.Node) (s Settings) {
+	for _, level := range []*tree.Node{root, item, operation} {
+		if disabled := level.Get("x-speakeasy-mcp", "disabled"); disabled != nil {
+			s.Hidden = disabled.True()
+		}
+		if own := level.Get("x-mcp"); own != nil && (own.Scalar() || level != root) {
+			s.Hidden = own.False()
+			if own.Scalar() && !own.False() && !own.True() {
+				r.Problems.Fail(own.Errorf("x-mcp must be false, true or an object, not %q", own.Text))
+			}
+		}
+	}
+
+	theirs := operation.Get("x-speakeasy-mcp")
+	s.Name, s.Title, s.Description = theirs.Get("name").String(), theirs.Get("title").String(), theirs.Get("description").String()
+	s.Destructive = theirs.Get("destructiveHint").True()
+	if s.Changes = s.Destructive || theirs.Get("readOnlyHint").False(); !s.Changes && theirs.Get("readOnlyHint").True() {
+		s.Effect = catalog.Read
+	}
+
+	s.Node = cmp.Or(operation.Get("x-mcp"), operation)
+	own, err := r.Resolve(operation.Get("x-mcp"))
+	if err != nil {
+		r.Problems.Fail(err)
+	}
+	for member := range own.Members {
+		r.setting(&s, member)
+	}
+	return s
+}
+
+// setting fails the run on what it cannot read, as a slip here could expose what its author meant to hide.
+func (r *reader) setting(s *Settings, member *tree.Node) {
+	switch member.Key {
+	case "name":
+		s.Name = member.Text
+	case "title":
+		s.Title = member.Text
+	case "description":
+		s.Description = r.text(member)
+	case "toolset":
+		s.Toolset = member.Text
+	case "fields":
+		s.Fields = member.Strings()
+	case "resource":
+		s.Resource = !member.False()
+	case "effect":
+		if s.Effect = catalog.Effect(member.Text); !slices.Contains(catalog.Effects(), s.Effect) {
+			r.Problems.Fail(member.Errorf("x-mcp's effect must be read, write or irreversible, not %s", member.JSON()))
+		}
+	case "fixed":
+		if s.Fixed = member; !member.Is(tree.Object) {
+			r.Problems.Fail(member.Errorf("x-mcp's fixed must be an object of argument values"))
+		}
+	default:
+		known := []string{"name", "title", "description", "effect", "toolset", "fixed", "fields", "resource"}
+		if near := wording.Nearest(member.Key, known, 1); len(near) > 0 {
+			known = near
+		}
+		r.Problems.Warn(member.Errorf("x-mcp has no key %q (expected %s)", member.Key, strings.Join(known, ", ")), "it is ignored")
+	}
+}

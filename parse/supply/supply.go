@@ -1,0 +1,209 @@
+// Package supply works out which operations' replies hold the ids that others need.
+package supply
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/parse/spec"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/schema"
+)
+
+const (
+	mostSuppliers  = 3
+	mostCandidates = 24 // per thing, which keeps the work linear
+	leastScore     = 10
+)
+
+// The strength of each kind of evidence.
+const (
+	linked     = 100 // an OpenAPI link
+	collection = 70  // the GET of the path before the id
+	searched   = 55  // a search that finds the thing
+	listed     = 35  // a list of the thing, by its path
+	held       = 22  // a reply with a list of the thing
+	created    = 15  // the POST to the path before the id
+	ownNeed    = 18  // less, for each id that the supplier needs and its customer does not
+)
+
+// Tool is an operation with what the document says of its reply.
+type Tool struct {
+	*catalog.Operation
+	Source *spec.Operation
+	Reply  *schema.Schema
+}
+
+type offer struct {
+	tool  int
+	score int
+}
+
+type market struct {
+	tools   []Tool
+	needs   [][]need
+	byRoute map[string]int     // by method and shape
+	byThing map[string][]offer // best first
+	links   map[string][]int   // by the customer's id or route, and its parameter
+}
+
+// Link sets the Suppliers of every argument that takes an id.
+func Link(tools []Tool) {
+	m := market{tools: tools, needs: make([][]need, len(tools)), byRoute: map[string]int{}, byThing: map[string][]offer{}, links: map[string][]int{}}
+	for i, t := range tools {
+		m.needs[i], m.byRoute[t.Method+shape(t.Route())] = needs(t.Operation), i
+		for _, link := range t.Source.Reply.Links {
+			for _, parameter := range link.Parameters {
+				key := cmp.Or(link.OperationID, link.Method+link.Path) + " " + parameter
+				m.links[key] = append(m.links[key], i)
+			}
+		}
+		for thing, score := range m.offers(i) {
+			m.byThing[thing] = append(m.byThing[thing], offer{i, score})
+		}
+	}
+	for thing, offers := range m.byThing {
+		slices.SortFunc(offers, func(a, b offer) int {
+			return m.compare(offer{a.tool, a.score - ownNeed*m.unmet(a.tool, nil)}, offer{b.tool, b.score - ownNeed*m.unmet(b.tool, nil)})
+		})
+		m.byThing[thing] = offers[:min(len(offers), mostCandidates)]
+	}
+	for i := range tools {
+		m.supply(i)
+	}
+}
+
+// compare puts the best offer first, and breaks ties by the shorter path.
+func (m *market) compare(a, b offer) int {
+	x, y := m.tools[a.tool], m.tools[b.tool]
+	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(len(x.Path), len(y.Path)), cmp.Compare(x.Name, y.Name))
+}
+
+// offers returns the things whose ids a tool gives, and how surely.
+func (m *market) offers(i int) map[string]int {
+	t := m.tools[i]
+	route, words := shape(t.Route()), singulars(t.Name+" "+t.Route())
+	searches := t.Searches()
+	if t.Effect != catalog.Read && (!searches || t.Effect != catalog.Write) || t.Method == "HEAD" {
+		return nil
+	}
+	offers := map[string]int{}
+	give := func(things []string, score int) {
+		for position, thing := range things {
+			offers[thing] = max(offers[thing], score-4*min(position, 1))
+		}
+	}
+	noun := slices.DeleteFunc(lastNoun(route), func(word string) bool {
+		return slices.Contains([]string{"list", "search", "find", "all", "get", "lookup"}, word)
+	})
+	if searches {
+		give(names(noun), searched+5)
+		for _, word := range words {
+			give([]string{word}, searched-12)
+		}
+	} else if !strings.HasSuffix(route, "{}") && (t.Reply == nil || len(rows(t.Reply, "", 0, nil)) > 0 || slices.Contains(words, "list") || strings.HasSuffix(route, "/me")) {
+		give(names(noun), listed)
+	}
+	for _, name := range rows(t.Reply, "", 0, nil) {
+		if things := names(slices.DeleteFunc(singulars(name), isTypeWord)); searches {
+			give(things, searched-5)
+		} else {
+			give(things, held)
+		}
+	}
+	if strings.HasSuffix(route, "/me") || strings.HasSuffix(route, "/user") {
+		give([]string{"user"}, listed)
+	}
+	return offers
+}
+
+func isTypeWord(word string) bool {
+	return slices.Contains([]string{"object", "simple", "simplified", "compact", "response", "summary", "full", "base", "minimal", "dto", "model", "result", "obj"}, word) || strings.Trim(word, "0123456789") == ""
+}
+
+// rows appends the names, by property and by schema, of the lists near the top of a reply.
+func rows(s *schema.Schema, name string, depth int, found []string) []string {
+	const deepestList = 2
+	if s == nil {
+		return found
+	}
+	for _, alternative := range s.Alternatives() {
+		if alternative.Items != nil {
+			if found = append(found, name); alternative.Items.Ref != nil {
+				found = append(found, alternative.Items.Ref.Name)
+			}
+		}
+		// The lists inside a thing are its details; only an envelope's are what the reply is about.
+		for i := 0; i < len(alternative.Properties) && depth < deepestList && alternative.Property("id") == nil; i++ {
+			property := alternative.Properties[i]
+			if generic := slices.Contains([]string{"items", "data", "results", "value", "values"}, property.Name); generic {
+				property.Name = name
+			}
+			found = rows(property.Schema, property.Name, depth+1, found)
+		}
+	}
+	return found
+}
+
+// unmet counts the ids that a supplier requires, beyond those that its customer has anyway.
+func (m *market) unmet(supplier int, customer *catalog.Operation) (count int) {
+	t := m.tools[supplier]
+	for i := range t.Arguments {
+		a := &t.Arguments[i]
+		isID := a.In == catalog.Path && !t.Searches() || slices.ContainsFunc(m.needs[supplier], func(n need) bool { return n.argument == a })
+		shared := customer != nil && slices.ContainsFunc(customer.Arguments, func(own catalog.Argument) bool { return own.Name == a.Name && own.Name != "id" })
+		if t.Needs(a) && isID && !shared {
+			count++
+		}
+	}
+	return count
+}
+
+func (m *market) supply(customer int) {
+	t := m.tools[customer]
+	scores := map[*catalog.Argument]map[int]int{}
+	bid := func(a *catalog.Argument, supplier, score int) {
+		if scores[a] == nil {
+			scores[a] = map[int]int{}
+		}
+		if m.tools[supplier].Deprecated {
+			score -= ownNeed
+		}
+		if supplier != customer && score >= leastScore {
+			scores[a][supplier] = max(scores[a][supplier], score)
+		}
+	}
+	for i := 0; i < len(t.Arguments) && len(m.links) > 0; i++ {
+		a := &t.Arguments[i]
+		for _, supplier := range slices.Concat(m.links[t.Source.ID+" "+a.WireName()], m.links[t.Method+t.Path+" "+a.WireName()]) {
+			bid(a, supplier, linked)
+		}
+	}
+	for _, n := range m.needs[customer] {
+		for method, score := range map[string]int{"GET": collection, "POST": created} {
+			if supplier, found := m.byRoute[method+n.collection]; found && n.collection != "" && !strings.HasSuffix(n.collection, "{}") {
+				bid(n.argument, supplier, score)
+			}
+		}
+		for position, thing := range n.things {
+			for _, o := range m.byThing[thing] {
+				if !m.circular(o.tool, n) {
+					bid(n.argument, o.tool, o.score-3*min(position, 2)-ownNeed*m.unmet(o.tool, t.Operation))
+				}
+			}
+		}
+	}
+	for argument, bids := range scores {
+		best := slices.SortedFunc(maps.Keys(bids), func(a, b int) int { return m.compare(offer{a, bids[a]}, offer{b, bids[b]}) })
+		for _, supplier := range best[:min(len(best), mostSuppliers)] {
+			argument.Suppliers = append(argument.Suppliers, m.tools[supplier].Name)
+		}
+	}
+}
+
+// circular reports whether a supplier itself requires the id that it would supply.
+func (m *market) circular(supplier int, wanted need) bool {
+	return slices.ContainsFunc(m.needs[supplier], func(n need) bool { return n.argument.Required && n.things[0] == wanted.things[0] })
+}
