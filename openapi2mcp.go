@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -64,7 +65,7 @@ func Generate(ctx context.Context, options Options) (*Report, error) {
 	if options.Check {
 		return r, drift(options.Output.Out, r.Plan)
 	}
-	if err := r.Plan.Apply(); err != nil || !options.Build {
+	if err := r.Plan.Apply(os.Getenv("GOFILE") != ""); err != nil || !options.Build {
 		return r, err
 	}
 	options.Progress("compiling")

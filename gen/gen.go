@@ -61,7 +61,8 @@ func Generate(c *catalog.Catalog, options Options) (*Output, error) {
 	}
 	o := &Output{Module: m, options: options, catalog: c}
 	data := templates.Data{Catalog: c, Package: cmp.Or(options.Package, "main"), ImportPath: m.ImportPath, Folder: m.Folder}
-	sources, err := source.Package{Name: data.Package, ImportPath: m.ImportPath}.Files(c)
+	goPackage := source.Package{Name: data.Package, ImportPath: m.ImportPath}
+	sources, err := goPackage.Files(c)
 	if err != nil {
 		return nil, err
 	}
@@ -89,16 +90,16 @@ func Generate(c *catalog.Catalog, options Options) (*Output, error) {
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return o, o.addDependencies()
+	return o, o.addDependencies(goPackage)
 }
 
-func (o *Output) addDependencies() error {
+func (o *Output) addDependencies(goPackage source.Package) error {
 	if o.Module.Own {
 		goMod, goSum, err := o.Module.Files()
 		o.Files = append(o.Files, folder.File{Path: "go.mod", Content: goMod, Policy: folder.Merged}, folder.File{Path: "go.sum", Content: goSum, Policy: folder.Merged})
 		return err
 	}
-	imports, err := source.Imports()
+	imports, err := goPackage.Imports()
 	if err == nil {
 		o.Remedy, err = o.Module.Remedy(imports)
 	}

@@ -24,10 +24,10 @@ const RuntimeFolder = "internal/runtimeapi"
 
 func runtimeImportPath() string { return reflect.TypeFor[runtimeapi.Server]().PkgPath() }
 
-// eachRuntimeFile calls visit for each file that is copied.
-func eachRuntimeFile(visit func(path string, content []byte) error) error {
+// eachRuntimeFile calls visit for each file that is copied. Only a main needs the command line.
+func (p Package) eachRuntimeFile(visit func(path string, content []byte) error) error {
 	return fs.WalkDir(runtimeapi.Source(), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || path == "source.go" || strings.HasSuffix(path, "_test.go") {
+		if err != nil || entry.IsDir() || path == "source.go" || strings.HasSuffix(path, "_test.go") || p.Name != "main" && strings.HasPrefix(path, "cli/") {
 			return err
 		}
 		content, err := fs.ReadFile(runtimeapi.Source(), path)
@@ -39,7 +39,7 @@ func eachRuntimeFile(visit func(path string, content []byte) error) error {
 }
 
 func (p Package) copyRuntime() (files []File, err error) {
-	err = eachRuntimeFile(func(path string, content []byte) error {
+	err = p.eachRuntimeFile(func(path string, content []byte) error {
 		files = append(files, File{RuntimeFolder + "/" + path, func() ([]byte, error) {
 			moved := bytes.ReplaceAll(content, []byte(`"`+runtimeImportPath()), []byte(`"`+p.runtime("")))
 			return append([]byte("// "+templates.Marker+"\n\n"), moved...), nil
@@ -50,9 +50,9 @@ func (p Package) copyRuntime() (files []File, err error) {
 }
 
 // Imports returns the packages outside the standard library that the runtime imports.
-func Imports() ([]string, error) {
+func (p Package) Imports() ([]string, error) {
 	imports := map[string]bool{}
-	err := eachRuntimeFile(func(path string, content []byte) error {
+	err := p.eachRuntimeFile(func(path string, content []byte) error {
 		file, err := parser.ParseFile(token.NewFileSet(), path, content, parser.ImportsOnly)
 		if err != nil {
 			return err
@@ -70,7 +70,7 @@ func Imports() ([]string, error) {
 
 // reexport gives each type and constant of the runtime's top package a name that can be used outside internal/.
 func (p Package) reexport(f *jen.File) error {
-	return eachRuntimeFile(func(path string, content []byte) error {
+	return p.eachRuntimeFile(func(path string, content []byte) error {
 		if strings.Contains(path, "/") {
 			return nil
 		}
