@@ -7,13 +7,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/openapi2mcp/openapi2mcp/parse/spec"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/schema"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
 )
 
 const (
-	mostSuppliers  = 3
+	mostSuppliers  = 4
 	mostCandidates = 24 // per thing, which keeps the work linear
 	leastScore     = 10
 )
@@ -26,6 +29,8 @@ const (
 	listed     = 35  // a list of the thing, by its path
 	held       = 22  // a reply with a list of the thing
 	created    = 15  // the POST to the path before the id
+	neighbour  = 4   // more, within one toolset
+	outOfReach = 32  // less, for one that is deprecated or only for administrators
 	ownNeed    = 18  // less, for each id that the supplier needs and its customer does not
 )
 
@@ -100,6 +105,13 @@ func (m *market) offers(i int) map[string]int {
 	})
 	if searches {
 		give(names(noun), searched+5)
+		if len(noun) == 0 {
+			// A search for anything says what it finds in its description and its arguments' values.
+			words = append(words, singulars(wording.Clip(t.Description, 300))...)
+			for _, argument := range t.Arguments {
+				words = append(words, singulars(gjson.Get(argument.Schema, "[enum,items.enum]").Raw)...)
+			}
+		}
 		for _, word := range words {
 			give([]string{word}, searched-12)
 		}
@@ -152,7 +164,7 @@ func (m *market) unmet(supplier int, customer *catalog.Operation) (count int) {
 	t := m.tools[supplier]
 	for i := range t.Arguments {
 		a := &t.Arguments[i]
-		isID := a.In == catalog.Path && !t.Searches() || slices.ContainsFunc(m.needs[supplier], func(n need) bool { return n.argument == a })
+		isID := a.In == catalog.Path && !strings.Contains(a.Schema, `"enum":`) || slices.ContainsFunc(m.needs[supplier], func(n need) bool { return n.argument == a })
 		shared := customer != nil && slices.ContainsFunc(customer.Arguments, func(own catalog.Argument) bool { return own.Name == a.Name && own.Name != "id" })
 		if t.Needs(a) && isID && !shared {
 			count++
@@ -168,8 +180,12 @@ func (m *market) supply(customer int) {
 		if scores[a] == nil {
 			scores[a] = map[int]int{}
 		}
-		if m.tools[supplier].Deprecated {
-			score -= ownNeed
+		other := m.tools[supplier]
+		if other.Deprecated || strings.Contains(other.Path, "admin") && !strings.Contains(t.Path, "admin") {
+			score -= outOfReach
+		}
+		if other.Toolset == t.Toolset {
+			score += neighbour
 		}
 		if supplier != customer && score >= leastScore {
 			scores[a][supplier] = max(scores[a][supplier], score)
