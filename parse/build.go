@@ -75,6 +75,12 @@ func (b *builder) build(choice filter.Filter) *Result {
 	supplies := make([]supply.Tool, len(result.Tools))
 	for i, t := range result.Tools {
 		b.judge(t)
+		if t.Source.Settings.Resource != nil {
+			var err error
+			if t.Resource, err = b.resource(t); err != nil {
+				b.document.Problems.Warn(err, "it is only a tool")
+			}
+		}
 		t.Title, t.Description, t.Rivals = t.Draft.Title, t.Draft.Description(t.Operation), routes.Rivals(t.Operation)
 		supplies[i] = supply.Tool{Operation: t.Operation, Source: t.Source, Reply: replies[t]}
 	}
@@ -132,9 +138,6 @@ func (b *builder) judge(t *Tool) {
 	t.Effect = cmp.Or(settings.Effect, verdict.Effect)
 	t.Additive = t.Effect == catalog.Write && verdict.Additive && !settings.Destructive
 	t.LooksLikeRead = verdict.LooksLikeRead && settings.Effect == "" && !settings.Changes
-	if t.Resource = settings.Resource && t.Effect == catalog.Read; settings.Resource && !t.Resource {
-		b.document.Problems.Warn(settings.Node.Errorf("only a read can be a resource, and the effect of %s is %s", t.Source.Label(), t.Effect), "it is only a tool")
-	}
 }
 
 func (b *builder) catalog(tools, all []*Tool) *catalog.Catalog {

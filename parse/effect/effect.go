@@ -129,7 +129,8 @@ func firstVerb(id []string) sighting {
 			other, _ := classify(id[i+2])
 			return sighting{max(kind, other), false, word}
 		case !alsoNoun:
-			return sighting{kind, false, word}
+			// In WriteOff_Get, the verb that comes later is the real one.
+			return sighting{kind, kind != reads && slices.Contains(id[i+1:], "get") && !slices.Contains(id, "and"), word}
 		case first.kind == none && (i+1 == len(id) || !describesState(id[i+1])):
 			first = sighting{kind, true, word}
 		}

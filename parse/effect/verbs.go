@@ -21,7 +21,8 @@ func classify(word string) (kind verb, alsoNoun bool) {
 		return reads, false
 	case "create", "add", "insert", "append", "register":
 		return adds, false
-	case "delete", "remove", "purge", "prune", "revoke", "destroy", "erase", "wipe", "terminate", "expunge", "send", "resend", "pay", "withdraw", "del", "rm":
+	case "delete", "remove", "purge", "prune", "revoke", "destroy", "erase", "wipe", "terminate", "expunge", "send", "resend", "pay", "withdraw", "del", "rm",
+		"forget", "clean", "cleanup", "discard", "evict", "shred":
 		return destroys, false
 	case "merge", "transfer", "refund", "charge", "drop", "truncate", "clear", "flush", "empty", "purchase", "buy", "sell", "donate":
 		return destroys, true
@@ -30,11 +31,14 @@ func classify(word string) (kind verb, alsoNoun bool) {
 		"unlock", "unblock", "unfollow", "unarchive", "unassign", "unlink", "unregister", "deregister", "uninstall", "unset", "undelete", "undo", "unban", "unmute",
 		"assign", "attach", "detach", "associate", "disassociate", "execute", "invoke", "submit", "suspend", "resume", "pause", "abort", "kill", "renew", "rotate",
 		"regenerate", "invalidate", "restore", "save", "toggle", "increment", "decrement", "apply", "reload", "rebuild", "reindex", "retry", "rerun", "dismiss", "acknowledge",
-		"initiate", "redeem", "consume", "expire", "disconnect", "notify", "deploy", "migrate", "promote", "provision", "overwrite", "write", "put", "signup":
+		"initiate", "redeem", "consume", "expire", "disconnect", "notify", "deploy", "migrate", "promote", "provision", "overwrite", "write", "put", "signup",
+		"duplicate", "enroll", "unenroll", "unpin", "unstar", "unlike", "unwatch", "unshare", "unbind", "unpause", "unsuspend", "reopen", "reassign", "reschedule", "resize", "revert",
+		"rollback", "requeue", "enqueue", "dequeue", "finalize", "finish", "initialize", "configure", "allocate", "deallocate", "kick", "hide", "unhide", "mount", "unmount", "poweroff":
 		return changes, false
 	case "update", "set", "change", "patch", "post", "start", "stop", "run", "trigger", "launch", "move", "copy", "clone", "import", "upload", "sync", "refresh",
 		"lock", "block", "ban", "mute", "follow", "archive", "close", "open", "join", "leave", "invite", "mark", "vote", "install", "upgrade", "schedule", "login", "signin",
-		"authorize", "authenticate", "verify", "book", "order", "reserve", "grant", "push", "switch", "complete", "claim", "release", "store", "make", "place", "issue", "connect":
+		"authorize", "authenticate", "verify", "book", "order", "reserve", "grant", "push", "switch", "complete", "claim", "release", "store", "make", "place", "issue", "connect",
+		"fork", "pin", "star", "like", "share", "commit", "void", "capture", "seal", "unseal", "shuffle", "skip", "scale", "swap", "bind", "setup", "checkin", "flag", "trash":
 		return changes, true
 	}
 	return none, false
@@ -55,7 +59,7 @@ func movesMoney(word, following string) bool {
 	switch strings.TrimSuffix(word, "s") {
 	case "charge", "payment", "payout", "refund", "transfer", "withdrawal", "purchase", "topup", "donation", "disbursement", "remittance", "chargeback":
 		switch strings.TrimSuffix(following, "s") {
-		case "method", "link", "setting", "config", "configuration", "term", "type", "option", "profile", "policy", "policie":
+		case "method", "link", "setting", "config", "configuration", "term", "type", "option", "profile", "policy", "policie", "order", "receipt":
 			return false
 		}
 		return true

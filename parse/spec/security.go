@@ -12,8 +12,10 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/openapi2mcp/openapi2mcp/parse/naming"
+	"github.com/openapi2mcp/openapi2mcp/parse/prose"
 	"github.com/openapi2mcp/openapi2mcp/parse/tree"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
 )
 
 func (r *reader) readSchemes() (schemes []catalog.Scheme) {
@@ -23,6 +25,7 @@ func (r *reader) readSchemes() (schemes []catalog.Scheme) {
 		scheme, usable := fromKin(decodeScheme(r.Optional(member)))
 		if usable {
 			scheme.Name = schemeName(schemes, member.Key)
+			scheme.Description = wording.Shorten(prose.NewCleaner().Plain(r.text(r.Optional(member).Get("description"))), 120)
 			schemes, r.schemes[member.Key] = append(schemes, scheme), scheme.Name
 		}
 	}
@@ -70,7 +73,7 @@ func fromKin(source *openapi3.SecurityScheme) (scheme catalog.Scheme, usable boo
 	switch kind, label := strings.ToLower(source.Type), strings.ToLower(source.Scheme); {
 	case kind == "apikey":
 		in := catalog.Location(strings.ToLower(source.In))
-		return catalog.Scheme{Kind: catalog.APIKey, In: in, Key: source.Name}, in == catalog.Query && source.Name != "" || (in == catalog.Header || in == catalog.Cookie) && isToken(source.Name)
+		return catalog.Scheme{Kind: catalog.APIKey, In: in, Key: source.Name}, in == catalog.Query && source.Name != "" && source.Name == prose.Line(source.Name) || (in == catalog.Header || in == catalog.Cookie) && isToken(source.Name)
 	case kind == "http" && label == "basic":
 		return catalog.Scheme{Kind: catalog.Basic}, true
 	case kind == "http" && (label == "bearer" || !isToken(label)):

@@ -19,7 +19,7 @@ type Settings struct {
 	Changes, Destructive              bool // x-speakeasy-mcp's hints, where they call for caution
 	Fixed                             *tree.Node
 	Fields                            []string
-	Resource                          bool
+	Resource                          *tree.Node // true, or a URI template
 }
 
 func (r *reader) settings(root, item, operation *tree.Node) (s Settings) {
@@ -67,7 +67,9 @@ func (r *reader) setting(s *Settings, member *tree.Node) {
 	case "fields":
 		s.Fields = member.Strings()
 	case "resource":
-		s.Resource = !member.False()
+		if !member.False() {
+			s.Resource = member
+		}
 	case "effect":
 		if s.Effect = catalog.Effect(member.Text); !slices.Contains(catalog.Effects(), s.Effect) {
 			r.Problems.Fail(member.Errorf("x-mcp's effect must be read, write or irreversible, not %s", member.JSON()))

@@ -1,5 +1,10 @@
 package catalog
 
+import (
+	"slices"
+	"strings"
+)
+
 // SchemeKind says how a credential travels.
 type SchemeKind string
 
@@ -13,12 +18,13 @@ const (
 
 // Scheme is one way to authenticate to the API.
 type Scheme struct {
-	Name     string // in snake case, as in its variable
-	Kind     SchemeKind
-	In       Location // of an API key
-	Key      string   // an API key's header, parameter or cookie
-	Label    string   // what precedes a bearer credential, if not "Bearer"
-	TokenURL string
+	Name        string // in snake case, as in its variable
+	Kind        SchemeKind
+	In          Location // of an API key
+	Key         string   // an API key's header, parameter or cookie
+	Label       string   // what precedes a bearer credential, if not "Bearer"
+	TokenURL    string
+	Description string
 }
 
 // Requirement is a set of schemes that together authorize a call.
@@ -36,27 +42,29 @@ type CredentialVariable struct {
 	Purpose string
 }
 
-// CredentialVariables lists the variables with which a person would start.
-func (c *Catalog) CredentialVariables() []CredentialVariable {
+// CredentialVariables lists the variables with which a person would start, the simplest first.
+func (c *Catalog) CredentialVariables() (variables []CredentialVariable) {
 	if len(c.Schemes) == 0 {
-		return []CredentialVariable{{c.Variable("token"), "A bearer token, if the API needs one"}}
+		return []CredentialVariable{{c.Variable("token"), "A bearer token, if the API needs one."}}
 	}
-	variables := make([]CredentialVariable, len(c.Schemes))
-	for i, scheme := range c.Schemes {
-		variables[i] = CredentialVariable{c.SchemeVariable(scheme.Name), scheme.Kind.purpose()}
+	ease := func(s Scheme) int {
+		return slices.Index([]bool{s.Kind == Bearer, s.Key == "Authorization", s.Kind == OAuth2, s.In == Header, s.Kind == Basic, true}, true)
+	}
+	for _, scheme := range slices.SortedStableFunc(slices.Values(c.Schemes), func(a, b Scheme) int { return ease(a) - ease(b) }) {
+		variables = append(variables, CredentialVariable{c.SchemeVariable(scheme.Name), strings.TrimSpace(scheme.purpose() + " " + scheme.Description)})
 	}
 	return variables
 }
 
-func (k SchemeKind) purpose() string {
-	switch k {
+func (s Scheme) purpose() string {
+	switch s.Kind {
 	case APIKey:
-		return "The API key"
+		return "The value of " + s.Key + " in the " + string(s.In) + "."
 	case Basic:
-		return "user:password"
+		return "user:password."
 	case OAuth2:
-		return "An OAuth 2 access token; or add _CLIENT_ID and _CLIENT_SECRET, or _REFRESH_TOKEN, to this name"
+		return "An OAuth 2 access token; or add _CLIENT_ID and _CLIENT_SECRET, or _REFRESH_TOKEN, to this name."
 	default:
-		return "The token"
+		return "A token."
 	}
 }

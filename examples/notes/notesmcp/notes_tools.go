@@ -44,7 +44,7 @@ var toolsNotes = []*catalog.Operation{
 		Description: "Get a note.",
 		Toolset:     "notes",
 		Effect:      "read",
-		Resource:    true,
+		Resource:    "notes://api/get_note/{id}",
 		Method:      "GET",
 		Path:        "/notes/{id}",
 		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},

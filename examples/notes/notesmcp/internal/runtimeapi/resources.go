@@ -3,14 +3,17 @@
 package runtimeapi
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/yosida95/uritemplate/v3"
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/rawjson"
@@ -21,10 +24,9 @@ import (
 // addResources adds a guide for each toolset, and the reads that the document marks as resources.
 func (v *view) addResources(server *mcp.Server) {
 	c := v.server.catalog
-	scheme := strings.ReplaceAll(c.Prefix, "_", "-") + "://"
 	for _, toolset := range search.Toolsets(c, v.ordered) {
 		guide := &mcp.Resource{
-			URI: scheme + "guides/" + toolset.Name, Name: toolset.Name + "_guide", MIMEType: "text/markdown",
+			URI: c.URI("guides/" + toolset.Name), Name: toolset.Name + "_guide", MIMEType: "text/markdown",
 			Description: fmt.Sprintf("The %d tools of the toolset %s.", len(toolset.Operations), toolset.Name),
 		}
 		server.AddResource(guide, func(context.Context, *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
@@ -32,55 +34,42 @@ func (v *view) addResources(server *mcp.Server) {
 		})
 	}
 	for _, op := range v.ordered {
-		if !op.Resource {
-			continue
+		if op.Resource != "" {
+			v.addResource(server, op)
 		}
-		base := scheme + "api/" + strings.TrimPrefix(op.Name, c.Prefix+"_")
-		var required, optional []string
-		for _, argument := range tool.Arguments(op) {
-			if op.Needs(argument) {
-				required = append(required, argument.Name)
-			} else {
-				optional = append(optional, argument.Name)
+	}
+}
+
+// addResource offers a read at its URI, with the arguments that the URI lacks as its query.
+func (v *view) addResource(server *mcp.Server, op *catalog.Operation) {
+	template, arguments := uritemplate.MustNew(op.Resource), tool.Arguments(op) // parse has checked it
+	var optional []string
+	for _, argument := range arguments {
+		if !slices.Contains(template.Varnames(), argument.URIVariable()) {
+			optional = append(optional, argument.URIVariable())
+		}
+	}
+	read := func(ctx context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+		address, rawQuery, _ := strings.Cut(request.Params.URI, "?")
+		inPath := template.Match(address)
+		inQuery, _ := url.ParseQuery(rawQuery)
+		var values rawjson.Object
+		for _, argument := range arguments {
+			// Every value is a string here, which checking reads back into its type.
+			if text := cmp.Or(inPath.Get(argument.URIVariable()).String(), inQuery.Get(argument.URIVariable())); text != "" {
+				values = append(values, rawjson.Member{Key: argument.Name, Value: rawjson.Quote(text)})
 			}
 		}
-		read := func(ctx context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-			return v.readResource(ctx, request, op, uriArguments(strings.TrimPrefix(request.Params.URI, base), required, optional))
-		}
-		if required == nil {
-			server.AddResource(&mcp.Resource{URI: base, Name: op.Name, Title: op.Title, Description: op.Description}, read)
-		}
-		server.AddResourceTemplate(&mcp.ResourceTemplate{URITemplate: base + uriTemplate(required, optional), Name: op.Name, Title: op.Title, Description: op.Description}, read)
+		return v.readResource(ctx, request, op, values)
 	}
-}
-
-// variable returns an argument's name as RFC 6570 allows it.
-func variable(name string) string { return strings.NewReplacer("-", "_", ".", "_").Replace(name) }
-
-func uriTemplate(required, optional []string) (template string) {
-	for _, name := range required {
-		template += "/{" + variable(name) + "}"
+	if len(template.Varnames()) == 0 {
+		server.AddResource(&mcp.Resource{URI: op.Resource, Name: op.Name, Title: op.Title, Description: op.Description}, read)
 	}
-	return template + "{?" + variable(strings.Join(optional, ",")) + "}"
-}
-
-// uriArguments reads what uriTemplate describes. Every value is a string, which checking reads back.
-func uriArguments(tail string, required, optional []string) rawjson.Object {
-	path, query, _ := strings.Cut(tail, "?")
-	var values rawjson.Object
-	segments := strings.Split(path, "/")[1:]
-	for i := range min(len(required), len(segments)) {
-		if text, err := url.PathUnescape(segments[i]); err == nil {
-			values = values.With(required[i], rawjson.Quote(text))
-		}
+	query := ""
+	if optional != nil {
+		query = "{?" + strings.Join(optional, ",") + "}"
 	}
-	given, _ := url.ParseQuery(query)
-	for _, name := range optional {
-		if given.Has(variable(name)) {
-			values = values.With(name, rawjson.Quote(given.Get(variable(name))))
-		}
-	}
-	return values
+	server.AddResourceTemplate(&mcp.ResourceTemplate{URITemplate: op.Resource + query, Name: op.Name, Title: op.Title, Description: op.Description}, read)
 }
 
 func (v *view) readResource(ctx context.Context, request *mcp.ReadResourceRequest, op *catalog.Operation, values rawjson.Object) (*mcp.ReadResourceResult, error) {

@@ -41,6 +41,11 @@ func (c *Catalog) Variable(name string) string {
 // Binary returns the name of the server's executable.
 func (c *Catalog) Binary() string { return c.Prefix + "-mcp" }
 
+// URI returns the address of one of the server's resources.
+func (c *Catalog) URI(path string) string {
+	return strings.ReplaceAll(c.Prefix, "_", "-") + "://" + path
+}
+
 // Toolset is a group of operations that can be served alone.
 type Toolset struct {
 	Name        string

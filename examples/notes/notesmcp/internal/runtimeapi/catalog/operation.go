@@ -30,8 +30,8 @@ type Operation struct {
 	Effect      Effect
 	Additive    bool // a write that plainly only adds
 	Deprecated  bool
-	Resource    bool // also offered as an MCP resource
-	Local       bool // answered by the server itself, as a search is
+	Resource    string // the URI template under which it is also an MCP resource
+	Local       bool   // answered by the server itself, as a search is
 
 	Method    string
 	Path      string   // as in the document
@@ -148,6 +148,11 @@ type Argument struct {
 
 // WireName returns the argument's name in the request.
 func (a *Argument) WireName() string { return cmp.Or(a.Key, a.Name) }
+
+// URIVariable returns the argument's name as a URI template can spell it.
+func (a *Argument) URIVariable() string {
+	return strings.NewReplacer("-", "_", ".", "_").Replace(a.Name)
+}
 
 // Format is the syntax of a body.
 type Format string

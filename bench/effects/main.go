@@ -1,0 +1,77 @@
+// Command effects compares the effects that openapi2mcp gives with labelled ones.
+//
+//	go run ./bench/effects DOCUMENTS LABELS.tsv
+//
+// Each line of LABELS.tsv holds a document below the folder DOCUMENTS, "METHOD /path" and an effect.
+// It fails if an operation that changes something comes out as a read.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/parse"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+)
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) != 3 {
+		log.Fatal("usage: effects DOCUMENTS LABELS.tsv")
+	}
+	if err := compare(os.Args[1], os.Args[2]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func compare(documents, labels string) error {
+	table, err := os.ReadFile(labels)
+	if err != nil {
+		return err
+	}
+	counts := map[[2]catalog.Effect]int{} // by label, then ours
+	for line := range strings.Lines(string(table)) {
+		fields := strings.Split(strings.TrimSpace(line), "\t")
+		if len(fields) != 3 {
+			return fmt.Errorf("%q does not have three fields", line)
+		}
+		parsed, err := parse.Parse(context.Background(), parse.Options{Spec: filepath.Join(documents, fields[0])})
+		if err != nil {
+			return err
+		}
+		i := slices.IndexFunc(parsed.Tools, func(t *parse.Tool) bool { return t.Source.Label() == fields[1] })
+		if i < 0 {
+			return fmt.Errorf("%s has no tool for %s", fields[0], fields[1])
+		}
+		tool, label := parsed.Tools[i], catalog.Effect(fields[2])
+		if counts[[2]catalog.Effect{label, tool.Effect}]++; label != tool.Effect {
+			fmt.Printf("labelled %s, ours %s: %s [%s] %s\n", label, tool.Effect, fields[1], tool.Source.ID, tool.Title)
+		}
+	}
+
+	agreed, total, unsafe := 0, 0, 0
+	fmt.Println("\nlabel \\ ours", catalog.Effects())
+	for _, label := range catalog.Effects() {
+		fmt.Printf("%-13s", label)
+		for _, ours := range catalog.Effects() {
+			count := counts[[2]catalog.Effect{label, ours}]
+			fmt.Printf("%5d", count)
+			if total += count; ours == label {
+				agreed += count
+			} else if ours == catalog.Read {
+				unsafe += count
+			}
+		}
+		fmt.Println()
+	}
+	fmt.Printf("%d of %d agree\n", agreed, total)
+	if unsafe > 0 {
+		return fmt.Errorf("%d operations that change something came out as reads", unsafe)
+	}
+	return nil
+}

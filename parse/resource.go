@@ -1,0 +1,43 @@
+package parse
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/yosida95/uritemplate/v3"
+
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+)
+
+// resource returns the URI template of a read that x-mcp marks as a resource: the author's, or one with a segment for each required argument.
+func (b *builder) resource(t *Tool) (string, error) {
+	setting := t.Source.Settings.Resource
+	if t.Effect != catalog.Read {
+		return "", setting.Errorf("only a read can be a resource, and the effect of %s is %s", t.Source.Label(), t.Effect)
+	}
+	var all, required []string
+	for i := range t.Arguments {
+		argument := &t.Arguments[i]
+		if all = append(all, argument.URIVariable()); t.Needs(argument) {
+			required = append(required, argument.URIVariable())
+		}
+	}
+	if setting.True() {
+		uri := (&catalog.Catalog{Prefix: b.prefix}).URI("api/" + strings.TrimPrefix(t.Name, b.prefix+"_"))
+		for _, name := range required {
+			uri += "/{" + name + "}"
+		}
+		return uri, nil
+	}
+
+	template, err := uritemplate.New(setting.Text)
+	if address, urlErr := url.Parse(strings.NewReplacer("{", "", "}", "").Replace(setting.Text)); err != nil || urlErr != nil || address.Scheme == "" || strings.Contains(setting.Text, "?") {
+		return "", setting.Errorf("x-mcp's resource must be true, or a URI template with no query, like pets://pet/{id}")
+	}
+	if slices.ContainsFunc(required, func(name string) bool { return !slices.Contains(template.Varnames(), name) }) ||
+		slices.ContainsFunc(template.Varnames(), func(name string) bool { return !slices.Contains(all, name) }) {
+		return "", setting.Errorf("the resource's variables must be arguments, and include the required ones (%s)", strings.Join(required, ", "))
+	}
+	return setting.Text, nil
+}
