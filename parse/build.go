@@ -128,7 +128,7 @@ func keywords(op *catalog.Operation, sources []string) string {
 
 func (b *builder) judge(t *Tool) {
 	evidence := effect.Evidence{Method: t.Method, Route: t.Route(), ID: t.Source.ID}
-	if !t.Draft.Derived {
+	if !t.Draft.Derived && !t.Source.Borrowed {
 		evidence.Summary = t.Draft.Summary
 	}
 	verdict, settings := effect.Judge(evidence), t.Source.Settings

@@ -26,14 +26,21 @@ type Flattener struct {
 	document  *load.Document
 	cleaner   *prose.Cleaner
 	json, xml *convert.Converter
+	shared    map[string]int    // how many operations have a parameter with each description
 	linked    map[string]string // the definitions that arguments refer to
 }
 
 // NewFlattener returns a Flattener.
 func NewFlattener(document *load.Document, api *spec.API) *Flattener {
 	cleaner := prose.NewCleaner()
+	shared := map[string]int{}
+	for _, op := range api.Operations {
+		for _, p := range op.Parameters {
+			shared[p.Description]++
+		}
+	}
 	return &Flattener{
-		api: api, document: document, cleaner: cleaner, linked: map[string]string{},
+		shared: shared, api: api, document: document, cleaner: cleaner, linked: map[string]string{},
 		json: convert.New(document, convert.Request, api.StrictRefs, cleaner),
 		xml:  convert.New(document, convert.XMLRequest, api.StrictRefs, cleaner),
 	}

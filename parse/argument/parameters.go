@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/parse/convert"
+	"github.com/openapi2mcp/openapi2mcp/parse/describe"
 	"github.com/openapi2mcp/openapi2mcp/parse/naming"
 	"github.com/openapi2mcp/openapi2mcp/parse/route"
 	"github.com/openapi2mcp/openapi2mcp/parse/spec"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/schema"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
 )
 
 // parameters returns the path's arguments in the order of the template, and then the others.
@@ -103,8 +105,8 @@ func (f *Flattener) parameter(p spec.Parameter) (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
+	s = described(s, f.description(p))
 	// Outside a body null cannot be written, so it is not offered.
-	s = described(s, convert.Describe(f.cleaner, p.Description, p.Deprecated))
 	if resolved := s.Resolved(); resolved.Nullable {
 		s = described(resolved, "")
 		s.Nullable = false
@@ -120,6 +122,27 @@ func (f *Flattener) parameter(p spec.Parameter) (*draft, error) {
 	}
 	d.Encoding = plainest(d.Encoding, p.In, resolved)
 	return d, nil
+}
+
+// description is shorter the more operations share it, and never tells a model to encode what the server will.
+func (f *Flattener) description(p spec.Parameter) string {
+	const everywhere, common, commonBytes = 50, 8, 160
+	sentences := wording.Sentences(convert.Describe(f.cleaner, p.Description, p.Deprecated))
+	if len(sentences) == 0 {
+		return ""
+	}
+	rest := slices.DeleteFunc(sentences[1:], func(sentence string) bool {
+		plain := strings.ToLower(strings.ReplaceAll(sentence, "-", " "))
+		return strings.Contains(plain, "url encod") || strings.Contains(plain, "%2f")
+	})
+	text := strings.Join(sentences[:1+len(rest)], " ")
+	switch uses := f.shared[p.Description]; {
+	case uses >= everywhere && !p.Deprecated:
+		return strings.TrimPrefix(sentences[0], "The ")
+	case uses >= common && len(f.api.Operations) > describe.ManyOperations:
+		return wording.Shorten(text, max(commonBytes, len(sentences[0])))
+	}
+	return text
 }
 
 // plainest leaves out of an encoding what is the default or makes no difference, to keep the table short.

@@ -14,9 +14,12 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
 )
 
+// ManyOperations is the size of API from which context is scarce, and descriptions are shorter.
+const ManyOperations = 300
+
 const (
 	longestDescription = 1024
-	longestDetail      = 700 // of the document's own words, after the summary
+	scarceDetail       = 300 // bytes after the summary, past ManyOperations
 	longestSummary     = 250
 	longestTitle       = 80
 )
@@ -32,6 +35,7 @@ type Draft struct {
 
 	source *spec.Operation
 	detail []string
+	room   int    // for detail
 	chosen string // the author's whole description
 }
 
@@ -39,10 +43,16 @@ type Draft struct {
 func Drafts(operations []*spec.Operation) []Draft {
 	cleaner := prose.NewCleaner()
 	drafts := make([]Draft, len(operations))
-	uses := map[string]int{}
+	uses, room := map[string]int{}, longestDescription
+	if len(operations) > ManyOperations {
+		room = scarceDetail
+	}
 	for i, op := range operations {
 		sentences := slices.Concat(wording.Sentences(prose.Sentence(cleaner.Plain(op.Summary))), wording.Sentences(cleaner.Plain(op.Description)))
-		drafts[i] = Draft{source: op, detail: distinct(sentences), chosen: cleaner.Plain(op.Settings.Description)}
+		if op.Borrowed && sentences != nil {
+			sentences = slices.Insert(sentences, 0, fromName(op)+".")
+		}
+		drafts[i] = Draft{source: op, room: room, detail: distinct(sentences), chosen: cleaner.Plain(op.Settings.Description)}
 		for _, sentence := range drafts[i].detail {
 			uses[sentence]++
 		}
@@ -61,7 +71,7 @@ func Drafts(operations []*spec.Operation) []Draft {
 		if d.detail = slices.DeleteFunc(d.detail[1:], boilerplate); len(d.detail) > 0 {
 			d.detail = slices.DeleteFunc(d.detail, func(sentence string) bool { return restates(sentence, d.Summary) })
 		}
-		d.Title = wording.Shorten(cmp.Or(prose.Line(d.source.Settings.Title), strings.TrimRight(d.Summary, ".:;, "), d.Summary), longestTitle)
+		d.Title = wording.Shorten(cmp.Or(prose.Line(d.source.Settings.Title), d.title()), longestTitle)
 
 		key := strings.ToLower(cmp.Or(d.chosen, d.Summary))
 		if twin := bySummary[key]; twin != nil {
@@ -71,6 +81,14 @@ func Drafts(operations []*spec.Operation) []Draft {
 		}
 	}
 	return drafts
+}
+
+// title is the summary, unless that is only the long first sentence of a description.
+func (d *Draft) title() string {
+	if words := wording.Words(d.source.ID); len(words) > 1 && (d.Derived || d.source.Borrowed || d.source.Summary == "" && len(d.Summary) > longestTitle) {
+		return capitalized(prose.Line(strings.Join(slices.CompactFunc(words, func(a, b string) bool { return wording.Singular(a) == wording.Singular(b) }), " ")))
+	}
+	return cmp.Or(strings.TrimRight(d.Summary, ".:;, "), d.Summary)
 }
 
 func distinct(sentences []string) []string {
@@ -152,7 +170,7 @@ func (d Draft) Description(op *catalog.Operation) string {
 		return strings.TrimSpace(wording.Shorten(d.chosen, longestDescription-len(tail)-1) + " " + tail)
 	}
 	head := strings.Join(append([]string{d.Summary}, notes...), " ")
-	room := min(longestDetail, longestDescription-len(head)-1)
+	room := min(d.room, longestDescription-len(head)-1)
 	for _, sentence := range d.detail {
 		if room -= len(sentence) + 1; room < 0 {
 			break

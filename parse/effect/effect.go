@@ -2,6 +2,7 @@
 package effect
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -35,10 +36,13 @@ func Judge(e Evidence) Verdict {
 		return Verdict{Effect: catalog.Irreversible}
 	}
 
+	if said.kind == adds && named.kind == adds {
+		routed = sighting{} // "Create a remove token"
+	}
 	onlyReads := max(said.kind, named.kind) == reads && (routed.kind <= reads || routed.doubtful)
 	verbs := []sighting{said, named, routed}
 	destructive := slices.ContainsFunc(verbs, func(s sighting) bool { return s.kind == destroys && !s.doubtful }) ||
-		!onlyReads && (e.writesMoney(id) || destroysLater(id, summary) || doubtfullyDestroys(verbs) || sendsMessage(e.Method, segment))
+		!onlyReads && (e.writesMoney(id) || destroysLater(id, summary) || doubtfullyDestroys(verbs) || e.sendsMessage(segment))
 	if destructive {
 		return Verdict{Effect: catalog.Irreversible}
 	}
@@ -162,7 +166,7 @@ func edgeVerb(segment []string) sighting {
 
 // doubtfullyDestroys reports whether "merge", "transfer" or the like is the only verb, and so no noun.
 func doubtfullyDestroys(verbs []sighting) bool {
-	return slices.ContainsFunc(verbs, func(s sighting) bool { return s.kind == destroys }) &&
+	return verbs[1].kind == destroys && verbs[2].kind == destroys || slices.ContainsFunc(verbs, func(s sighting) bool { return s.kind == destroys }) &&
 		!slices.ContainsFunc(verbs[:2], func(s sighting) bool {
 			return s.kind == adds || s.kind == changes && (!s.doubtful || s.word == "update")
 		})
@@ -197,8 +201,8 @@ func (e Evidence) writesMoney(id []string) bool {
 	return false
 }
 
-func sendsMessage(method string, segment []string) bool {
-	return method == "POST" && len(segment) == 1 && slices.Contains([]string{"sms", "mms", "fax", "faxes", "calls"}, segment[0])
+func (e Evidence) sendsMessage(segment []string) bool {
+	return e.Method == "POST" && len(segment) == 1 && !strings.Contains(path.Base(e.Route), "{") && slices.Contains([]string{"sms", "mms", "fax", "faxes", "calls"}, segment[0])
 }
 
 func onlyAdds(method string, verbs []sighting, words []string) bool {

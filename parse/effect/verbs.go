@@ -57,7 +57,7 @@ func conjugated(word string) (verb, bool) {
 // movesMoney reports whether a resource of this name takes or gives money when it is written to.
 func movesMoney(word, following string) bool {
 	switch strings.TrimSuffix(word, "s") {
-	case "charge", "payment", "payout", "refund", "transfer", "withdrawal", "purchase", "topup", "donation", "disbursement", "remittance", "chargeback":
+	case "charge", "payment", "payout", "refund", "transfer", "withdrawal", "purchase", "topup", "donation", "disbursement", "remittance", "chargeback", "reversal":
 		switch strings.TrimSuffix(following, "s") {
 		case "method", "link", "setting", "config", "configuration", "term", "type", "option", "profile", "policy", "policie", "order", "receipt":
 			return false

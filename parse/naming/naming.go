@@ -44,7 +44,7 @@ func CheckPrefix(prefix string) error {
 func Prefix(title string) string {
 	const short = 12
 	for token := range strings.FieldsFuncSeq(title, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("-_/:,.()|", r) }) {
-		words := slices.DeleteFunc(Words(token), func(word string) bool { return word == "api" })
+		words := slices.DeleteFunc(Words(strings.TrimSuffix(strings.TrimSuffix(token, "'s"), "’s")), func(word string) bool { return word == "api" })
 		word := strings.Join(words, "")
 		if len(word) > short {
 			word = wording.Clip(words[0], short)

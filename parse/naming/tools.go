@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
 )
 
 // LongestTool leaves a client room for its own prefix within 64 characters.
@@ -115,18 +117,29 @@ func (r Request) pathWords() []string {
 
 func join(prefix string, words []string) string { return prefix + "_" + strings.Join(words, "_") }
 
-// fit drops filler words, least telling first, until the name is short enough. Failing that, it cuts.
+// fit drops filler, least telling first, until the name is short enough. Failing that, it cuts.
 func fit(prefix string, words []string, identity string) string {
-	for _, filler := range []func(words []string, i int) bool{
-		among("a", "an", "the", "api", "controller", "using"),
-		func(words []string, i int) bool { return slices.Contains(words[:i], words[i]) },
-		among("for", "of", "in", "on", "to", "from", "with", "by", "and", "at"),
-		func(words []string, i int) bool { return isVersion(words[i]) || words[i] == "id" && i < len(words)-1 },
+	// Each step returns what is left of the word at i.
+	for _, step := range []func(words []string, i int) string{
+		dropping("a", "an", "the", "api", "using"),
+		func(words []string, i int) string {
+			repeated := slices.ContainsFunc(words[:i], func(earlier string) bool { return wording.Singular(earlier) == wording.Singular(words[i]) })
+			if repeated || words[i] == "controller" && i <= 2 {
+				return ""
+			}
+			return words[i]
+		},
+		func(words []string, i int) string { return shortForm(words[i]) },
+		dropping("for", "of", "in", "on", "to", "from", "with", "by", "and", "at"),
+		func(words []string, i int) string {
+			if isVersion(words[i]) || words[i] == "id" && i < len(words)-1 {
+				return ""
+			}
+			return words[i]
+		},
 	} {
 		for i := len(words) - 1; i > 0 && len(join(prefix, words)) > LongestTool; i-- {
-			if filler(words, i) {
-				words = slices.Concat(words[:i], words[i+1:])
-			}
+			words = slices.Concat(words[:i], strings.Fields(step(words, i)), words[i+1:])
 		}
 	}
 	if name := join(prefix, words); len(name) <= LongestTool {
@@ -135,16 +148,36 @@ func fit(prefix string, words []string, identity string) string {
 	return hashed(prefix, words, identity)
 }
 
-func among(fillers ...string) func([]string, int) bool {
-	return func(words []string, i int) bool { return slices.Contains(fillers, words[i]) }
+func dropping(fillers ...string) func([]string, int) string {
+	return func(words []string, i int) string {
+		if slices.Contains(fillers, words[i]) {
+			return ""
+		}
+		return words[i]
+	}
 }
 
-// hashed cuts from the middle: the first words say what is done, and the last ones to what.
+// shortForm returns the abbreviation that programmers use for a word, or the word.
+func shortForm(word string) string {
+	singular := wording.Singular(word)
+	short := map[string]string{
+		"organization": "org", "repository": "repo", "configuration": "config", "application": "app", "environment": "env", "information": "info",
+		"authenticated": "auth", "authentication": "auth", "authorization": "authz", "administrator": "admin", "namespaced": "ns", "namespace": "ns",
+		"transaction": "txn", "credential": "cred", "certificate": "cert", "database": "db", "parameter": "param", "management": "mgmt",
+		"document": "doc", "specification": "spec", "statistic": "stat", "variable": "var", "permission": "perm", "reference": "ref",
+	}[singular]
+	if short != "" && singular != word {
+		short += "s"
+	}
+	return cmp.Or(short, word)
+}
+
+// hashed cuts before the last word, which often is what sets a name apart: for_org or for_repo.
 func hashed(prefix string, words []string, identity string) string {
 	suffix := "_" + hash(identity)[:4]
 	room := LongestTool - len(suffix)
-	for len(words) > 3 && len(join(prefix, words)) > room {
-		words = slices.Concat(words[:2], words[3:])
+	for len(words) > 2 && len(join(prefix, words)) > room {
+		words = slices.Concat(words[:len(words)-2], words[len(words)-1:])
 	}
 	name := join(prefix, words)
 	return strings.TrimRight(name[:min(len(name), room)], "_") + suffix

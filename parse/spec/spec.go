@@ -36,6 +36,7 @@ type Operation struct {
 	Node                     *tree.Node
 	Method, Path             string
 	ID, Summary, Description string
+	Borrowed                 bool // the description is the path's, and may be about another method
 	Tags                     []string
 	Deprecated               bool
 	Settings                 Settings
@@ -129,7 +130,7 @@ func (r *reader) operation(method, path string, item, member *tree.Node) *Operat
 	op.Node, op.ID, op.Tags, op.Deprecated = node, node.Get("operationId").String(), node.Get("tags").Strings(), node.Get("deprecated").True()
 	op.Summary, op.Description = r.text(node.Get("summary")), r.text(node.Get("description"))
 	if op.Summary == "" && op.Description == "" {
-		op.Description = r.text(cmp.Or(item.Get("summary"), item.Get("description")))
+		op.Description, op.Borrowed = r.text(cmp.Or(item.Get("summary"), item.Get("description"))), true
 	}
 	op.Server = r.server(node, item, r.Root)
 	op.Security, op.Anonymous = r.security(cmp.Or(node.Get("security"), r.Root.Get("security")))

@@ -109,7 +109,7 @@ func (c *Call) selectFields(e *envelope) {
 
 // fit returns the envelope within the limit.
 func (c *Call) fit(e envelope) string {
-	skip := int(min(gjson.Parse(c.Values.Get(tool.SkipArgument(c.Operation))).Num, 1<<30))
+	skip := int(max(0, min(gjson.Parse(c.Values.Get(tool.SkipArgument(c.Operation))).Num, 1<<30)))
 	if skip == 0 || e.data == "" {
 		if len(e.data) <= c.MaxBytes {
 			if text := e.String(); len(text) <= c.MaxBytes {

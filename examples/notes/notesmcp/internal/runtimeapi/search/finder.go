@@ -21,6 +21,7 @@ import (
 
 const (
 	hitBytes       = 480 // five hits cost about 600 tokens
+	summaryBytes   = 100
 	mostToolsets   = 200
 	mostBrowsed    = 100
 	describedUnder = 60 // toolsets; more are listed without their descriptions
@@ -112,7 +113,7 @@ func (f *Finder) hit(op *catalog.Operation) string {
 			optional = append(optional, argument.Name)
 		}
 	}
-	summary := op.Title
+	summary := wording.Shorten(wording.Sentences(op.Description)[0], summaryBytes)
 	if op.Deprecated {
 		summary += " (deprecated)"
 	}

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	fieldsSchema = `{"type":"array","items":{"type":"string"},"description":"Reply paths to keep, like items.id"}`
-	skipSchema   = `{"type":"integer","minimum":0,"description":"Continues a cut result"}`
+	fieldsSchema = `{"type":"array","items":{"type":"string"},"description":"Reply paths to keep"}`
+	skipSchema   = `{"type":"integer"}` // a cut result explains it
 )
 
 // FieldsArgument returns the name of the argument that selects parts of the reply, or "".

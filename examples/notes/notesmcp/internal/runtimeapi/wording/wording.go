@@ -65,22 +65,20 @@ func sentenceEnd(text string) int {
 		case '\n', '。':
 			return i + utf8.RuneLen(r)
 		case '.', '!', '?':
-			if rest, spaced := strings.CutPrefix(text[i+1:], " "); spaced && !abbreviated(text[:i]) {
-				if next, _ := utf8.DecodeRuneInString(rest); !unicode.IsLower(next) {
-					return i + 1
-				}
+			if rest, spaced := strings.CutPrefix(text[i+1:], " "); spaced && !abbreviated(text[:i], rest) {
+				return i + 1
 			}
 		}
 	}
 	return len(text)
 }
 
-func abbreviated(before string) bool {
-	switch strings.ToLower(before[strings.LastIndexAny(before, " (")+1:]) {
-	case "e.g", "eg", "i.e", "ie", "vs", "ex", "cf", "approx", "u.s":
-		return true
-	}
-	return false
+// abbreviated reports whether a full stop between before and after only ends a short form.
+func abbreviated(before, after string) bool {
+	word := strings.ToLower(before[strings.LastIndexAny(before, " (")+1:])
+	next, _ := utf8.DecodeRuneInString(after)
+	return unicode.IsLower(next) && (len(word) <= 4 || strings.Contains(word, ".")) ||
+		slices.Contains([]string{"e.g", "eg", "i.e", "ie", "vs", "ex", "cf", "approx", "u.s"}, word)
 }
 
 // Shorten cuts text to at most limit bytes: between sentences where it can, else between words.
