@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"runtime/debug"
 
 	"github.com/spf13/pflag"
 
@@ -110,7 +111,9 @@ func serve(ctx context.Context, arguments []string, std streams) error {
 		return err
 	}
 	console.Warnings(std.err, parsed)
-	return settings.Serve(ctx, parsed.Catalog)
+	c := parsed.Catalog
+	debug.FreeOSMemory() // the document is many times the catalog's size, and a server lives long
+	return settings.Serve(ctx, c)
 }
 
 const inspectHelp = `List a document's tools, their cost in context, and what would improve them.

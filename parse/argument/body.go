@@ -53,6 +53,7 @@ func (f *Flattener) body(source *spec.Operation, op *catalog.Operation) ([]*draf
 		}
 		return nil, nil
 	case plain(s) && body.Format != catalog.Bytes:
+		body.Rule = convert.Rule(s)
 		return f.fields(s, body), nil
 	}
 	root = described(root, convert.Describe(f.cleaner, source.Body.Description, false))

@@ -75,7 +75,7 @@ func (c *Converter) merge(a, b *schema.Schema) *schema.Schema {
 			m.Properties = append(m.Properties, property)
 		}
 	}
-	m.AnyOf = c.product(a.AnyOf, b.AnyOf)
+	m.AnyOf, m.Exclusive = c.product(a.AnyOf, b.AnyOf), a.Exclusive || b.Exclusive
 	return m
 }
 

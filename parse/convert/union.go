@@ -35,6 +35,7 @@ func (c *Converter) unions(node *tree.Node) (parts []*schema.Schema) {
 		} else if u.AnyOf != nil && !slices.ContainsFunc(u.AnyOf, func(s *schema.Schema) bool { return len(s.Enum) != 1 }) {
 			u = asEnum(u, titles, c.description(node))
 		}
+		u.Exclusive = keyword == "oneOf"
 		parts = append(parts, u)
 	}
 	return parts
@@ -57,6 +58,28 @@ func asEnum(u *schema.Schema, titles []string, description string) *schema.Schem
 	return s
 }
 
+// Rule says in a sentence which of an object's fields must be given, where its union or its size demands some. Else it is "".
+func Rule(s *schema.Schema) string {
+	var options []string
+	for _, branch := range s.AnyOf {
+		required := slices.DeleteFunc(slices.Clone(branch.Resolved().Required), func(name string) bool { return slices.Contains(s.Required, name) })
+		if len(required) == 0 {
+			return ""
+		}
+		options = union(options, []string{strings.Join(required, ", ")})
+	}
+	switch choice := prose.Line(strings.Join(options, "; ")); {
+	case len(choice) > DescriptionBytes/2:
+	case len(options) > 1 && s.Exclusive:
+		return "Give exactly one of: " + choice + "."
+	case len(options) > 0:
+		return "Give at least one of: " + choice + "."
+	case len(s.Required) == 0 && slices.Contains(s.Bounds, schema.Bound{Keyword: "minProperties", Value: "1"}):
+		return "Give at least one field."
+	}
+	return ""
+}
+
 // settleUnion reconciles a union with the keywords beside it.
 func settleUnion(s *schema.Schema) {
 	var branches []*schema.Schema
@@ -70,6 +93,9 @@ func settleUnion(s *schema.Schema) {
 	s.AnyOf = branches
 	if s.Properties != nil {
 		s.Closed = false // the branches add properties
+		if rule := Rule(s); s.Exclusive && !strings.Contains(s.Description, rule) {
+			s.Description = strings.TrimSpace(prose.Sentence(s.Description) + " " + rule)
+		}
 		return
 	}
 	if s.Items != nil || s.Type == "" {

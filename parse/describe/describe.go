@@ -162,6 +162,9 @@ func (d Draft) Description(op *catalog.Operation) string {
 	if op.Effect == catalog.Read && op.Paged() {
 		notes = append(notes, "Paged.")
 	}
+	if op.Body != nil && op.Body.Rule != "" {
+		notes = append(notes, op.Body.Rule)
+	}
 	if d.Twin != nil && !d.Derived {
 		notes = append(notes, "Calls "+wording.Shorten(prose.Line(d.source.Label()), 200)+".")
 	}

@@ -3,6 +3,7 @@ package naming
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
@@ -27,66 +28,54 @@ type Name struct {
 
 // Tools returns a unique name for each request. None depends on their order.
 func Tools(prefix string, requests []Request) []Name {
-	// Each request has a series of names, ever more particular. Those that collide all move on to their next.
-	candidates := make([][]string, len(requests))
-	names := make([]Name, len(requests))
+	names, attempts := make([]Name, len(requests)), make([]int, len(requests))
 	for i, r := range requests {
-		words := r.words(prefix)
-		names[i].Whole = join(prefix, words)
-		identity := r.Method + " " + r.Path
-		candidates[i] = []string{
-			fit(prefix, words, identity),
-			fit(prefix, append(slices.Clip(words), strings.ToLower(Snake(r.Method))), identity),
-			fit(prefix, r.pathWords(), identity),
-			hashed(prefix, words, identity),
+		names[i] = Name{r.name(prefix, 0), join(prefix, r.words(prefix))}
+	}
+	// Requests that collide each move on to a more particular name, but for one with the best claim.
+	claim := func(i int) int {
+		if requests[i].Chosen != "" {
+			return 1 - 2*attempts[i]
 		}
+		return -2 * attempts[i]
 	}
 	for collided := true; collided; {
 		collided = false
 		holders := make(map[string][]int, len(requests))
-		for i := range requests {
-			holders[candidates[i][0]] = append(holders[candidates[i][0]], i)
+		for i, name := range names {
+			holders[name.Text] = append(holders[name.Text], i)
 		}
 		for _, rivals := range holders {
 			if len(rivals) == 1 {
 				continue
 			}
-			slices.SortFunc(rivals, func(a, b int) int {
-				return cmp.Compare(requests[a].Method+requests[a].Path, requests[b].Method+requests[b].Path)
-			})
-			keeper := keeper(requests, candidates, rivals)
-			for position, i := range rivals {
-				switch {
-				case i == keeper:
-				case len(candidates[i]) > 1:
-					candidates[i] = candidates[i][1:]
-				default:
-					candidates[i][0] = hashed(prefix, requests[i].words(prefix), candidates[i][0]+strings.Repeat("+", position))
-				}
+			slices.SortStableFunc(rivals, func(a, b int) int { return cmp.Compare(claim(b), claim(a)) })
+			// Requests that are alike in every way can differ only by their place.
+			if claim(rivals[0]) > claim(rivals[1]) || requests[rivals[0]] == requests[rivals[1]] {
+				rivals = rivals[1:]
 			}
-			collided = true
+			for _, i := range rivals {
+				attempts[i]++
+				names[i].Text, collided = requests[i].name(prefix, attempts[i]), true
+			}
 		}
-	}
-	for i := range names {
-		names[i].Text = candidates[i][0]
 	}
 	return names
 }
 
-// keeper returns the one rival with a better claim than all others, or -1:
-// its author chose the name, or it has given way less often.
-func keeper(requests []Request, candidates [][]string, rivals []int) int {
-	claim := func(i int) int {
-		if requests[i].Chosen != "" {
-			return 2 * len(candidates[i])
-		}
-		return 2*len(candidates[i]) - 1
+// name returns ever more particular names for ever later attempts.
+func (r Request) name(prefix string, attempt int) string {
+	identity := r.Method + " " + r.Path
+	switch words := r.words(prefix); attempt {
+	case 0:
+		return fit(prefix, words, identity)
+	case 1:
+		return fit(prefix, append(words, Words(r.Method)...), identity)
+	case 2:
+		return fit(prefix, r.pathWords(), identity)
+	default:
+		return hashed(prefix, words, identity+r.ID+r.Chosen+strconv.Itoa(attempt))
 	}
-	best := slices.MaxFunc(rivals, func(a, b int) int { return cmp.Compare(claim(a), claim(b)) })
-	if slices.ContainsFunc(rivals, func(i int) bool { return i != best && claim(i) == claim(best) }) {
-		return -1
-	}
-	return best
 }
 
 func (r Request) words(prefix string) []string {
@@ -157,15 +146,16 @@ func dropping(fillers ...string) func([]string, int) string {
 	}
 }
 
+const shortForms = " organization:org repository:repo configuration:config application:app environment:env information:info" +
+	" authenticated:auth authentication:auth authorization:authz administrator:admin namespaced:ns namespace:ns" +
+	" transaction:txn credential:cred certificate:cert database:db parameter:param management:mgmt" +
+	" document:doc specification:spec statistic:stat variable:var permission:perm reference:ref"
+
 // shortForm returns the abbreviation that programmers use for a word, or the word.
 func shortForm(word string) string {
 	singular := wording.Singular(word)
-	short := map[string]string{
-		"organization": "org", "repository": "repo", "configuration": "config", "application": "app", "environment": "env", "information": "info",
-		"authenticated": "auth", "authentication": "auth", "authorization": "authz", "administrator": "admin", "namespaced": "ns", "namespace": "ns",
-		"transaction": "txn", "credential": "cred", "certificate": "cert", "database": "db", "parameter": "param", "management": "mgmt",
-		"document": "doc", "specification": "spec", "statistic": "stat", "variable": "var", "permission": "perm", "reference": "ref",
-	}[singular]
+	_, rest, _ := strings.Cut(shortForms, " "+singular+":")
+	short, _, _ := strings.Cut(rest, " ")
 	if short != "" && singular != word {
 		short += "s"
 	}

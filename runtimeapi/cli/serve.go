@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"os"
+	"runtime"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
@@ -30,5 +31,11 @@ func (s *Settings) Serve(ctx context.Context, c *catalog.Catalog) error {
 	if overHTTP {
 		return server.ListenAndServe(ctx, s.listening)
 	}
-	return server.ServeStdio(ctx, os.Stdin, os.Stdout)
+	in := pollable(os.Stdin)
+	if in != os.Stdin && os.Getenv("GOMAXPROCS") == "" {
+		// A call passes through five goroutines. For one client, waking another
+		// thread at each step costs a third of the CPU and gains nothing.
+		runtime.GOMAXPROCS(1)
+	}
+	return server.ServeStdio(ctx, in, pollable(os.Stdout))
 }

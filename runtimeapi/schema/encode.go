@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"strings"
@@ -13,13 +14,16 @@ const unlimited = math.MaxInt
 
 // detail says how much of a schema is written.
 type detail struct {
-	depth      int // levels below the root that keep their structure
-	ownText    int // bytes of the root's description
-	nestedText int // bytes of each other description
-	enum       int // values of an enum, past which it is left out
+	depth      int  // levels of objects that keep all their properties
+	skeleton   bool // below those, required properties are kept
+	ownText    int  // bytes of the root's description
+	nestedText int  // bytes of each other description
+	enum       int  // values of an enum, past which it is left out
 }
 
-func fullDetail() detail { return detail{unlimited, unlimited, unlimited, unlimited} }
+func fullDetail() detail {
+	return detail{depth: unlimited, ownText: unlimited, nestedText: unlimited, enum: unlimited}
+}
 
 // encoder gives up once it has written limit bytes, so that a graph whose
 // inlined form is exponential costs no more than any other.
@@ -70,7 +74,7 @@ func (e *encoder) schema(s *Schema, level int) {
 		}
 	}
 	if level >= e.depth && structured(s) {
-		s, e.tooDeep = e.open(s), true
+		s = e.prune(s)
 	}
 
 	e.out = append(e.out, '{')
@@ -82,7 +86,7 @@ func (e *encoder) schema(s *Schema, level int) {
 	} else {
 		e.keywords(s, level, s.Nullable)
 	}
-	if level == 0 {
+	if len(e.path) == 0 {
 		e.text("description", wording.Shorten(s.Description, e.ownText))
 	} else {
 		e.text("description", wording.Shorten(s.Description, e.nestedText))
@@ -103,11 +107,35 @@ func structured(s *Schema) bool {
 		s.Items != nil && nests(s.Items) || slices.ContainsFunc(s.AnyOf, nests)
 }
 
-// open returns a schema that admits any value of the types that s does.
-func (e *encoder) open(s *Schema) *Schema {
+// prune returns what is shown of a schema that lies too deep.
+func (e *encoder) prune(s *Schema) *Schema {
+	if !e.skeleton {
+		e.tooDeep = true
+		return e.open(s)
+	}
+	bare := *s
+	bare.Properties = slices.DeleteFunc(slices.Clone(s.Properties), func(p Property) bool {
+		return !slices.Contains(s.Required, p.Name) && len(p.Schema.Resolved().Enum) != 1 // a constant tells a union's branches apart
+	})
+	if len(bare.Properties) == len(s.Properties) && s.Additional == nil {
+		return s
+	}
+	if bare.Closed, bare.Additional, e.tooDeep = false, nil, true; len(bare.Properties) == 0 {
+		bare.Properties = nil
+	}
+	e.noteOpened()
+	return &bare
+}
+
+func (e *encoder) noteOpened() {
 	if path := strings.Join(slices.DeleteFunc(slices.Clone(e.path), func(step string) bool { return step == "" }), "."); !slices.Contains(e.opened, path) {
 		e.opened = append(e.opened, path)
 	}
+}
+
+// open returns a schema that admits any value of the types that s does.
+func (e *encoder) open(s *Schema) *Schema {
+	e.noteOpened()
 	open := &Schema{Description: s.Description, Nullable: s.AdmitsNull()}
 	types := s.Types()
 	if len(types) == 1 {
@@ -153,14 +181,29 @@ func (e *encoder) keywords(s *Schema, level int, nullBranch bool) {
 	e.object(s, level)
 	if s.AnyOf != nil {
 		e.member("anyOf", "[")
-		for _, branch := range s.AnyOf {
-			e.out = rawjson.AppendComma(e.out)
-			e.child("", branch, level)
-		}
+		e.branches(s.AnyOf, level)
 		if nullBranch {
 			e.out = append(e.out, `,{"type":"null"}`...)
 		}
 		e.out = append(e.out, ']')
+	}
+}
+
+// branches writes each once: pruning can make several alike.
+func (e *encoder) branches(branches []*Schema, level int) {
+	var written [][]byte
+	for _, branch := range branches {
+		before := len(e.out)
+		e.out = rawjson.AppendComma(e.out)
+		start := len(e.out)
+		if e.child("", branch, level); e.full() {
+			return
+		}
+		if slices.ContainsFunc(written, func(other []byte) bool { return bytes.Equal(other, e.out[start:]) }) {
+			e.out, e.limit = e.out[:before], e.limit-1 // so that the limit still bounds the work
+		} else {
+			written = append(written, e.out[start:])
+		}
 	}
 }
 
@@ -172,7 +215,7 @@ func (e *encoder) object(s *Schema, level int) {
 				return
 			}
 			e.member(property.Name, "")
-			e.child(property.Name, property.Schema, level)
+			e.child(property.Name, property.Schema, level+1)
 		}
 		e.out = append(e.out, '}')
 	}
@@ -183,13 +226,13 @@ func (e *encoder) object(s *Schema, level int) {
 		e.member("additionalProperties", "false")
 	} else if s.Additional != nil {
 		e.member("additionalProperties", "")
-		e.child("", s.Additional, level)
+		e.child("", s.Additional, level+1)
 	}
 }
 
 func (e *encoder) child(step string, s *Schema, level int) {
 	e.path = append(e.path, step)
-	e.schema(s, level+1)
+	e.schema(s, level)
 	e.path = e.path[:len(e.path)-1]
 }
 

@@ -175,6 +175,7 @@ type Body struct {
 	Required  bool
 	Parts     []Part // the fields of a form that are not written in the default way
 	Root      XMLName
+	Rule      string // which of its fields must be given together, in words
 }
 
 // Part returns how the named field of a form is written.

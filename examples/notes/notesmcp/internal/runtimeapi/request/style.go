@@ -163,16 +163,15 @@ func nested(value gjson.Result) bool {
 	return false
 }
 
-// deepPairs appends a[0][b]=c for each scalar. An empty list or object is an empty value.
+// deepPairs appends a[0][b]=c for each scalar. An empty list is an empty value, which clears it.
 func deepPairs(pairs []pair, name string, value gjson.Result, esc escaper) []pair {
 	if value.Type != gjson.JSON {
 		return append(pairs, pair{esc(name), esc(rawjson.Text(value))})
 	}
-	before := len(pairs)
 	for key, item := range value.All() {
 		pairs = deepPairs(pairs, name+"["+key.String()+"]", item, esc)
 	}
-	if len(pairs) == before {
+	if value.Raw == "[]" {
 		return append(pairs, pair{esc(name), ""})
 	}
 	return pairs

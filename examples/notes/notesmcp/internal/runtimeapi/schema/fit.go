@@ -10,6 +10,9 @@ import (
 // MaxBytes is the size of input schema that every major client takes.
 const MaxBytes = 16000
 
+// longestEnum is the most values that an enum keeps in a schema that has to be pruned.
+const longestEnum = 60
+
 // Fitted is a schema as a model sees it: portable, and with no references.
 type Fitted struct {
 	Text   string
@@ -37,14 +40,22 @@ func (d *Decoder) Fit(texts []string, budget int) []Fitted {
 
 // Fit is like Decoder.Fit, for schemas that are already decoded.
 func Fit(schemas []*Schema, budget int) []Fitted {
-	for _, nestedText := range []int{unlimited, 120, 0} {
-		if fitted, fits := fitAll(schemas, detail{unlimited, unlimited, nestedText, unlimited}, budget); fits {
+	d := fullDetail()
+	for _, d.nestedText = range []int{unlimited, 120, 0} {
+		if fitted, fits := fitAll(schemas, d, budget); fits {
 			return fitted
 		}
 	}
-	for _, flat := range []detail{{0, unlimited, 0, unlimited}, {0, 200, 0, 100}, {0, 80, 0, 50}, {0, 0, 0, 10}} {
-		if fitted, fits := fitAll(schemas, flat, budget); fits {
-			return deepen(schemas, fitted, flat, budget)
+	// The top level's own descriptions may take half, and structure gets the rest.
+	for _, try := range []struct {
+		detail
+		room int
+	}{
+		{detail{ownText: unlimited, enum: longestEnum}, budget / 2}, {detail{ownText: 200, enum: longestEnum}, budget / 2},
+		{detail{ownText: 100, enum: longestEnum}, budget}, {detail{enum: 10}, budget},
+	} {
+		if fitted, fits := fitAll(schemas, try.detail, try.room); fits {
+			return deepen(schemas, fitted, try.detail, budget)
 		}
 	}
 	fitted, _ := fitAll(schemas, detail{}, unlimited) // no argument is ever dropped
@@ -69,12 +80,11 @@ func fitOne(s *Schema, d detail, limit int) (Fitted, bool) {
 	return Fitted{Text: string(e.out), Opened: e.opened, tooDeep: e.tooDeep}, !e.full()
 }
 
-// deepen gives each schema in turn one more level for as long as there is room,
+// deepen gives each schema in turn its required parts, and then one more level, for as long as there is room,
 // so that one huge argument does not flatten the others.
 func deepen(schemas []*Schema, fitted []Fitted, d detail, budget int) []Fitted {
 	room := budget - size(fitted)
-	for slices.ContainsFunc(fitted, func(f Fitted) bool { return f.tooDeep }) {
-		d.depth++
+	for d.skeleton = true; slices.ContainsFunc(fitted, func(f Fitted) bool { return f.tooDeep }); d.depth++ {
 		for i, current := range fitted {
 			if !current.tooDeep {
 				continue

@@ -77,9 +77,10 @@ type Schema struct {
 	AnyOf       []*Schema
 
 	// These are never shown to a model.
-	XML     *XML
-	Binary  bool
-	Omitted []string // properties that belong to the other direction
+	XML       *XML
+	Exclusive bool // the union was a oneOf
+	Binary    bool
+	Omitted   []string // properties that belong to the other direction
 }
 
 // Property is a named member of an object.
