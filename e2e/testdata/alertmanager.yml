@@ -1,0 +1,2 @@
+route: {receiver: nobody}
+receivers: [{name: nobody}]
