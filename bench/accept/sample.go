@@ -10,16 +10,18 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// sampler makes values from a listed schema, and always the same ones. It
-// reads no description, so it knows less than a model does.
+// sampler makes values from a listed schema, and always the same ones. Of a description
+// it reads only the rule, so it knows less than a model does.
 type sampler struct {
 	made    int      // makes each value unlike the last
 	markers []string // the free texts so far
 }
 
 // arguments fills a tool's arguments, except the server's own. Optional fields are given to that depth.
-func (s *sampler) arguments(schema gjson.Result, depth int) map[string]any {
-	return s.fields(schema, depth, func(name string) bool { return depth > 0 && name != "_fields" && name != "_skip" })
+func (s *sampler) arguments(tool gjson.Result, depth int) map[string]any {
+	schema, r := tool.Get("inputSchema"), readRule(tool.Get("description").Str)
+	own := func(name string) bool { return name == "_fields" || name == "_skip" }
+	return s.fields(schema, r, depth, func(name string) bool { return (depth > 0 || r.someField) && !own(name) })
 }
 
 // value makes the nth of the values in a list, which may have to differ.
@@ -94,7 +96,7 @@ func (s *sampler) object(schema gjson.Result, depth int) map[string]any {
 	if !schema.Get("required.0").Exists() {
 		spare = max(spare, 1)
 	}
-	object := s.fields(schema, depth, func(string) bool { spare--; return depth > 0 || spare >= 0 })
+	object := s.fields(schema, readRule(schema.Get("description").Str), depth, func(string) bool { spare--; return depth > 0 || spare >= 0 })
 	if others := schema.Get("additionalProperties"); len(object) == 0 && others.IsObject() {
 		object["key"] = s.value(others, depth-1, 0)
 	}
@@ -102,14 +104,18 @@ func (s *sampler) object(schema gjson.Result, depth int) map[string]any {
 }
 
 // fields fills the required fields, and the others that are wanted.
-func (s *sampler) fields(schema gjson.Result, depth int, wanted func(name string) bool) map[string]any {
+func (s *sampler) fields(schema gjson.Result, r rule, depth int, wanted func(name string) bool) map[string]any {
 	object, properties := map[string]any{}, schema.Get("properties")
+	required := r.give
 	for _, name := range schema.Get("required").Array() {
-		object[name.Str] = s.value(properties.Get(gjson.Escape(name.Str)), depth-1, 0)
+		required = append(required, name.Str)
+	}
+	for _, name := range required {
+		object[name] = s.value(properties.Get(gjson.Escape(name)), depth-1, 0)
 	}
 	most := cmp.Or(schema.Get("maxProperties").Int(), math.MaxInt)
 	for name, property := range properties.All() {
-		if _, given := object[name.Str]; !given && int64(len(object)) < most && wanted(name.Str) {
+		if _, given := object[name.Str]; !given && int64(len(object)) < most && !slices.Contains(r.avoid, name.Str) && wanted(name.Str) {
 			object[name.Str] = s.value(property, depth-1, 0)
 		}
 	}
@@ -124,6 +130,9 @@ func (s *sampler) text(schema gjson.Result) string {
 	}
 	if formatted != "" {
 		return formatted
+	}
+	if example := schema.Get("examples.0"); example.Type == gjson.String {
+		return example.Str
 	}
 	marker := fmt.Sprintf("v%dx", s.made)
 	marker += strings.Repeat("x", max(0, least-len(marker)))

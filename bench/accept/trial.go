@@ -101,7 +101,7 @@ func (t *trial) call(ctx context.Context, route *routers.Route, p pass) (json.Ra
 		return nil, errors.New("no tool is listed")
 	}
 	var s sampler
-	arguments, err := json.Marshal(s.arguments(tool.Get("inputSchema"), p.depth))
+	arguments, err := json.Marshal(s.arguments(tool, p.depth))
 	if err != nil {
 		return nil, err
 	}
