@@ -1,0 +1,115 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/openapi2mcp/openapi2mcp/bench/internal/process"
+)
+
+// patience bounds one contender's turn at one group of measures.
+const patience = 5 * time.Minute
+
+// bench is one run.
+type bench struct {
+	settings
+	folder  string
+	api     string // the URL that every server is given
+	results *results
+	round   int
+	outputs int // folders named so far
+}
+
+// race takes every figure once a round, and has the contenders take turns, so that a slow spell hurts all alike.
+func race(ctx context.Context, s settings, folder string) (*results, error) {
+	api := httptest.NewServer(newAPI())
+	defer api.Close()
+	b := &bench{settings: s, folder: folder, api: api.URL}
+	contenders, err := b.enter(ctx)
+	if err != nil {
+		return nil, err
+	}
+	b.results = newResults(contenders)
+	for b.round = range s.rounds {
+		fmt.Fprintf(os.Stderr, "round %d of %d\n", b.round+1, s.rounds)
+		for _, measure := range []func(context.Context, *contender){b.generation, b.startUp, b.search, b.stdioCalls, b.httpCalls, b.scaling} {
+			for _, c := range contenders {
+				turn, cancel := context.WithTimeout(ctx, patience)
+				measure(turn, c)
+				if cancel(); ctx.Err() != nil {
+					return nil, ctx.Err()
+				}
+			}
+		}
+	}
+	return b.results, nil
+}
+
+// enter builds each contender's servers for the small documents, which also caches their dependencies.
+func (b *bench) enter(ctx context.Context) ([]*contender, error) {
+	peers, err := parsePeers(b.peers)
+	if err != nil {
+		return nil, err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	binary, calls := filepath.Join(b.folder, ourName), filepath.Join(b.folder, "calls.json")
+	if _, _, err := process.Run(ctx, []string{"go", "build", "-o", binary, "github.com/openapi2mcp/openapi2mcp/cmd/openapi2mcp"}); err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(calls, []byte(callsDocument), 0o644); err != nil {
+		return nil, err
+	}
+	contenders := append([]*contender{ours(binary, self)}, peers...)
+	for _, c := range contenders {
+		fmt.Fprintln(os.Stderr, "preparing", c.name)
+		c.large.spec, c.small, c.calls = cmp.Or(c.large.spec, b.large), b.newTarget(b.small), b.newTarget(calls)
+		if c.generate == nil {
+			continue
+		}
+		for _, t := range []target{c.small, c.calls} {
+			for _, step := range []command{c.generate, c.build} {
+				if _, _, err := process.Run(ctx, step.expand(t, b.api, "")); err != nil {
+					return nil, fmt.Errorf("%s on %s: %w", c.name, t.spec, err)
+				}
+			}
+		}
+	}
+	return contenders, nil
+}
+
+func (b *bench) newTarget(spec string) target {
+	b.outputs++
+	return target{spec, filepath.Join(b.folder, fmt.Sprint("out", b.outputs))}
+}
+
+// generation times writing and compiling the large document's server, and keeps the last one built.
+func (b *bench) generation(ctx context.Context, c *contender) {
+	if c.generate == nil {
+		return
+	}
+	t := b.newTarget(c.large.spec)
+	writing, peak, err := process.Run(ctx, c.generate.expand(t, b.api, ""))
+	b.results.add(c, measure{"Generate, large", "ms"}, milliseconds(writing), err)
+	b.results.add(c, measure{"Generate, large: peak memory", "MiB"}, mebibytes(peak), err)
+	if err != nil || b.round >= b.builds {
+		return
+	}
+	if c.isOurs() { // its build command generates too
+		t, writing = b.newTarget(t.spec), 0
+	}
+	compiling, _, err := process.Run(ctx, c.build.expand(t, b.api, ""))
+	b.results.add(c, measure{"Generate and build, large", "s"}, (writing + compiling).Seconds(), err)
+	c.large = t
+}
+
+func milliseconds(d time.Duration) float64 { return d.Seconds() * 1e3 }
+
+func mebibytes(bytes int64) float64 { return float64(bytes) / (1 << 20) }
