@@ -1,0 +1,164 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/openapi2mcp/openapi2mcp/bench/internal/rpc"
+)
+
+const (
+	tokenPrefix = "token-"
+	// mostCalls bounds one caller's wave, beside the clock.
+	mostCalls = 100_000
+)
+
+// tally counts how calls ended.
+type tally struct{ echoed, faulted, unlucky, cancelled, vanished atomic.Int64 }
+
+func (t *tally) String() string {
+	return fmt.Sprintf("%d echoed, %d met a fault, %d failed without one, %d cancelled, %d vanished",
+		t.echoed.Load(), t.faulted.Load(), t.unlucky.Load(), t.cancelled.Load(), t.vanished.Load())
+}
+
+// caller is one client. All of them use the same request ids, and only tokens tell their calls apart.
+type caller struct {
+	number, calls int
+	random        *rand.Rand
+	transport     *rpc.HTTP
+	client        *rpc.Client
+	tally         *tally
+}
+
+func (s *soak) newCaller(number int) *caller {
+	return &caller{
+		number: number, random: rand.New(rand.NewPCG(uint64(number), 0)), tally: &s.tally,
+		transport: &rpc.HTTP{
+			Client: &http.Client{Transport: &http.Transport{}, Timeout: patience},
+			URL:    s.origin + "/mcp", Agent: fmt.Sprint("caller-", number),
+		},
+	}
+}
+
+// run makes calls until a time, and at least one.
+func (c *caller) run(ctx context.Context, until time.Time) (err error) {
+	defer c.transport.Client.CloseIdleConnections()
+	c.client, err = rpc.Connect(ctx, c.transport)
+	manners := []func(context.Context, call) error{c.wait, c.wait, c.wait, c.wait, c.wait, c.wait, c.wait, c.cancel, c.vanish, c.vanishEarly}
+	for err == nil && c.calls < mostCalls && (c.calls == 0 || time.Now().Before(until)) {
+		err = draw(c.random, manners)(ctx, c.newCall(draw(c.random, []string{"soak_read", "soak_write"}), draw(c.random, faults())))
+	}
+	return err
+}
+
+func draw[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }
+
+type call struct {
+	tool, token string
+	fault       fault
+}
+
+func (c *caller) newCall(tool string, f fault) call {
+	c.calls++
+	return call{tool, fmt.Sprintf("%s%d-%d.", tokenPrefix, c.number, c.calls), f}
+}
+
+// send makes a call, and checks that its result holds nobody else's token.
+func (c *caller) send(ctx context.Context, k call) (echoed bool, err error) {
+	arguments := fmt.Sprintf(`"token":%q,"fault":%q`, k.token, k.fault)
+	if k.tool == "soak_write" {
+		arguments += fmt.Sprintf(`,"Idempotency-Key":%q`, k.token)
+	}
+	result, err := c.client.Call(ctx, k.tool, []byte("{"+arguments+"}"))
+	if err != nil {
+		return false, fmt.Errorf("%+v: %w", k, err)
+	}
+	own := strings.Count(result.JSON, k.token)
+	switch {
+	case k.fault != stallMid && strings.Count(result.JSON, tokenPrefix) > own: // that fault leaves part of a token
+		return false, fmt.Errorf("%+v: %w: %.300s", k, errWrongCaller, result.Text())
+	case k.fault.sound() && !result.Failed() && own == 0:
+		return false, fmt.Errorf("%+v: %w, or none: %.300s", k, errWrongCaller, result.Text())
+	}
+	return k.fault.sound() && !result.Failed(), nil
+}
+
+var errWrongCaller = errors.New("it got another caller's reply")
+
+func (c *caller) wait(ctx context.Context, k call) error {
+	echoed, err := c.send(ctx, k)
+	switch {
+	case echoed:
+		c.tally.echoed.Add(1)
+	case k.fault.sound():
+		c.tally.unlucky.Add(1) // a busy machine can make any call time out
+	default:
+		c.tally.faulted.Add(1)
+	}
+	return err
+}
+
+// moment is when a caller gives up: before, during or after its call.
+func (c *caller) moment() time.Duration {
+	return time.Duration(c.random.Int64N(int64(50 * time.Millisecond)))
+}
+
+// cancel asks the server to stop, and goes on listening.
+func (c *caller) cancel(ctx context.Context, k call) error {
+	c.tally.cancelled.Add(1)
+	notice, delay := fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, c.client.NextID()), c.moment()
+	var notified sync.WaitGroup
+	var noticeErr error
+	notified.Go(func() {
+		time.Sleep(delay)
+		noticeErr = c.transport.Notify(ctx, notice)
+	})
+	_, err := c.send(ctx, k)
+	notified.Wait()
+	return errors.Join(onlyMixUp(err), noticeErr)
+}
+
+// vanish drops the connection while it waits.
+func (c *caller) vanish(ctx context.Context, k call) error {
+	c.tally.vanished.Add(1)
+	ctx, stop := context.WithTimeout(ctx, c.moment())
+	defer stop()
+	_, err := c.send(ctx, k)
+	return onlyMixUp(err)
+}
+
+// onlyMixUp is for a caller who gave up: it is owed no answer, but must not get another's.
+func onlyMixUp(err error) error {
+	if errors.Is(err, errWrongCaller) || errors.Is(err, rpc.ErrWrongID) {
+		return err
+	}
+	return nil
+}
+
+// vanishEarly drops the connection in the middle of a request.
+func (c *caller) vanishEarly(ctx context.Context, _ call) error {
+	c.tally.vanished.Add(1)
+	request, err := c.transport.NewRequest(ctx, `{"jsonrpc":"2.0","id":1,"method":"tools/list","params":{}}`)
+	if err != nil {
+		return err
+	}
+	var whole bytes.Buffer
+	if err := request.Write(&whole); err != nil {
+		return err
+	}
+	connection, err := new(net.Dialer).DialContext(ctx, "tcp", request.URL.Host)
+	if err != nil {
+		return err
+	}
+	_, err = connection.Write(whole.Bytes()[:c.random.IntN(whole.Len())])
+	return errors.Join(err, connection.Close())
+}
