@@ -73,7 +73,9 @@ func (d *deployment) post(t *testing.T, tokens oauth2.TokenSource) (status int, 
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer response.Body.Close()
+	if err := response.Body.Close(); err != nil {
+		t.Fatal(err)
+	}
 
 	challenge = map[string]string{}
 	for _, match := range regexp.MustCompile(`(\w+)="(.*?)"`).FindAllStringSubmatch(response.Header.Get("WWW-Authenticate"), -1) {

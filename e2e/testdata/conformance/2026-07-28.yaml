@@ -6,7 +6,3 @@ server:
   - prompts-get-embedded-resource # it holds no resource
   - prompts-get-with-image # it holds no image
   - input-required-result-non-tool-request # it asks no question
-
-  # These call a tool that needs sampling. No tool of ours does, so none is refused for the lack of it.
-  - server-stateless:sep-2575-server-rejects-undeclared-capability
-  - server-stateless:sep-2575-missing-capability-http-400

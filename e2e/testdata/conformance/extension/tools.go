@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -19,12 +20,14 @@ func init() {
 		{Role: "user", Content: &mcp.TextContent{Text: "What is the capital of France?"}},
 	}}
 	roots := &mcp.ListRootsParams{}
+	askModel := needSampling(ask(mcp.InputRequestMap{"capital_question": sample}))
 
 	options.Tools = append(options.Tools,
 		tool("test_multiple_content_types", gather("test_simple_text", "test_image_content", "test_embedded_resource")),
 		tool("test_input_required_result_elicitation", ask(mcp.InputRequestMap{"user_name": name})),
-		tool("test_input_required_result_sampling", ask(mcp.InputRequestMap{"capital_question": sample})),
-		tool("test_input_required_result_capabilities", ask(mcp.InputRequestMap{"capital_question": sample})),
+		tool("test_input_required_result_sampling", askModel),
+		tool("test_input_required_result_capabilities", askModel),
+		tool("test_missing_capability", askModel),
 		tool("test_input_required_result_list_roots", ask(mcp.InputRequestMap{"client_roots": roots})),
 		tool("test_input_required_result_multiple_inputs", ask(mcp.InputRequestMap{"user_name": name, "greeting": sample, "client_roots": roots})),
 		tool("test_input_required_result_multi_round", ask(mcp.InputRequestMap{"step1": name}, mcp.InputRequestMap{"step2": color})),
@@ -52,6 +55,19 @@ func gather(tools ...string) handler {
 			all.Content = append(all.Content, server.Call(ctx, request, name, struct{}{}).Content...)
 		}
 		return all, nil
+	}
+}
+
+// needSampling refuses a client that lacks it, with the protocol's own error.
+func needSampling(next handler) handler {
+	return func(ctx context.Context, server *Server, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		if client := request.ClientCapabilities(); client == nil || client.Sampling == nil {
+			return nil, &jsonrpc.Error{
+				Code: mcp.CodeMissingRequiredClientCapabilities, Message: "this tool needs sampling",
+				Data: json.RawMessage(`{"requiredCapabilities":{"sampling":{}}}`),
+			}
+		}
+		return next(ctx, server, request)
 	}
 }
 
