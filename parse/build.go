@@ -144,8 +144,8 @@ func (b *builder) catalog(tools, all []*Tool) *catalog.Catalog {
 	const longestInstructions = 2000
 	cleaner := prose.NewCleaner()
 	c := &catalog.Catalog{
-		Prefix: b.prefix, Title: cmp.Or(wording.Shorten(cleaner.Plain(b.api.Title), 80), b.prefix), Version: wording.Clip(prose.Line(b.api.Version), 64),
-		Description: prose.Sentence(wording.Shorten(cleaner.Plain(b.api.Description), 200)), Server: b.api.Server, Schemes: b.api.Schemes,
+		Prefix: b.prefix, Title: cmp.Or(wording.Shorten(strings.TrimSuffix(cleaner.Plain(b.api.Title), "."), 80), b.prefix), Version: wording.Clip(prose.Line(b.api.Version), 64),
+		Description: wording.Sentence(wording.Shorten(cleaner.Plain(b.api.Description), 200)), Server: b.api.Server, Schemes: b.api.Schemes,
 		Instructions: wording.Shorten(prose.Line(b.api.Settings.Get("instructions").String()), longestInstructions),
 		Prompts:      b.prompts(tools, all),
 	}

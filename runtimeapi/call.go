@@ -2,7 +2,6 @@ package runtimeapi
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -12,13 +11,10 @@ import (
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/confirm"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/credential"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/observe"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/result"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/secret"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/send"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/tool"
 )
 
 const progressInterval = time.Second
@@ -115,55 +111,4 @@ func reportProgress(ctx context.Context, request *mcp.CallToolRequest) (stop fun
 		close(done)
 		<-stopped
 	}
-}
-
-// send is the innermost Handler.
-func (s *Server) send(ctx context.Context, call *Call) (*Result, error) {
-	op := call.Operation
-	plan := send.Plan{Read: op.Effect == catalog.Read}
-	if plan.Read && !strings.Contains(call.Arguments, `"`+tool.SkipArgument(op)+`":`) {
-		plan.Enough = s.options.MaxResult
-	}
-	for renewed := false; ; renewed = true {
-		var err error
-		if plan.Grant, err = s.authorize(ctx, call); err != nil {
-			return nil, fmt.Errorf("nothing was sent: %w", err)
-		}
-		reply, err := s.sender.Do(ctx, call.Request, plan)
-		if err != nil {
-			text, _ := plan.Grant.Secrets.Hide(err.Error())
-			return nil, errors.New(text)
-		}
-		if reply.Status != http.StatusUnauthorized || !plan.Grant.Expire() || !plan.Read || renewed {
-			return result.Decode(reply, op.Output != "", plan.Grant.Secrets), nil
-		}
-	}
-}
-
-// authorize never falls back from a caller's own credential to the operator's.
-func (s *Server) authorize(ctx context.Context, call *Call) (credential.Grant, error) {
-	op, server := call.Operation, call.Request.URL
-	if s.options.Credential != nil {
-		if token, err := s.options.Credential(ctx, call); err != nil {
-			return credential.Grant{}, err
-		} else if token != "" {
-			return s.credentials.Personal(op, server, token)
-		}
-	}
-	switch header := s.options.UserHeader; {
-	case header != "" && call.Caller.Header.Get(header) == "" && !op.Anonymous:
-		return credential.Grant{}, fmt.Errorf("this server calls the API with each user's own credential, which their client must send in the %s header", header)
-	case header != "":
-		return s.credentials.Personal(op, server, call.Caller.Header.Get(header))
-	case s.options.Exchange.URL != "":
-		return s.credentials.Exchanged(ctx, op, server, call.Caller.Token())
-	}
-	return s.credentials.Shared(ctx, op, server)
-}
-
-func (s *Server) credentialAdvice(op *catalog.Operation) string {
-	if o := s.options; o.Credential != nil || o.UserHeader != "" || o.Exchange.URL != "" {
-		return "The API refused the user's credential. Tell them."
-	}
-	return s.credentials.Advice(op)
 }

@@ -3,6 +3,7 @@ package runtimeapi
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"slices"
@@ -11,7 +12,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-	"github.com/tidwall/gjson"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/inbound"
@@ -45,11 +45,7 @@ func (s *Server) Call(ctx context.Context, request *mcp.CallToolRequest, name st
 			return v.invoke(ctx, in, op, string(text))
 		})
 	}
-	if v.listed(name) == nil && v.handWrittenTool(name) == nil {
-		return result.Failure(v.unknown(name))
-	}
-	answer, _ := v.callTool(ctx, &inner) // its only error is an unknown tool
-	return answer
+	return v.dispatch(ctx, &inner)
 }
 
 // invocation is one tools/call.
@@ -75,6 +71,14 @@ func (v *view) handWrittenTool(name string) *Tool {
 
 // callTool is the handler of every listed tool.
 func (v *view) callTool(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	answer := v.dispatch(ctx, request)
+	if malformed := new(jsonrpc.Error); errors.As(answer.GetError(), &malformed) {
+		return nil, malformed
+	}
+	return answer, nil
+}
+
+func (v *view) dispatch(ctx context.Context, request *mcp.CallToolRequest) *mcp.CallToolResult {
 	name := request.Params.Name
 	if op := v.listed(name); op != nil {
 		return v.run(ctx, request, op.Effect, func(ctx context.Context, in *invocation) *mcp.CallToolResult {
@@ -82,7 +86,7 @@ func (v *view) callTool(ctx context.Context, request *mcp.CallToolRequest) (*mcp
 				return v.openDoor(ctx, in, op)
 			}
 			return v.invoke(ctx, in, op, string(request.Params.Arguments))
-		}), nil
+		})
 	}
 	if own := v.handWrittenTool(name); own != nil {
 		return v.run(ctx, request, own.effect(), func(ctx context.Context, _ *invocation) *mcp.CallToolResult {
@@ -91,13 +95,13 @@ func (v *view) callTool(ctx context.Context, request *mcp.CallToolRequest) (*mcp
 				return v.server.failure(err)
 			}
 			return answer
-		}), nil
+		})
 	}
 	message := v.unknown(name)
 	if op := v.operations[name]; op != nil {
 		message = fmt.Sprintf("unknown tool %q; pass that name to %s", name, search.Door(v.server.catalog, op.Effect))
 	}
-	return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: message}
+	return v.server.failure(&jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: message})
 }
 
 func (v *view) unknown(name string) string {
@@ -153,41 +157,7 @@ func (s *Server) observe(ctx context.Context, record *observe.Record) {
 
 func (s *Server) failure(err error) *mcp.CallToolResult {
 	text, _ := s.credentials.Secrets().Hide(err.Error())
-	return result.Failure(wording.Clip(text, s.options.MaxResult))
-}
-
-// openDoor answers one of search mode's tools.
-func (v *view) openDoor(ctx context.Context, in *invocation, door *catalog.Operation) *mcp.CallToolResult {
-	c := v.server.catalog
-	checked, err := v.prepare(door).checker.Check(string(in.request.Params.Arguments))
-	if err != nil {
-		return v.server.failure(err)
-	}
-	argument := func(name string) gjson.Result { return gjson.Parse(checked.Values.Get(name)) }
-	if !argument("name").Exists() {
-		return v.server.structured(v.finder().Search(argument("query").Str, argument("toolset").Str, int(argument("limit").Int())))
-	}
-
-	name := argument("name").Str
-	op := v.operations[name]
-	if op == nil {
-		op = v.operations[c.Prefix+"_"+name]
-	}
-	switch {
-	case op == nil:
-		return result.Failure(v.unknown(name) + ". Find tools with " + c.Prefix + "_search.")
-	case door.Local:
-		return v.server.structured(search.Describe(c, op, v.prepare(op).checker.Schema(), v.presenter, argument("path").Str))
-	case op.Effect != door.Effect:
-		return result.Failure(fmt.Sprintf("Nothing was sent: the effect of %s is %s, so call it with %s.", op.Name, op.Effect, search.Door(c, op.Effect)))
-	}
-	in.record.Tool = op.Name
-	return v.invoke(ctx, in, op, argument("arguments").Raw)
-}
-
-func (s *Server) structured(object string, err error) *mcp.CallToolResult {
-	if err != nil {
-		return s.failure(err)
-	}
-	return result.Structured(object)
+	answer := result.Failure(wording.Clip(text, s.options.MaxResult))
+	answer.SetError(err) // never sent: callTool looks in it for a protocol error
+	return answer
 }

@@ -32,7 +32,7 @@ type Middleware func(next Handler) Handler
 // Tool is a tool written by hand. Unless its annotations say that it is read-only, read-only callers never see it.
 type Tool struct {
 	Definition *mcp.Tool
-	// Handler may call generated operations with server.Call. Its error reaches the model as a tool error.
+	// Handler may call generated operations with server.Call. Its error is a tool error, unless it is a *jsonrpc.Error.
 	Handler func(ctx context.Context, server *Server, request *mcp.CallToolRequest) (*mcp.CallToolResult, error)
 }
 

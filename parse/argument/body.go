@@ -2,6 +2,7 @@ package argument
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 	"unicode"
@@ -48,7 +49,7 @@ func (f *Flattener) body(source *spec.Operation, op *catalog.Operation) ([]*draf
 
 	switch {
 	case s.Type == schema.Object && len(s.Properties) == 0 && s.AnyOf == nil && s.Additional == nil && (s.Closed || s.Omitted != nil):
-		if !body.Required || op.Method == "GET" {
+		if !body.Required || op.Method == http.MethodGet {
 			op.Body = nil
 		}
 		return nil, nil

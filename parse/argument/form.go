@@ -8,6 +8,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/parse/spec"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/schema"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
 )
 
 // deepestFile bounds the lists and unions in which a file is looked for.
@@ -18,7 +19,7 @@ func fileSchema(description string) *schema.Schema {
 		return schema.Property{Name: name, Schema: &schema.Schema{Type: schema.String, Description: description}}
 	}
 	return &schema.Schema{
-		Type: schema.Object, Closed: true, Description: strings.TrimSpace(description + " A file: give one of text, base64 or path."),
+		Type: schema.Object, Closed: true, Description: wording.Then(description, "A file: give one of text, base64 or path."),
 		Properties: []schema.Property{text("filename", ""), text("content_type", ""), text("text", ""), text("base64", ""), text("path", "In the server's upload folder, if it has one")},
 	}
 }

@@ -24,7 +24,7 @@ func (f *Flattener) parameters(source *spec.Operation, op *catalog.Operation) ([
 
 	var drafts []*draft
 	for _, variable := range route.Variables(op.Route()) {
-		p := spec.Parameter{In: catalog.Path} // an undeclared variable takes any value
+		p := spec.Parameter{In: catalog.Path} // if it is undeclared
 		if i := slices.IndexFunc(declared, func(p spec.Parameter) bool {
 			return p.In == catalog.Path && (strings.EqualFold(p.Name, variable.Name) || p.Name == variable.Text)
 		}); i >= 0 {
@@ -34,6 +34,9 @@ func (f *Flattener) parameters(source *spec.Operation, op *catalog.Operation) ([
 		d, err := f.parameter(p)
 		if err != nil {
 			return nil, err
+		}
+		if p.Schema == nil {
+			d.schema.AnyOf = []*schema.Schema{{Type: schema.String}, {Type: schema.Number}}
 		}
 		d.Name, drafts = variable.Name, append(drafts, d)
 	}

@@ -64,10 +64,11 @@ func New(document *load.Document, use Use, strictRefs bool, cleaner *prose.Clean
 // Root converts the schema of a parameter, body or reply. It fails if that schema's own
 // type cannot be known; a fault further down is a warning, and leaves that part open.
 func (c *Converter) Root(node *tree.Node) (*schema.Schema, error) {
+	c.depth++ // so that the fault is ours to report
+	defer func() { c.depth-- }()
 	s, err := c.convert(node, node)
-	if err == nil && s.Ref != nil {
-		s.Ref.Schema()
-		err = c.byPublic[s.Ref].err
+	if err == nil {
+		_, err = c.resolve(s)
 	}
 	return s, err
 }
@@ -86,7 +87,13 @@ func (c *Converter) nested(node *tree.Node) *schema.Schema {
 	return s
 }
 
-func (c *Converter) warn(err error) { c.document.Problems.Warn(err, "any value is taken there") }
+func (c *Converter) warn(err error) {
+	if c.use == Reply {
+		c.document.Problems.Warn(err, "the reply is not described there")
+	} else {
+		c.document.Problems.Warn(err, "any value is taken there")
+	}
+}
 
 func (c *Converter) define(v view) *schema.Definition {
 	if known := c.definitions[v]; known != nil {
@@ -121,8 +128,10 @@ func (c *Converter) lazy(at *tree.Node, build func() (*schema.Schema, error)) *s
 			s, err = c.resolve(s)
 		}
 		if d.running, c.depth, d.err = false, c.depth-1, err; err != nil {
-			c.warn(err)
 			s = &schema.Schema{}
+		}
+		if err != nil && c.depth == 0 {
+			c.warn(err)
 		}
 		d.converted = s
 		return s

@@ -1,19 +1,13 @@
 package convert
 
 import (
-	"cmp"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/openapi2mcp/openapi2mcp/parse/load"
 	"github.com/openapi2mcp/openapi2mcp/parse/prose"
 	"github.com/openapi2mcp/openapi2mcp/parse/tree"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/schema"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
 )
@@ -223,7 +217,7 @@ func (c *Converter) text(s *schema.Schema, node *tree.Node) {
 		s.Format = "uri"
 	}
 	if encoded && !strings.Contains(strings.ToLower(s.Description), "base64") {
-		s.Description = strings.TrimSpace(prose.Sentence(s.Description) + " In base64.")
+		s.Description = wording.Then(s.Description, "In base64.")
 	}
 	if pattern := node.Get("pattern").String(); pattern != "" {
 		if _, known := c.patterns[pattern]; !known {
@@ -233,105 +227,4 @@ func (c *Converter) text(s *schema.Schema, node *tree.Node) {
 			s.Pattern = pattern
 		}
 	}
-}
-
-func addBound(s *schema.Schema, node, member *tree.Node) {
-	keyword, literal := member.Key, typed(member, schema.Number, true)
-	value := gjson.Parse(literal).Num
-	if schema.BoundType(keyword) != schema.Number {
-		// A length of thousands is a database's limit, and tells a model nothing.
-		const telling = 1000
-		if count, _ := rawjson.Integer(literal); count != "" && value >= 0 && (strings.HasPrefix(keyword, "min") && value > 0 || strings.HasPrefix(keyword, "max") && value <= telling) {
-			s.Bounds = append(s.Bounds, schema.Bound{Keyword: keyword, Value: count})
-		}
-		return
-	}
-	// 3.0 writes exclusiveMinimum: true beside minimum.
-	if exclusive := "exclusive" + strings.Replace(keyword, "m", "M", 1); node.Get(exclusive).True() {
-		keyword = exclusive
-	}
-	widthOfType := value == math.MaxInt32 || value == math.MinInt32 || math.Abs(value) >= math.MaxInt64
-	if literal != "" && !widthOfType && (keyword != "multipleOf" || value > 0) {
-		s.Bounds = append(s.Bounds, schema.Bound{Keyword: keyword, Value: literal})
-	}
-}
-
-func enum(s *schema.Schema, node *tree.Node, repair bool) {
-	values := slices.Collect(node.Get("enum").Items)
-	if only := node.Get("const"); only != nil {
-		values = []*tree.Node{only}
-	}
-	// A list's enum of scalars was meant for its items.
-	if s.Type == schema.Array && repair && len(values) > 0 && values[0].Scalar() {
-		if s.Items = cmp.Or(s.Items, &schema.Schema{}); s.Items.Ref != nil || s.Items.Enum != nil {
-			return
-		}
-		s = s.Items
-	}
-	seen := map[string]bool{}
-	for _, value := range values {
-		if text := typed(value, s.Type, repair); value.Is(tree.Null) {
-			s.Nullable = s.Nullable || repair
-		} else if text != "" && !seen[text] {
-			s.Enum, seen[text] = append(s.Enum, text), true
-		}
-	}
-}
-
-// typed returns a value as JSON of type t, or "" if it is not one. With repair, "10" is 10 and 10 is "10".
-func typed(value *tree.Node, t schema.Type, repair bool) string {
-	text := value.JSON()
-	switch {
-	case t.Admits(text):
-		return text
-	case !repair || !value.Scalar():
-		return ""
-	case t == schema.String:
-		return rawjson.Quote(value.Text)
-	case gjson.Valid(value.Text) && t != schema.Array && t != schema.Object && t.Admits(strings.TrimSpace(value.Text)):
-		return strings.TrimSpace(value.Text)
-	}
-	return ""
-}
-
-// visible returns text, or "" if it hides something.
-func visible(text string) string {
-	if strings.ContainsFunc(text, wording.Invisible) {
-		return ""
-	}
-	return text
-}
-
-// settle finishes a merged schema: it drops what no longer applies, and fills in what is implied.
-func settle(s *schema.Schema, node *tree.Node) {
-	if s.Omitted != nil {
-		s.Required = slices.DeleteFunc(slices.Clone(s.Required), func(name string) bool { return slices.Contains(s.Omitted, name) })
-		s.Properties = slices.DeleteFunc(slices.Clone(s.Properties), func(p schema.Property) bool { return slices.Contains(s.Omitted, p.Name) })
-	}
-	if s.Type == "" && s.Enum != nil && s.AnyOf == nil {
-		if t := schema.TypeOf(s.Enum[0]); !slices.ContainsFunc(s.Enum, func(value string) bool { return !t.Admits(value) }) {
-			s.Type = t
-		}
-	}
-	if s.AnyOf != nil {
-		settleUnion(s)
-	}
-	if node.Get("format").String() == "unix-time" && !strings.Contains(strings.ToLower(s.Description), "unix") {
-		s.Description = strings.TrimSpace(prose.Sentence(s.Description) + " In Unix seconds.")
-	}
-	const longestExample = 40
-	if example := node.Get("example"); s.Description == "" && s.Type == schema.String && s.Enum == nil && s.Format == "" && s.Default == "" &&
-		example.Is(tree.String) && len(example.Text) <= longestExample && example.Text != "string" && prose.Line(example.Text) != "" && !strings.ContainsAny(example.Text, "<>") {
-		s.Description = "Like " + strconv.Quote(prose.Line(example.Text)) + "."
-	}
-}
-
-func union(a, b []string) []string {
-	all := slices.Clip(a)
-	for _, name := range b {
-		if !slices.Contains(all, name) {
-			all = append(all, name)
-		}
-	}
-	return all
 }

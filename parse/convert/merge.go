@@ -3,11 +3,15 @@ package convert
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/openapi2mcp/openapi2mcp/parse/prose"
+	"github.com/openapi2mcp/openapi2mcp/parse/tree"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/schema"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
 )
 
 const (
@@ -128,4 +132,38 @@ func (c *Converter) product(a, b []*schema.Schema) []*schema.Schema {
 		}
 	}
 	return branches
+}
+
+// settle finishes a merged schema: it drops what no longer applies, and fills in what is implied.
+func settle(s *schema.Schema, node *tree.Node) {
+	if s.Omitted != nil {
+		s.Required = slices.DeleteFunc(slices.Clone(s.Required), func(name string) bool { return slices.Contains(s.Omitted, name) })
+		s.Properties = slices.DeleteFunc(slices.Clone(s.Properties), func(p schema.Property) bool { return slices.Contains(s.Omitted, p.Name) })
+	}
+	if s.Type == "" && s.Enum != nil && s.AnyOf == nil {
+		if t := schema.TypeOf(s.Enum[0]); !slices.ContainsFunc(s.Enum, func(value string) bool { return !t.Admits(value) }) {
+			s.Type = t
+		}
+	}
+	if s.AnyOf != nil {
+		settleUnion(s)
+	}
+	if node.Get("format").String() == "unix-time" && !strings.Contains(strings.ToLower(s.Description), "unix") {
+		s.Description = wording.Then(s.Description, "In Unix seconds.")
+	}
+	const longestExample = 40
+	if example := node.Get("example"); s.Description == "" && s.Type == schema.String && s.Enum == nil && s.Format == "" && s.Default == "" &&
+		example.Is(tree.String) && len(example.Text) <= longestExample && example.Text != "string" && prose.Line(example.Text) != "" && !strings.ContainsAny(example.Text, "<>") {
+		s.Description = "Like " + strconv.Quote(prose.Line(example.Text)) + "."
+	}
+}
+
+func union(a, b []string) []string {
+	all := slices.Clip(a)
+	for _, name := range b {
+		if !slices.Contains(all, name) {
+			all = append(all, name)
+		}
+	}
+	return all
 }

@@ -53,7 +53,7 @@ func asEnum(u *schema.Schema, titles []string, description string) *schema.Schem
 		}
 	}
 	if description == "" {
-		s.Description = wording.Shorten(prose.Sentence(strings.Join(meanings, "; ")), DescriptionBytes)
+		s.Description = wording.Shorten(wording.Sentence(strings.Join(meanings, "; ")), DescriptionBytes)
 	}
 	return s
 }
@@ -93,8 +93,8 @@ func settleUnion(s *schema.Schema) {
 	s.AnyOf = branches
 	if s.Properties != nil {
 		s.Closed = false // the branches add properties
-		if rule := Rule(s); s.Exclusive && !strings.Contains(s.Description, rule) {
-			s.Description = strings.TrimSpace(prose.Sentence(s.Description) + " " + rule)
+		if rule := Rule(s); s.Exclusive && rule != "" && !strings.Contains(s.Description, rule) {
+			s.Description = wording.Then(s.Description, rule)
 		}
 		return
 	}

@@ -48,7 +48,7 @@ func Drafts(operations []*spec.Operation) []Draft {
 		room = scarceDetail
 	}
 	for i, op := range operations {
-		sentences := slices.Concat(wording.Sentences(prose.Sentence(cleaner.Plain(op.Summary))), wording.Sentences(cleaner.Plain(op.Description)))
+		sentences := slices.Concat(wording.Sentences(wording.Sentence(cleaner.Plain(op.Summary))), wording.Sentences(cleaner.Plain(op.Description)))
 		if op.Borrowed && sentences != nil {
 			sentences = slices.Insert(sentences, 0, fromName(op)+".")
 		}
@@ -67,7 +67,7 @@ func Drafts(operations []*spec.Operation) []Draft {
 		if d.Derived = len(d.detail) == 0 || !strings.ContainsFunc(d.detail[0], unicode.IsLetter); d.Derived {
 			d.detail = []string{fromName(d.source)}
 		}
-		d.Summary = capitalized(prose.Sentence(wording.Shorten(d.detail[0], longestSummary)))
+		d.Summary = capitalized(wording.Sentence(wording.Shorten(d.detail[0], longestSummary)))
 		if d.detail = slices.DeleteFunc(d.detail[1:], boilerplate); len(d.detail) > 0 {
 			d.detail = slices.DeleteFunc(d.detail, func(sentence string) bool { return restates(sentence, d.Summary) })
 		}

@@ -2,6 +2,7 @@
 package effect
 
 import (
+	"net/http"
 	"path"
 	"slices"
 	"strings"
@@ -30,9 +31,9 @@ func Judge(e Evidence) Verdict {
 	id, summary, segment := e.idWords(), wording.Words(e.Summary), lastSegment(e.Route)
 	said, named, routed := leadingVerb(summary), firstVerb(id), edgeVerb(segment)
 	switch e.Method {
-	case "GET", "HEAD", "OPTIONS", "QUERY", "TRACE":
+	case http.MethodGet, http.MethodHead, http.MethodOptions, "QUERY", http.MethodTrace:
 		return Verdict{Effect: effectOf(safeMethodVerb(said, named, routed))}
-	case "DELETE":
+	case http.MethodDelete, "PURGE":
 		return Verdict{Effect: catalog.Irreversible}
 	}
 
@@ -46,7 +47,7 @@ func Judge(e Evidence) Verdict {
 	if destructive {
 		return Verdict{Effect: catalog.Irreversible}
 	}
-	return Verdict{Effect: catalog.Write, Additive: onlyAdds(e.Method, verbs, slices.Concat(id, summary)), LooksLikeRead: onlyReads && e.Method == "POST"}
+	return Verdict{Effect: catalog.Write, Additive: onlyAdds(e.Method, verbs, slices.Concat(id, summary)), LooksLikeRead: onlyReads && e.Method == http.MethodPost}
 }
 
 // sighting is a verb found in one place. A doubtful one may be a noun there.
@@ -202,7 +203,7 @@ func (e Evidence) writesMoney(id []string) bool {
 }
 
 func (e Evidence) sendsMessage(segment []string) bool {
-	return e.Method == "POST" && len(segment) == 1 && !strings.Contains(path.Base(e.Route), "{") && slices.Contains([]string{"sms", "mms", "fax", "faxes", "calls"}, segment[0])
+	return e.Method == http.MethodPost && len(segment) == 1 && !strings.Contains(path.Base(e.Route), "{") && slices.Contains([]string{"sms", "mms", "fax", "faxes", "calls"}, segment[0])
 }
 
 func onlyAdds(method string, verbs []sighting, words []string) bool {
@@ -214,5 +215,5 @@ func onlyAdds(method string, verbs []sighting, words []string) bool {
 		return slices.Contains([]string{"update", "replace", "upsert", "overwrite", "modify", "modifie", "edit"}, strings.TrimSuffix(word, "s"))
 	})
 	// A PUT that creates also replaces what was there.
-	return !overwrites && (method == "POST" || strings.HasPrefix(verbs[adding].word, "add"))
+	return !overwrites && (method == http.MethodPost || strings.HasPrefix(verbs[adding].word, "add"))
 }

@@ -55,8 +55,8 @@ func realPath(location *url.URL) string {
 	if location.Scheme != "file" || clean == "/" {
 		return clean
 	}
-	if real, err := filepath.EvalSymlinks(filePath(location)); err == nil {
-		return locate(real).Path
+	if resolved, err := filepath.EvalSymlinks(filePath(location)); err == nil {
+		return locate(resolved).Path
 	}
 	return path.Join(realPath(&url.URL{Scheme: "file", Path: path.Dir(clean)}), path.Base(clean))
 }

@@ -42,7 +42,10 @@ func (c *Cleaner) Plain(source string) string {
 	if !known {
 		var rendered bytes.Buffer
 		_ = c.markdown.Convert([]byte(dedent(source)), &rendered) // a buffer takes any write
-		text = withoutPointers(fromHTML(rendered.String()))
+		if text = fromHTML(rendered.String()); strings.Contains(source, "&lt;/") {
+			text = fromHTML(text) // HTML that was escaped once too often
+		}
+		text = withoutPointers(text)
 		c.known[source] = text
 	}
 	return text
@@ -80,14 +83,6 @@ func Line(text string) string {
 	return strings.TrimSpace(text)
 }
 
-// Sentence returns text with a full stop, unless it ends in one or the like.
-func Sentence(text string) string {
-	if text == "" || strings.TrimRight(text, ".!?:;,。…") != text {
-		return text
-	}
-	return text + "."
-}
-
 // fromHTML joins the blocks of an HTML fragment as sentences.
 func fromHTML(source string) string {
 	var blocks []string
@@ -103,7 +98,7 @@ func fromHTML(source string) string {
 		kind := tokens.Next()
 		switch kind {
 		case html.ErrorToken:
-			endBlock(Sentence)
+			endBlock(wording.Sentence)
 			return withoutLeadIn(blocks)
 		case html.TextToken:
 			if skipping == 0 {
@@ -124,7 +119,8 @@ func fromHTML(source string) string {
 			tokens.NextIsNotRawText()
 			block.WriteString(raw) // as in "Bearer <token>"
 		case kind == html.StartTagToken && (tag == atom.Script || tag == atom.Style || tag == atom.Pre || tag == atom.Thead):
-			if endBlock(Sentence); tag == atom.Pre {
+			if tag == atom.Pre {
+				endBlock(wording.Sentence)
 				blocks = []string{withoutLeadIn(blocks)}
 			}
 			skipping = tag
@@ -133,7 +129,7 @@ func fromHTML(source string) string {
 		case isHeading(tag) && kind == html.EndTagToken:
 			endBlock(func(text string) string { return strings.TrimRight(text, ":.") + ":" })
 		case isHeading(tag) || isBlock(tag):
-			endBlock(Sentence)
+			endBlock(wording.Sentence)
 		}
 	}
 }

@@ -4,6 +4,7 @@ package supply
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -91,7 +92,7 @@ func (m *market) offers(i int) map[string]int {
 	t := m.tools[i]
 	route, words := shape(t.Route()), singulars(t.Name+" "+t.Route())
 	searches := t.Searches()
-	if t.Effect != catalog.Read && (!searches || t.Effect != catalog.Write) || t.Method == "HEAD" {
+	if t.Effect != catalog.Read && (!searches || t.Effect != catalog.Write) || t.Method == http.MethodHead {
 		return nil
 	}
 	offers := map[string]int{}
@@ -198,7 +199,7 @@ func (m *market) supply(customer int) {
 		}
 	}
 	for _, n := range m.needs[customer] {
-		for method, score := range map[string]int{"GET": collection, "POST": created} {
+		for method, score := range map[string]int{"GET": collection, http.MethodPost: created} {
 			if supplier, found := m.byRoute[method+n.collection]; found && n.collection != "" && !strings.HasSuffix(n.collection, "{}") {
 				bid(n.argument, supplier, score)
 			}

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 )
@@ -64,7 +65,7 @@ func (o *Operation) Destructive() bool {
 
 // Idempotent reports whether a second identical call has no further effect.
 func (o *Operation) Idempotent() bool {
-	return o.Effect == Read || o.Method == "DELETE" || o.Method == "PUT" && o.Effect == Write
+	return o.Effect == Read || o.Method == http.MethodDelete || o.Method == http.MethodPut && o.Effect == Write
 }
 
 // Needs reports whether every call must give the argument.

@@ -2,20 +2,13 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"strings"
-	"text/tabwriter"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-	"github.com/segmentio/encoding/json"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/rawjson"
 )
 
 // Main is the whole of a generated server's program. It returns the exit code.
@@ -69,87 +62,4 @@ Credentials:
 %[3]s
 Each flag has a variable, such as %[4]s for --base-url.
 `, c.Binary(), c.Title, &credentials, c.Variable("base-url"))
-}
-
-func (s *Settings) listTools(c *catalog.Catalog, asJSON bool, stdout io.Writer) error {
-	options, err := s.resolve(c)
-	if err != nil {
-		return err
-	}
-	if options.Mode == runtimeapi.ModeAuto {
-		options.Mode = runtimeapi.ModeDirect
-	}
-	options.BaseURL = "http://localhost/unused" // listing needs no server
-	server, err := runtimeapi.New(c, options)
-	if err != nil {
-		return err
-	}
-	if asJSON {
-		encoder := json.NewEncoder(stdout)
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(server.Tools())
-	}
-	effects := map[string]catalog.Effect{}
-	for _, op := range c.Operations {
-		effects[op.Name] = op.Effect
-	}
-	table := tabwriter.NewWriter(stdout, 0, 0, 2, ' ', 0)
-	for _, tool := range server.Tools() {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", tool.Name, effects[tool.Name], tool.Title)
-	}
-	return table.Flush()
-}
-
-func (s *Settings) call(ctx context.Context, c *catalog.Catalog, name, arguments string, dryRun bool, stdout io.Writer) error {
-	if arguments == "" {
-		arguments = "{}"
-	}
-	if !json.Valid([]byte(arguments)) {
-		return Usagef(`the arguments must be JSON, like '{"id": 7}'`)
-	}
-	options, err := s.resolve(c)
-	if err != nil {
-		return err
-	}
-	var printed bool
-	if dryRun {
-		options.Confirm = runtimeapi.ConfirmOff
-		options.Middleware = append(options.Middleware, func(runtimeapi.Handler) runtimeapi.Handler {
-			return func(_ context.Context, call *runtimeapi.Call) (*runtimeapi.Result, error) {
-				printed = true
-				return &runtimeapi.Result{Status: http.StatusOK}, printRequest(call.Request, stdout)
-			}
-		})
-	}
-	server, err := runtimeapi.New(c, options)
-	if err != nil {
-		return err
-	}
-	answer := server.Call(ctx, nil, name, rawjson.Value(arguments))
-	for _, block := range answer.Content {
-		text, isText := block.(*mcp.TextContent)
-		switch {
-		case answer.IsError && isText:
-			return errors.New(text.Text)
-		case printed:
-		case isText:
-			fmt.Fprintln(stdout, text.Text)
-		default:
-			err = json.NewEncoder(stdout).Encode(block)
-		}
-	}
-	return err
-}
-
-// printRequest shows a request as it is before credentials are added.
-func printRequest(request *http.Request, stdout io.Writer) error {
-	var header strings.Builder
-	err := request.Header.Write(&header)
-	fmt.Fprintf(stdout, "%s %s\n%s", request.Method, request.URL, strings.ReplaceAll(header.String(), "\r\n", "\n"))
-	if err == nil && request.ContentLength != 0 {
-		fmt.Fprintln(stdout)
-		_, err = io.Copy(stdout, request.Body)
-		fmt.Fprintln(stdout)
-	}
-	return err
 }

@@ -15,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/rawjson"
@@ -77,11 +78,11 @@ func (n *Notary) Ask(q Question) *mcp.CallToolResult {
 	}
 }
 
-// Redeem returns nil if the request carries the person's unspent approval of q.
+// Redeem returns nil if the request carries the person's unspent approval of q. A forged one is a protocol error.
 func (n *Notary) Redeem(q Question, request *mcp.CallToolRequest) error {
 	signature, ticket, _ := strings.Cut(request.Params.RequestState, ".")
 	if !hmac.Equal([]byte(signature), []byte(n.sign(ticket, q))) {
-		return errors.New("the approval is not for this call, these arguments and this caller. Call again without it")
+		return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "the approval is not for this call, these arguments and this caller. Call again without it"}
 	}
 	seconds, _, _ := strings.Cut(ticket, ".")
 	unix, _ := strconv.ParseInt(seconds, 10, 64) // signed, so well formed

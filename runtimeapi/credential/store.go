@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -66,11 +65,20 @@ func NewStore(config Config) (*Store, error) {
 		header := newGrant(catalog.Scheme{Kind: catalog.APIKey, In: catalog.Header, Key: name}, strings.Join(values, ", "))
 		s.always.attachments = append(s.always.attachments, header.attachments...)
 		// Masking every value would blank an API version's date out of all replies.
-		if sensitive, _ := regexp.MatchString(`(?i)auth|key|token|secret|cookie|pass|sig|session|credential`, name); sensitive {
+		if !harmless(name) {
 			s.remember(header.Secrets)
 		}
 	}
 	return s, env.Err()
+}
+
+// harmless reports whether a header's name says that its value is no secret.
+func harmless(name string) bool {
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToLower(name), word) })
+	}
+	return !has("auth", "key", "token", "secret", "cookie", "pass", "sig", "session") &&
+		has("version", "accept", "agent", "language", "content", "prefer", "beta", "tenant", "account", "org", "project", "workspace", "region", "id")
 }
 
 func (s *Store) remember(secrets secret.Set) {

@@ -13,7 +13,7 @@ import (
 
 func pathValue(name string, encoding catalog.Encoding, value gjson.Result) (string, error) {
 	plain := joined(catalog.Simple, value, verbatim)
-	if plain == "" {
+	if strings.Trim(plain, "/") == "" {
 		return "", errors.New("is part of the path and cannot be empty")
 	}
 	// Some servers decode a slash, or read a backslash as one, before they resolve dots.
@@ -23,7 +23,7 @@ func pathValue(name string, encoding catalog.Encoding, value gjson.Result) (stri
 	if !encoding.Reserved {
 		return expand(name, encoding, value, escape), nil
 	}
-	if strings.Contains(plain, "//") || plain == "/" {
+	if strings.Contains(plain, "//") {
 		return "", errors.New("is part of the path and cannot have an empty segment")
 	}
 	return strings.TrimPrefix(expand(name, encoding, value, escapeKeeping("/")), "/"), nil

@@ -157,10 +157,10 @@ func (c *Call) fromBody(data gjson.Result) rawjson.Object {
 	for _, argument := range c.Operation.Arguments {
 		own := plainName(argument.WireName())
 		names := []string{"next" + own}
-		switch {
-		case argument.Paging == "":
+		switch argument.Paging {
+		case "":
 			continue
-		case argument.Paging == catalog.Cursor:
+		case catalog.Cursor:
 			names = append(names, "nextcursor", "nextpagetoken", "nexttoken", "nextmarker", "nextpage", "next", "endcursor", "continuationtoken", own, "lastid")
 		}
 		for _, name := range names {

@@ -4,13 +4,13 @@ package tool
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/schema"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
 )
 
 const (
@@ -90,7 +90,7 @@ func (p Presenter) Input(op *catalog.Operation) (text string, pruned []string) {
 		}
 		if suppliers := p.Suppliers(argument); len(suppliers) > 0 && argument.Required {
 			s := p.Decoder.Decode(argument.Schema)
-			s.Description = strings.TrimSpace(s.Resolved().Description + " From " + suppliers[0] + ".")
+			s.Description = wording.Then(s.Resolved().Description, "From "+suppliers[0]+".")
 			texts[i] = schema.Link(s, func(*schema.Definition) {})
 		}
 	}

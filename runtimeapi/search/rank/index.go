@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -203,11 +204,11 @@ func operationAction(op *catalog.Operation) string {
 	switch said := cmp.Or(actionOf(verb), actionOf(strings.TrimSuffix(verb, "s"))); {
 	case op.Effect == catalog.Read:
 		return get
-	case op.Method == "DELETE":
+	case op.Method == http.MethodDelete:
 		return remove
 	case said != "":
 		return said
-	case op.Method == "PUT", op.Method == "PATCH":
+	case op.Method == http.MethodPut, op.Method == http.MethodPatch:
 		return update
 	}
 	return ""

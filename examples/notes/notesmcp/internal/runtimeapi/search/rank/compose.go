@@ -76,7 +76,7 @@ func (x *Index) bestSupplier(r request, offered []int32, scores []float32) int32
 		if e := x.entries[supplier]; e.personal && r.mentions("my") {
 			m += 3
 		} else if e.searches && r.names {
-			m += 1
+			m++
 		}
 		return m
 	}

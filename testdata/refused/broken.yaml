@@ -1,0 +1,3 @@
+openapi: 3.0.0
+paths:
+  /a: {get: [}

@@ -1,0 +1,165 @@
+package tests
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"go/scanner"
+	"go/token"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
+
+	"github.com/openapi2mcp/openapi2mcp/gen/source"
+	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
+	"github.com/openapi2mcp/openapi2mcp/parse"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/rawjson"
+)
+
+func inProcess(t testing.TB, c *catalog.Catalog, maxResult int, api http.HandlerFunc) *runtimeapi.Server {
+	t.Helper()
+	server, err := runtimeapi.New(c, runtimeapi.Options{
+		BaseURL: "http://localhost/v1", APIHandler: api, Mode: runtimeapi.ModeDirect, MaxResult: maxResult, RateLimit: -1, Logger: quiet(), Getenv: func(string) string { return "" },
+	})
+	h.Must(t, err)
+	return server
+}
+
+// call also fails on a panic, which the server would otherwise survive.
+func call(t testing.TB, server *runtimeapi.Server, name, arguments string) (text string, ok bool) {
+	t.Helper()
+	answer := server.Call(context.Background(), nil, name, rawjson.Value(arguments))
+	if block, isText := answer.Content[0].(*mcp.TextContent); isText {
+		text = block.Text
+	}
+	h.Contains(t, text, "!The server failed on this call")
+	return text, !answer.IsError
+}
+
+// checkDocument holds whatever parses to the promise of valid tools that can be called.
+func checkDocument(t *testing.T, document string) {
+	t.Chdir(t.TempDir()) // a reference may reach only this empty folder
+	parsed, err := parse.Parse(t.Context(), parse.Options{Spec: "-", Stdin: strings.NewReader(document)})
+	if err != nil {
+		return
+	}
+	server := inProcess(t, parsed.Catalog, 0, func(http.ResponseWriter, *http.Request) {})
+	for _, tool := range server.Tools() {
+		if _, err := json.Marshal(tool); err != nil || tool.Title == "" || tool.Description == "" || len(tool.Description) > 1024 || len(tool.Name) > 48 {
+			t.Errorf("%+v: %v", tool, err)
+		}
+		for _, value := range []string{`"a"`, `1`, `{"a":[null]}`} {
+			var arguments rawjson.Object
+			for name := range gjson.GetBytes(tool.InputSchema.(json.RawMessage), "properties").Keys() {
+				arguments = append(arguments, rawjson.Member{Key: name.Str, Value: value})
+			}
+			call(t, server, tool.Name, arguments.Without("_fields").Without("_skip").String())
+		}
+	}
+}
+
+func FuzzLoading(f *testing.F) {
+	documents, _ := filepath.Glob("../testdata/*.*")
+	for _, name := range documents {
+		content, err := os.ReadFile(name)
+		h.Must(f, err)
+		f.Add(string(content))
+	}
+	f.Add(`{"openapi":"3","paths":{"/{a}?b={c}":{"get":{"parameters":[{"$ref":"#/x/0"}]}}},"x":[{"name":"a","in":"path"}]}`)
+	f.Fuzz(checkDocument)
+}
+
+func FuzzSchemaConversion(f *testing.F) {
+	f.Add(`{allOf: [{$ref: '#/x'}, {oneOf: [{const: 1}, {$ref: '#/y'}]}], nullable: true}`, `{properties: {a: {$ref: '#/x'}}, discriminator: {propertyName: a, mapping: {b: '#/x'}}}`)
+	f.Add(`{type: [array, string], pattern: '^[\w-]{2}\p{L}', enum: [a, [1]], items: [{multipleOf: 0.5}], minItems: 1.0}`, `{anyOf: [{$ref: '#/y'}, {type: 'null'}], xml: {name: a}}`)
+	f.Fuzz(func(t *testing.T, x, y string) {
+		const ref = "{schema: {$ref: '#/x'}}"
+		checkDocument(t, h.Operation("PUT /x", "parameters: [{name: a, in: query, schema: {$ref: '#/y'}}], requestBody: {content: {application/json: "+ref+"}}, responses: {200: {content: {application/json: "+ref+"}}}")+
+			"  /form: {put: {requestBody: {content: {multipart/form-data: "+ref+"}}}, post: {requestBody: {content: {text/xml: "+ref+"}}}}\nx: "+x+"\ny: "+y)
+	})
+}
+
+func FuzzRequestBuilding(f *testing.F) {
+	f.Add(`"a/../b"`, `{"k":["\r\n",{"":1e2}]}`)
+	f.Add(`["."]`, `{"key":"x","filename":"a","text":""}`)
+	document := h.Document("components: {securitySchemes: {k: {type: apiKey, in: query, name: key}}}\npaths:\n")
+	formats := []string{"application/json", "application/x-www-form-urlencoded", "multipart/form-data", "application/xml"}
+	for i, mediaType := range formats {
+		document += "  /" + "abcd"[i:i+1] + "/{p}/end: {post: {parameters: [{name: q, in: query}, {name: h, in: header}, {name: c, in: cookie}], " + body(mediaType, "{properties: {f: {}}}") + "}}\n"
+	}
+	c := h.Parse(f, document).Catalog
+	f.Fuzz(func(t *testing.T, inPath, elsewhere string) {
+		if !json.Valid([]byte(inPath)) || !json.Valid([]byte(elsewhere)) {
+			return
+		}
+		server := inProcess(t, c, 0, func(_ http.ResponseWriter, r *http.Request) {
+			segments := strings.Split(r.URL.EscapedPath(), "/")
+			if len(segments) != 5 || slices.Contains([]string{"", ".", ".."}, segments[3]) || r.URL.Query().Has("key") || strings.ContainsAny(r.Header.Get("H")+r.Header.Get("Cookie"), "\r\n") {
+				t.Errorf("sent %s with %v", r.RequestURI, r.Header)
+			}
+		})
+		for _, op := range c.Operations {
+			for _, name := range []string{"q", "h", "c", "f"} {
+				call(t, server, op.Name, rawjson.Object{{Key: "p", Value: inPath}, {Key: name, Value: elsewhere}}.String())
+			}
+		}
+	})
+}
+
+func FuzzResultCutting(f *testing.F) {
+	f.Add(seeded().value(900), "items.0.id", uint8(1))
+	f.Add(`{"a":"`+strings.Repeat(`\u2028é`, 200)+`","b":[`+strings.Repeat("[1],", 200)+`2]}`, "*", uint8(0))
+	c := h.Parse(f, h.Operation("GET /x", "parameters: [{name: cursor, in: query}]")).Catalog
+	f.Fuzz(func(t *testing.T, reply, field string, skip uint8) {
+		const limit = 500
+		arguments := fmt.Sprintf(`{"_fields":[%s],"_skip":%d}`, rawjson.Quote(field), skip)
+		if text, ok := call(t, inProcess(t, c, limit, h.Reply(jsonType, reply)), "t_op", arguments); len(text) > limit || ok && !json.Valid([]byte(text)) || !utf8.ValidString(text) {
+			t.Errorf("%d bytes: %s", len(text), text)
+		}
+	})
+}
+
+// Whatever the document's text, the Go has the same tokens, but for the content of literals.
+func FuzzGoEmission(f *testing.F) {
+	f.Add("`+x+`\"")
+	f.Add("\"\n//go:generate false\n*/\r\x00\ufeff\xff")
+	tokens := func(t testing.TB, text string) (all []string) {
+		files, err := source.Package{Name: "main", ImportPath: "m"}.Files(&catalog.Catalog{
+			Title: text, Toolsets: []catalog.Toolset{{Name: "a", Description: text}},
+			Operations: []*catalog.Operation{{Toolset: "a", Path: text, Fields: []string{text}, Arguments: []catalog.Argument{{Key: text, Schema: text}}}},
+		})
+		h.Must(t, err)
+		for _, file := range files {
+			if file.Path != "catalog.go" && file.Path != "a_tools.go" {
+				continue
+			}
+			content, err := file.Render()
+			h.Must(t, err)
+			var s scanner.Scanner
+			s.Init(token.NewFileSet().AddFile("", -1, len(content)), content, nil, scanner.ScanComments)
+			for _, kind, literal := s.Scan(); kind != token.EOF; _, kind, literal = s.Scan() {
+				if value, _ := strconv.Unquote(literal); kind == token.STRING && value == text {
+					literal = "the text"
+				}
+				all = append(all, kind.String()+literal)
+			}
+		}
+		return all
+	}
+	want := tokens(f, "some text")
+	f.Fuzz(func(t *testing.T, text string) {
+		if got := tokens(t, "x "+text); !slices.Equal(got, want) {
+			t.Errorf("got %q", got)
+		}
+	})
+}
