@@ -26,6 +26,11 @@ func (f *File) parseYAML(content []byte) error {
 		if opening := syntax.ContextMark.Line; opening > 0 && opening != syntax.Mark.Line {
 			message += fmt.Sprintf(", in what starts at line %d", opening)
 		}
+		// Quoting shows what an editor hides, such as a tab or a no-break space.
+		if starts := f.lineStarts(); syntax.Mark.Line > 0 && syntax.Mark.Line <= len(starts) {
+			line, _, _ := bytes.Cut(content[starts[syntax.Mark.Line-1]:], []byte("\n"))
+			message += fmt.Sprintf(": %+.60q", bytes.TrimRight(line, "\r"))
+		}
 		return &Error{Position{f.Name, syntax.Mark.Line, max(syntax.Mark.Column, 1)}, message}
 	}
 	f.Root = &Node{File: f, line: 1, column: 1}

@@ -101,7 +101,7 @@ func expectation(s *schema.Schema) string {
 	if options == nil {
 		return "any value"
 	}
-	return wording.Shorten(strings.Join(options, " or "), 1000)
+	return wording.Shorten(strings.Join(options, " or "), 600)
 }
 
 func noun(s *schema.Schema) string {

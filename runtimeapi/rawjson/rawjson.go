@@ -51,6 +51,29 @@ func Text(value gjson.Result) string {
 	return value.Raw
 }
 
+// Survey reports whether JSON text has white space between its tokens, and how deep it nests.
+// Unlike a validator it does not recurse, so it is safe on any text.
+func Survey(text string) (spaced bool, deepest int) {
+	for i, depth := 0, 0; i < len(text); i++ {
+		switch text[i] {
+		case '"':
+			for i++; i < len(text) && text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+		case '{', '[':
+			depth++
+			deepest = max(deepest, depth)
+		case '}', ']':
+			depth--
+		case ' ', '\n', '\r', '\t':
+			spaced = true
+		}
+	}
+	return spaced, deepest
+}
+
 // maxIntegerDigits keeps 1e999999999 from being spelled out.
 const maxIntegerDigits = 400
 

@@ -19,14 +19,15 @@ const anyBytes = "application/octet-stream"
 
 // file reads a file argument. declared is the document's media type, which may be a list or a range.
 func (b *Builder) file(value gjson.Result, declared string) (part, error) {
-	upload := part{filename: value.Get("filename").Str, mediaType: value.Get("content_type").Str}
-	text, encoded, path := value.Get("text"), value.Get("base64"), value.Get("path")
+	given := value.Map()
+	upload := part{filename: given["filename"].Str, mediaType: given["content_type"].Str}
+	text, encoded, path := given["text"], given["base64"], given["path"]
 	var err error
 	switch {
 	case text.Exists() && !encoded.Exists() && !path.Exists():
 		upload.content = []byte(text.Str)
 	case encoded.Exists() && !text.Exists() && !path.Exists():
-		standard := strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(encoded.Str)
+		standard := strings.ReplaceAll(strings.ReplaceAll(strings.TrimRight(encoded.Str, "=\r\n"), "-", "+"), "_", "/")
 		upload.content, err = base64.RawStdEncoding.DecodeString(standard)
 	case path.Exists() && !text.Exists() && !encoded.Exists():
 		upload.filename = cmp.Or(upload.filename, filepath.Base(path.Str))

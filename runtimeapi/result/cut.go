@@ -70,8 +70,8 @@ type window struct {
 }
 
 // cut returns at most room bytes of data, starting at the given element of its series.
-func cut(data string, skip, room int) window {
-	w := window{series: findSeries(gjson.Parse(data))}
+func cut(data string, s series, skip, room int) window {
+	w := window{series: s}
 	start := w.series.value.Index
 	// The rest is kept whole if that leaves the series a fair share.
 	rest := data[:start] + "0" + data[start+len(w.series.value.Raw):]

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/segmentio/encoding/json"
+	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -102,34 +102,18 @@ func toUTF8(mediaType, body string) string {
 	return text
 }
 
-// jsonOrString returns text as compact JSON if it is that, and else as a string.
-// A scalar counts as JSON only where the reply is labelled so.
-func jsonOrString(text string, scalars bool) string {
-	content := []byte(text)
-	if !shallow(text) || !json.Valid(content) {
-		return rawjson.Quote(text)
-	}
-	content = pretty.UglyInPlace(content)
-	if !scalars && content[0] != '{' && content[0] != '[' {
-		return rawjson.Quote(text)
-	}
-	if len(content) == len(text) {
-		return text
-	}
-	return string(content)
-}
-
 // MaxDepth is the deepest JSON that is passed on as such: clients' parsers give up not far below it.
 const MaxDepth = 500
 
-func shallow(text string) bool {
-	if strings.Count(text, "{")+strings.Count(text, "[") <= MaxDepth {
-		return true
+// jsonOrString returns text as compact JSON if it is that, and else as a string.
+// A scalar counts as JSON only where the reply is labelled so.
+func jsonOrString(text string, scalars bool) string {
+	spaced, depth := rawjson.Survey(text)
+	if depth > MaxDepth || depth == 0 && !scalars || !gjson.Valid(text) {
+		return rawjson.Quote(text)
 	}
-	for tokens := json.NewTokenizer([]byte(text)); tokens.Next(); {
-		if tokens.Depth > MaxDepth {
-			return false
-		}
+	if spaced {
+		return string(pretty.UglyInPlace([]byte(text)))
 	}
-	return true
+	return text
 }

@@ -67,10 +67,10 @@ func (s *Sender) read(response *http.Response, plan Plan) (*Reply, error) {
 	if reply.Stream() {
 		g.enough, g.began = plan.Enough, time.Now()
 	}
-	chunk := 32 << 10
+	chunk := 8 << 10
 	if length := response.ContentLength; length >= 0 {
 		g.text.Grow(int(min(length, 1<<20)))
-		chunk = int(min(length+1, int64(chunk)))
+		chunk = int(min(length+1, 32<<10))
 	}
 	_, err := io.CopyBuffer(&g, body, make([]byte, max(chunk, 512)))
 	reply.Body = g.text.String()

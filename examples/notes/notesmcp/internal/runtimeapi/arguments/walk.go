@@ -191,7 +191,7 @@ func (w *walker) where() string { return strings.ReplaceAll(strings.Join(w.path,
 
 // readBack returns the value that a client may have turned into this string.
 func readBack(value gjson.Result) (gjson.Result, bool) {
-	if value.Type != gjson.String || !gjson.Valid(value.Str) {
+	if _, depth := rawjson.Survey(value.Str); value.Type != gjson.String || depth > maxDepth || !gjson.Valid(value.Str) {
 		return value, false
 	}
 	inner := gjson.Parse(strings.TrimSpace(value.Str))

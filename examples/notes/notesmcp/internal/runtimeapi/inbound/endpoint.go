@@ -22,6 +22,9 @@ import (
 // transferTime is how long a client may take to send its request, and to take each message.
 const transferTime = 30 * time.Second
 
+// lateCancellation is how long an ended call still claims its id, so that its cancellation cannot hit another client's call.
+const lateCancellation = 250 * time.Millisecond
+
 // Endpoint speaks stateless Streamable HTTP, behind a Guard.
 type Endpoint struct {
 	maxRequest     int64
@@ -67,7 +70,9 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		key.id = message.Get("params.requestId").Raw
 		e.cancel(key)
 	case "tools/call":
-		defer e.track(key, cancel)()
+		if r.Header.Get("Mcp-Protocol-Version") < wire.StatelessRevision {
+			defer time.AfterFunc(lateCancellation, e.track(key, cancel))
+		}
 	}
 
 	ctx, shelf := wire.NewShelf(context.WithValue(r.Context(), wantedKey{}, wanted), w)

@@ -124,8 +124,10 @@ func (c *Call) fit(e envelope) string {
 	}
 	if e.data != "" {
 		// The note and next depend on the cut, so the room for data is found by trial.
-		for room, slack := c.MaxBytes, 0; room > 0; slack = 2*slack + 8 {
-			text := c.windowed(e, cut(e.data, skip, room), skip).String()
+		const usualWrapping = 150
+		s := findSeries(gjson.Parse(e.data))
+		for room, slack := c.MaxBytes-min(usualWrapping+len(e.headers)+len(c.Values.String()), c.MaxBytes/4), 0; room > 0; slack = 2*slack + 8 {
+			text := c.windowed(e, cut(e.data, s, skip, room), skip).String()
 			if len(text) <= c.MaxBytes {
 				return text
 			}

@@ -16,11 +16,11 @@ const unlimited = math.MaxInt
 
 // detail says how much of a schema is written.
 type detail struct {
-	depth      int  // levels of objects that keep all their properties
-	skeleton   bool // below those, required properties are kept
-	ownText    int  // bytes of the root's description
-	nestedText int  // bytes of each other description
-	enum       int  // values of an enum, past which it is left out
+	depth      int // levels of objects that keep all their properties
+	skeleton   int // levels below those that keep their required properties
+	ownText    int // bytes of the root's description
+	nestedText int // bytes of each other description
+	enum       int // values of an enum, past which it is left out
 }
 
 func fullDetail() detail {
@@ -76,7 +76,7 @@ func (e *encoder) schema(s *Schema, level int) {
 		}
 	}
 	if level >= e.depth && structured(s) {
-		s = e.prune(s)
+		s = e.prune(s, level)
 	}
 
 	e.out = append(e.out, '{')
@@ -110,8 +110,8 @@ func structured(s *Schema) bool {
 }
 
 // prune returns what is shown of a schema that lies too deep.
-func (e *encoder) prune(s *Schema) *Schema {
-	if !e.skeleton {
+func (e *encoder) prune(s *Schema, level int) *Schema {
+	if level-e.depth >= e.skeleton {
 		e.tooDeep = true
 		return e.open(s)
 	}
@@ -142,8 +142,8 @@ func (e *encoder) open(s *Schema) *Schema {
 	types := s.Types()
 	if len(types) == 1 {
 		open.Type = types[0]
-		if items := s.Items.Resolved(); items.Type != "" {
-			open.Items = &Schema{Type: items.Type, Nullable: items.Nullable}
+		if items := s.Items.Types(); len(items) == 1 {
+			open.Items = &Schema{Type: items[0], Nullable: s.Items.AdmitsNull()}
 		}
 		return open
 	}
@@ -162,6 +162,8 @@ func (e *encoder) keywords(s *Schema, level int, nullBranch bool) {
 	e.text("type", string(s.Type))
 	if s.Enum != nil && len(s.Enum) <= e.enum {
 		e.member("enum", rawjson.Array(s.Enum))
+	} else if s.Enum != nil && e.enum > 0 {
+		e.member("examples", rawjson.Array(s.Enum[:3]))
 	}
 	e.text("format", s.Format)
 	e.text("pattern", s.Pattern)

@@ -84,18 +84,18 @@ func fitOne(s *Schema, d detail, limit int) (Fitted, bool) {
 // so that one huge argument does not flatten the others.
 func deepen(schemas []*Schema, fitted []Fitted, d detail, budget int) []Fitted {
 	room := budget - size(fitted)
-	for d.skeleton = true; slices.ContainsFunc(fitted, func(f Fitted) bool { return f.tooDeep }); d.depth++ {
+	for ; slices.ContainsFunc(fitted, func(f Fitted) bool { return f.tooDeep }); d.depth++ {
 		for i, current := range fitted {
 			if !current.tooDeep {
 				continue
 			}
-			deeper, fits := fitOne(schemas[i], d, room+len(current.Text))
-			if !fits {
-				fitted[i].tooDeep = false
-				continue
+			fitted[i].tooDeep = false
+			for _, d.skeleton = range []int{unlimited, 1} {
+				if deeper, fits := fitOne(schemas[i], d, room+len(current.Text)); fits && len(deeper.Text) >= len(current.Text) {
+					fitted[i], room = deeper, room-len(deeper.Text)+len(current.Text)
+					break
+				}
 			}
-			room -= len(deeper.Text) - len(current.Text)
-			fitted[i] = deeper
 		}
 	}
 	return fitted

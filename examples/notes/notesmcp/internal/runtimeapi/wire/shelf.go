@@ -17,6 +17,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
+// StatelessRevision is the first revision of MCP with no handshake. Revisions compare as text.
+const StatelessRevision = "2026-07-28"
+
 const (
 	ticketKey    = `"shelved":"`
 	ticketLength = 26 // of rand.Text
@@ -60,7 +63,7 @@ type ticket struct {
 func Shelve(ctx context.Context, protocolVersion string, members Members) mcp.Result {
 	shelf := ctx.Value(shelfKey{}).(*Shelf)
 	t, now := &ticket{Shelved: rand.Text()[:ticketLength]}, time.Now()
-	if protocolVersion >= "2026-07-28" {
+	if protocolVersion >= StatelessRevision {
 		t.ResultType = "complete"
 	}
 	shelf.mu.Lock()
