@@ -164,11 +164,11 @@ func shownURL(u *url.URL) string {
 }
 
 func (d *Document) parse(name string, location *url.URL, reader io.Reader, size int64) (*tree.File, error) {
-	var content bytes.Buffer
+	var content *bytes.Buffer
 	if size <= d.room {
-		content.Grow(int(max(size, 0)) + bytes.MinRead)
+		content = bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
 		var err error
-		if size, err = content.ReadFrom(io.LimitReader(reader, d.room+1)); err != nil {
+		if size, err = content.ReadFrom(io.LimitReader(tree.Decoded(reader), d.room+1)); err != nil {
 			return nil, err
 		}
 	}

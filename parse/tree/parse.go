@@ -1,12 +1,15 @@
 package tree
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
+	"io"
 	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -19,13 +22,14 @@ const (
 	MaxAliasedNodes = 1_000_000 // values that YAML aliases may add
 )
 
-// Parse reads a file, whatever its extension says.
+// Decoded returns a file's text as UTF-8, whatever its byte order mark says.
+func Decoded(file io.Reader) io.Reader {
+	return transform.NewReader(bufio.NewReaderSize(file, 16<<10), unicode.BOMOverride(transform.Nop))
+}
+
+// Parse reads Decoded content, whatever its file's extension says. The tree keeps content, which must not change.
 func Parse(name string, location *url.URL, content []byte) (*File, error) {
-	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	if err != nil {
-		return nil, &Error{Position{File: name}, err.Error()}
-	}
-	text := string(content)
+	text := unsafe.String(unsafe.SliceData(content), len(content))
 	f := &File{Name: name, Location: location, lineStarts: lineStarts(text)}
 	if !utf8.Valid(content) {
 		return nil, &Error{f.at(strings.IndexRune(text, utf8.RuneError)), "this is not UTF-8 text; save the file as UTF-8"}

@@ -31,7 +31,7 @@ func (s *Settings) Serve(ctx context.Context, c *catalog.Catalog) error {
 	if overHTTP {
 		// The live heap is tiny and each request allocates, so the collector would run all
 		// the time. Memory that is never touched spaces its runs out, and is not resident.
-		defer runtime.KeepAlive(make([]byte, 12<<20))
+		defer runtime.KeepAlive(make([]byte, 24<<20))
 		return server.ListenAndServe(ctx, s.listening)
 	}
 	in := pollable(os.Stdin)

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
-	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -20,20 +18,12 @@ import (
 // transferTime is how long a client may take to send its request, and to take each message.
 const transferTime = 30 * time.Second
 
-// lateCancellation is how long an ended call still claims its id, so that its cancellation cannot hit another client's call.
-const lateCancellation = 250 * time.Millisecond
-
 // Endpoint speaks stateless Streamable HTTP, behind a Guard.
 type Endpoint struct {
 	maxRequest     int64
 	json, streamed http.Handler
-
-	mu      sync.Mutex
-	running map[callKey][]*context.CancelFunc
+	running        calls
 }
-
-// callKey is all that ties a cancellation to its call when there is no session.
-type callKey struct{ subject, address, agent, id string }
 
 // NewEndpoint returns an Endpoint that serves each caller with the server that pick returns.
 func NewEndpoint(pick func(Caller) *mcp.Server, maxRequest int) *Endpoint {
@@ -43,7 +33,7 @@ func NewEndpoint(pick func(Caller) *mcp.Server, maxRequest int) *Endpoint {
 			DisableLocalhostProtection: true, MaxRequestBodyBytes: -1, // both are checked before the SDK is reached
 		})
 	}
-	return &Endpoint{maxRequest: int64(maxRequest), json: handler(true), streamed: handler(false), running: map[callKey][]*context.CancelFunc{}}
+	return &Endpoint{maxRequest: int64(maxRequest), json: handler(true), streamed: handler(false)}
 }
 
 func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -66,10 +56,10 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch message.Get("method").Str {
 	case "notifications/cancelled":
 		key.id = message.Get("params.requestId").Raw
-		e.cancel(key)
+		e.running.cancel(key)
 	case "tools/call":
 		if r.Header.Get("Mcp-Protocol-Version") < wire.StatelessRevision {
-			defer time.AfterFunc(lateCancellation, e.track(key, cancel))
+			defer e.running.begin(key, cancel)()
 		}
 	}
 
@@ -82,43 +72,6 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	handler.ServeHTTP(shelvingWriter{w, shelf}, r)
 	_ = control.SetWriteDeadline(time.Now().Add(transferTime))
-}
-
-func (e *Endpoint) track(key callKey, cancel context.CancelFunc) (forget func()) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.running[key] = append(e.running[key], &cancel)
-	return func() {
-		e.mu.Lock()
-		defer e.mu.Unlock()
-		if e.running[key] = slices.DeleteFunc(e.running[key], func(c *context.CancelFunc) bool { return c == &cancel }); len(e.running[key]) == 0 {
-			delete(e.running, key)
-		}
-	}
-}
-
-// cancel serves clients from before 2026-07-28, which cancel by a request of its own.
-// Two clients can use one id, so it acts only where there is no doubt.
-func (e *Endpoint) cancel(key callKey) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if calls := e.running[key]; len(calls) == 1 {
-		(*calls[0])()
-	}
-}
-
-type wantedKey struct{}
-
-// WhileWanted returns a context that also ends when an HTTP caller cancels or
-// disconnects: with no session, it could never get the result.
-func WhileWanted(ctx context.Context) (context.Context, context.CancelFunc) {
-	wanted, overHTTP := ctx.Value(wantedKey{}).(context.Context)
-	if !overHTTP {
-		return ctx, func() {}
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	context.AfterFunc(wanted, cancel)
-	return ctx, cancel
 }
 
 type shelvingWriter struct {
