@@ -15,16 +15,26 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wire"
 )
 
-// ServeStdio serves one client that writes to in and reads from out, until
-// in ends or ctx does. In the second case, it lets calls in flight finish.
+// ServeStdio serves one client that writes to in and reads from out. When ctx
+// ends, calls in flight finish first; when in ends, they get a second.
 func (s *Server) ServeStdio(ctx context.Context, in io.ReadCloser, out io.Writer) error {
-	ctx, shelf := wire.NewShelf(ctx, out)
-	err := s.whole.mcp().Run(ctx, &mcp.IOTransport{Reader: in, Writer: shelf, MaxLineLength: s.options.MaxRequest})
+	running, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	defer context.AfterFunc(ctx, func() {
+		s.gate.Drain(s.grace())
+		stop()
+	})()
+	running, shelf := wire.NewShelf(running, out)
+	lines := wire.NewLines(in, shelf, s.options.MaxRequest, func() { s.gate.Drain(time.Second) })
+	err := s.whole.mcp().Run(running, &mcp.IOTransport{Reader: lines, Writer: shelf, MaxLineLength: -1})
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}
 	return err
 }
+
+// grace is how long a stopping server waits for its calls.
+func (s *Server) grace() time.Duration { return s.options.Timeout + 5*time.Second }
 
 // Handler returns the Streamable HTTP endpoint, to mount at a path such as /mcp. It admits whom Options.Access
 // says. With an issuer there, mount it at /.well-known/oauth-protected-resource/ too; ctx bounds the issuer's discovery.
@@ -70,5 +80,5 @@ func (s *Server) ListenAndServe(ctx context.Context, on Listening) error {
 		routes.Handle(path, endpoint)
 	}
 	routes.Handle("GET /metrics", guard.Protect(s.Metrics()))
-	return on.Serve(ctx, listener, routes, s.options.Timeout+5*time.Second, s.options.Logger)
+	return on.Serve(ctx, listener, routes, s.grace(), s.options.Logger)
 }

@@ -97,7 +97,7 @@ func TestRefreshTokens(t *testing.T) {
 				valid.Store(issued.Add(1))
 				h.Reply(jsonType, fmt.Sprintf(`{"access_token":"access-token-%d","refresh_token":"refresh-token-%[1]d","expires_in":3600}`, issued.Load()))(w, r)
 			case r.Header.Get("Authorization") == fmt.Sprint("Bearer access-token-", valid.Load()):
-				fmt.Fprint(w, r.Header.Get("Authorization"))
+				fmt.Fprint(w, r.Header.Get("Authorization"), " access-token-1")
 			default:
 				w.WriteHeader(http.StatusUnauthorized)
 			}
@@ -112,7 +112,7 @@ func TestRefreshTokens(t *testing.T) {
 		t.Errorf("%d refreshes for concurrent calls, want 1", issued.Load())
 	}
 	valid.Store(0) // the API revokes the access token
-	rig.Succeed(t, "t_op", `{}`)
+	h.Contains(t, rig.Succeed(t, "t_op", `{}`).Text, "!access-token")
 	h.Start(t, setup).Succeed(t, "t_op", `{}`)
 	if kept, _ := os.ReadFile(file); string(kept) != "refresh-token-3\n" {
 		t.Errorf("after a revocation and a restart, the file holds %q", kept)

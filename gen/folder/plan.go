@@ -88,7 +88,8 @@ func Compare(folder string, files []File, tools map[string]Signature) (*Plan, er
 	p := &Plan{folder: folder, contents: map[string][]byte{}, ToolChanges: toolChanges(old.tools, tools), interim: lock{maps.Clone(old.files), old.tools}}
 	now := lock{map[string][]string{}, tools}
 	var foreign []string
-	if recorded == nil {
+	ours := recorded != nil || designated(folder)
+	if !ours {
 		if foreign, err = strangers(folder, files); err != nil {
 			return nil, err
 		}
@@ -107,7 +108,7 @@ func Compare(folder string, files []File, tools map[string]Signature) (*Plan, er
 		case existing != nil && bytes.Equal(existing, file.Content):
 		case existing == nil || file.Policy == Merged || old.wrote(file.Path, existing):
 			p.Write, p.contents[file.Path] = append(p.Write, file.Path), file.Content
-		case file.Policy == Yield && recorded != nil:
+		case file.Policy == Yield && ours:
 			p.Kept = append(p.Kept, file.Path)
 		default:
 			foreign = append(foreign, file.Path)
@@ -143,8 +144,21 @@ func (p *Plan) findStale(old, now lock) error {
 	return nil
 }
 
+// designated reports whether a folder holds a go:generate line for us, and so is meant for the output.
+func designated(folder string) bool {
+	sources, _ := fs.Glob(os.DirFS(folder), "*.go") // the pattern is well formed
+	for _, name := range sources {
+		content, _ := read(folder, name)
+		for line := range strings.Lines(string(content)) {
+			if strings.HasPrefix(line, "//go:generate ") && strings.Contains(line, "openapi2mcp") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // strangers returns what shows that a folder we have never written to is in use for something else.
-// A go:generate line for us says that it is meant for the output.
 func strangers(folder string, files []File) (names []string, err error) {
 	entries, err := os.ReadDir(folder)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -152,14 +166,6 @@ func strangers(folder string, files []File) (names []string, err error) {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if strings.HasSuffix(name, ".go") {
-			content, _ := read(folder, name) // what cannot be read counts as a stranger
-			for line := range strings.Lines(string(content)) {
-				if strings.HasPrefix(line, "//go:generate ") && strings.Contains(line, "openapi2mcp") {
-					return nil, nil
-				}
-			}
-		}
 		ours := slices.ContainsFunc(files, func(f File) bool { return f.Path == name || strings.HasPrefix(f.Path, name+"/") })
 		if !ours && !strings.HasPrefix(name, ".") {
 			names = append(names, name)

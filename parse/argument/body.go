@@ -148,9 +148,12 @@ func plain(s *schema.Schema) bool {
 }
 
 func (f *Flattener) fields(s *schema.Schema, body *catalog.Body) (drafts []*draft) {
-	properties := slices.Clip(s.Properties)
+	properties, required, declared := slices.Clip(s.Properties), map[string]bool{}, map[string]bool{}
+	for _, property := range properties {
+		declared[property.Name] = true
+	}
 	for _, name := range s.Required {
-		if s.Property(name) == nil && !s.Closed {
+		if required[name] = true; !declared[name] && !s.Closed {
 			properties = append(properties, schema.Property{Name: name, Schema: &schema.Schema{}})
 		}
 	}
@@ -159,7 +162,7 @@ func (f *Flattener) fields(s *schema.Schema, body *catalog.Body) (drafts []*draf
 		if f.api.BearerStandsFor(property.Name, description) {
 			continue
 		}
-		d := &draft{catalog.Argument{Key: property.Name, In: catalog.Field, Required: slices.Contains(s.Required, property.Name)}, property.Schema}
+		d := &draft{catalog.Argument{Key: property.Name, In: catalog.Field, Required: required[property.Name]}, property.Schema}
 		if d.Required && !body.Required {
 			d.schema = described(d.schema, strings.TrimSpace("Required if a body is sent. "+description))
 		}

@@ -104,7 +104,7 @@ func (c *Converter) keywords(s *schema.Schema, node *tree.Node) {
 
 // constrain reads the keywords that apply to s's type. With repair, enum values are turned into that type.
 func (c *Converter) constrain(s *schema.Schema, node *tree.Node, repair bool) {
-	if s.Type == "" && node.Get("properties").Is(tree.Object) {
+	if s.Type == "" && (node.Get("properties").Is(tree.Object) || node.Get("additionalProperties").Is(tree.Object)) {
 		s.Type = schema.Object
 	} else if s.Type == "" && node.Get("items") != nil {
 		s.Type = schema.Array
@@ -140,7 +140,7 @@ func (c *Converter) constrain(s *schema.Schema, node *tree.Node, repair bool) {
 
 func (c *Converter) object(s *schema.Schema, node *tree.Node) {
 	if required := node.Get("required"); required.Is(tree.Array) {
-		s.Required = union(nil, required.Strings())
+		s.Required = required.Strings()
 	}
 	for property := range c.document.Optional(node.Get("properties")).Members {
 		if c.omits(property, 0) {
@@ -149,9 +149,10 @@ func (c *Converter) object(s *schema.Schema, node *tree.Node) {
 		}
 		s.Properties = append(s.Properties, schema.Property{Name: property.Key, Schema: c.nested(property)})
 		if required := property.Get("required"); required.Scalar() && required.True() {
-			s.Required = union(s.Required, []string{property.Key})
+			s.Required = append(s.Required, property.Key)
 		}
 	}
+	s.Required = union(s.Required)
 	switch additional := node.Get("additionalProperties"); {
 	case node.Get("patternProperties") != nil, additional.True():
 		s.Additional = &schema.Schema{}

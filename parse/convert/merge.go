@@ -72,10 +72,16 @@ func (c *Converter) merge(a, b *schema.Schema) *schema.Schema {
 		}
 	}
 	m.Properties = slices.Clone(a.Properties)
+	added := make(map[string]*schema.Schema, len(b.Properties))
 	for _, property := range b.Properties {
-		if i := slices.IndexFunc(a.Properties, func(p schema.Property) bool { return p.Name == property.Name }); i >= 0 {
-			m.Properties[i].Schema = c.both(a.Properties[i].Schema, property.Schema)
-		} else {
+		added[property.Name] = property.Schema
+	}
+	for i, property := range m.Properties {
+		m.Properties[i].Schema = c.both(property.Schema, added[property.Name])
+		delete(added, property.Name)
+	}
+	for _, property := range b.Properties {
+		if added[property.Name] != nil {
 			m.Properties = append(m.Properties, property)
 		}
 	}
@@ -158,11 +164,14 @@ func settle(s *schema.Schema, node *tree.Node) {
 	}
 }
 
-func union(a, b []string) []string {
-	all := slices.Clip(a)
-	for _, name := range b {
-		if !slices.Contains(all, name) {
-			all = append(all, name)
+// union returns the names of all lists in order, each once.
+func union(lists ...[]string) (all []string) {
+	seen := map[string]bool{}
+	for _, list := range lists {
+		for _, name := range list {
+			if !seen[name] {
+				all, seen[name] = append(all, name), true
+			}
 		}
 	}
 	return all

@@ -46,13 +46,13 @@ func asEnum(u *schema.Schema, titles []string, description string) *schema.Schem
 	s := &schema.Schema{Nullable: u.Nullable}
 	var meanings []string
 	for i, branch := range u.AnyOf {
-		s.Enum = union(s.Enum, branch.Enum)
+		s.Enum = append(s.Enum, branch.Enum...)
 		value, meaning := strings.Trim(branch.Enum[0], `"`), cmp.Or(titles[i], strings.TrimSuffix(branch.Description, "."))
 		if meaning != "" && wording.Snake(meaning) != wording.Snake(value) {
 			meanings = append(meanings, value+": "+meaning)
 		}
 	}
-	if description == "" {
+	if s.Enum = union(s.Enum); description == "" {
 		s.Description = wording.Shorten(wording.Sentence(strings.Join(meanings, "; ")), DescriptionBytes)
 	}
 	return s
@@ -66,8 +66,9 @@ func Rule(s *schema.Schema) string {
 		if len(required) == 0 {
 			return ""
 		}
-		options = union(options, []string{strings.Join(required, ", ")})
+		options = append(options, strings.Join(required, ", "))
 	}
+	options = union(options)
 	switch choice := prose.Line(strings.Join(options, "; ")); {
 	case len(choice) > DescriptionBytes/2:
 	case len(options) > 1 && s.Exclusive:

@@ -99,7 +99,7 @@ func gather(s *schema.Schema, part func(*schema.Schema) *schema.Schema) *schema.
 	}
 	var parts []*schema.Schema
 	for _, alternative := range s.Alternatives() {
-		if found := part(alternative); found != nil && !slices.Contains(parts, found) {
+		if found := part(alternative); found != nil {
 			parts = append(parts, found)
 		}
 	}

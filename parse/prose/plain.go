@@ -3,6 +3,7 @@ package prose
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -15,26 +16,31 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
 )
 
-// longestSource is far more than any description keeps.
-const longestSource = 64 << 10
+// longestSource is far more than any description keeps. The Markdown parser is quadratic on some input.
+const longestSource = 8 << 10
 
 // Cleaner makes plain text, and remembers it, as documents repeat themselves. It is not safe for concurrent use.
 type Cleaner struct {
-	markdown goldmark.Markdown
-	known    map[string]string
+	markdown   goldmark.Markdown
+	inlineData *regexp.Regexp // an embedded image, which a cut must not turn into text
+	known      map[string]string
 }
 
 // NewCleaner returns a Cleaner.
 func NewCleaner() *Cleaner {
 	return &Cleaner{
-		markdown: goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithRendererOptions(goldhtml.WithUnsafe())),
-		known:    map[string]string{},
+		markdown:   goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithRendererOptions(goldhtml.WithUnsafe())),
+		inlineData: regexp.MustCompile(`;base64,[\w+/=]+`),
+		known:      map[string]string{},
 	}
 }
 
 // Plain returns source as one line of sentences, with no markup, link targets or invisible characters.
 func (c *Cleaner) Plain(source string) string {
-	source = strings.TrimSpace(wording.Clip(source, longestSource))
+	if len(source) > longestSource {
+		source = wording.Clip(c.inlineData.ReplaceAllString(source, ""), longestSource)
+	}
+	source = strings.TrimSpace(source)
 	if !marked(source) {
 		return Line(strings.ReplaceAll(source, "`", ""))
 	}

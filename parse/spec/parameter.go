@@ -25,6 +25,7 @@ type Parameter struct {
 // request reads an operation's parameters and body.
 func (r *reader) request(op *Operation, item, node *tree.Node) error {
 	var declared []*tree.Node
+	positions := map[[2]string]int{}
 	for _, level := range []*tree.Node{item, node} {
 		list, err := r.Resolve(level.Get("parameters"))
 		if err != nil {
@@ -35,7 +36,11 @@ func (r *reader) request(op *Operation, item, node *tree.Node) error {
 			if err != nil {
 				return err
 			}
-			declared = append(slices.DeleteFunc(declared, func(earlier *tree.Node) bool { return sameParameter(earlier, parameter) }), parameter)
+			if earlier, overrides := positions[identity(parameter)]; overrides {
+				declared[earlier] = parameter
+			} else {
+				positions[identity(parameter)], declared = len(declared), append(declared, parameter)
+			}
 		}
 	}
 
@@ -67,9 +72,12 @@ func (r *reader) request(op *Operation, item, node *tree.Node) error {
 	return err
 }
 
-func sameParameter(a, b *tree.Node) bool {
-	in, x, y := a.Get("in").String(), a.Get("name").String(), b.Get("name").String()
-	return in == b.Get("in").String() && (x == y || in == "header" && strings.EqualFold(x, y))
+func identity(parameter *tree.Node) [2]string {
+	in, name := parameter.Get("in").String(), parameter.Get("name").String()
+	if in == "header" {
+		name = strings.ToLower(name)
+	}
+	return [2]string{in, name}
 }
 
 func (r *reader) parameter(op *Operation, node *tree.Node, in catalog.Location) (Parameter, error) {

@@ -20,12 +20,13 @@ import (
 
 func (r *reader) readSchemes() (schemes []catalog.Scheme) {
 	r.schemes = map[string]string{}
+	cleaner := prose.NewCleaner()
 	declared := cmp.Or(r.Optional(r.Root.Get("components")).Get("securitySchemes"), r.Root.Get("securityDefinitions"))
 	for member := range r.Optional(declared).Members {
 		scheme, usable := fromKin(decodeScheme(r.Optional(member)))
 		if usable {
 			scheme.Name = schemeName(schemes, member.Key)
-			scheme.Description = wording.Shorten(prose.NewCleaner().Plain(r.text(r.Optional(member).Get("description"))), 120)
+			scheme.Description = wording.Shorten(cleaner.Plain(r.text(r.Optional(member).Get("description"))), 120)
 			schemes, r.schemes[member.Key] = append(schemes, scheme), scheme.Name
 		}
 	}

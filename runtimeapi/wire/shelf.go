@@ -1,6 +1,4 @@
-// Package wire lets a result that is already JSON reach the client without
-// being scanned again. The SDK would copy and validate it three more times;
-// here it frames a short ticket, which the transport's writer trades for the bytes.
+// Package wire stands between the SDK's transports and the bytes that they read and write.
 package wire
 
 import (
@@ -20,7 +18,8 @@ const StatelessRevision = "2026-07-28"
 
 const (
 	ticketKey    = `"shelved":"`
-	ticketLength = 26 // of rand.Text
+	ticketLength = 26        // of rand.Text
+	keptBuffer   = 256 << 10 // bytes that are worth keeping for the next message
 	// shelfLife drops what the SDK never wrote, as happens to a cancelled call's result.
 	shelfLife = 5 * time.Minute
 )
@@ -28,11 +27,13 @@ const (
 // Members appends the members of a result object, without its braces.
 type Members func(out []byte) []byte
 
-// Shelf is an io.Writer that holds results until the SDK writes their tickets.
-// The SDK writes each message in one call, and one at a time.
+// Shelf lets a result that is already JSON reach the client without being scanned again. The SDK would
+// copy and validate it three more times; here it frames a short ticket, which Write trades for the bytes.
+// The SDK writes each message in one call.
 type Shelf struct {
-	out    io.Writer
-	buffer []byte
+	writing sync.Mutex
+	out     io.Writer
+	buffer  []byte
 
 	mu      sync.Mutex
 	results map[string]shelved
@@ -73,7 +74,8 @@ func Shelve(ctx context.Context, protocolVersion string, members Members) mcp.Re
 
 // Write passes a message on, with each ticket replaced by its result.
 func (s *Shelf) Write(message []byte) (int, error) {
-	const keptBuffer = 256 << 10
+	s.writing.Lock()
+	defer s.writing.Unlock()
 	out, rest := s.buffer[:0], message
 	for {
 		before, after, found := bytes.Cut(rest, []byte(ticketKey))

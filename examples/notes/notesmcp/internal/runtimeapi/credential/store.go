@@ -179,6 +179,10 @@ func (s *Store) Exchanged(ctx context.Context, op *catalog.Operation, server *ur
 }
 
 func (s *Store) finish(grant Grant, server *url.URL) (Grant, error) {
+	// A reply may quote a token that was issued for another call.
+	for _, client := range s.oauth {
+		grant.Secrets = slices.Concat(grant.Secrets, client.cache.recentSecrets())
+	}
 	if grant.attachments == nil && grant.Secrets == nil {
 		grant = s.always
 	} else {

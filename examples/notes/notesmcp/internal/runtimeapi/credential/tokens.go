@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,6 +24,7 @@ import (
 const (
 	tokenTimeout = 30 * time.Second
 	mostTokens   = 10000
+	recentForms  = 50 // about five pairs of tokens
 )
 
 // issued is an access token that a token endpoint gave us.
@@ -43,12 +45,19 @@ type tokenCache struct {
 
 	mu     sync.Mutex
 	tokens map[string]*issued
+	recent secret.Set // of the latest tokens, expired or not
 }
 
 func (c *tokenCache) cached(key string) *issued {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.tokens[key]
+}
+
+func (c *tokenCache) recentSecrets() secret.Set {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.recent
 }
 
 func (c *tokenCache) get(ctx context.Context, key string, fetch func(context.Context) (*oauth2.Token, error)) (Grant, error) {
@@ -96,6 +105,7 @@ func (c *tokenCache) store(key string, token *oauth2.Token) *issued {
 		c.tokens = map[string]*issued{}
 	}
 	c.tokens[key] = fresh
+	c.recent = slices.Concat(fresh.grant.Secrets, c.recent[:min(len(c.recent), recentForms)])
 	return fresh
 }
 

@@ -160,14 +160,14 @@ func (s *Schema) Property(name string) *Schema {
 // Alternatives returns s and every branch of its unions, each once.
 func (s *Schema) Alternatives() []*Schema {
 	all := []*Schema{s.Resolved()}
-	var followed []*Definition
+	followed := map[*Definition]bool{}
 	for i := 0; i < len(all); i++ {
 		for _, branch := range all[i].AnyOf {
 			if branch.Ref != nil {
-				if slices.Contains(followed, branch.Ref) {
+				if followed[branch.Ref] {
 					continue
 				}
-				followed = append(followed, branch.Ref)
+				followed[branch.Ref] = true
 			}
 			all = append(all, branch.Resolved())
 		}
