@@ -12,15 +12,17 @@ const shortlisted = 60
 
 // The factors on a score, fitted to the requests that docs/search.md names.
 const (
-	properNoun        = 0.5 // a word that is probably a value
+	properNoun        = 0.6 // a word that is probably a value
 	synonym           = 0.6
-	uncovered         = 0.6  // none of the operation's subject is in the request
+	uncovered         = 0.55 // none of the operation's subject is in the request
 	readForWrite      = 0.35 // or the reverse
+	readForCommand    = 0.7
+	bareRecord        = 0.7
 	otherAction       = 0.65
 	unknownAction     = 0.85
 	nothingToIdentify = 0.8
 	outOfReach        = 0.7 // deprecated, or for administrators
-	sameObject        = 1.4
+	sameObject        = 1.25
 	sameNumber        = 1.25
 	spending          = 0.2 // how fast a hit uses up the words that it answers
 )
@@ -85,7 +87,8 @@ func (x *Index) Rank(query, toolset string, limit int) []*catalog.Operation {
 	}
 
 	var ranked []*catalog.Operation
-	for _, i := range x.compose(r, shortlist, scores, toolset, limit) {
+	c := composer{Index: x, request: r, toolset: toolset, scores: scores, shortlist: shortlist}
+	for _, i := range c.compose(limit) {
 		ranked = append(ranked, x.entries[i].op)
 	}
 	return ranked
@@ -142,6 +145,8 @@ func (e *entry) fit(r request, covered float32) float32 {
 		factor = uncovered + (1-uncovered)*covered/e.subject
 	}
 	switch {
+	case r.verb == "" && r.commands && e.action == get:
+		factor *= readForCommand
 	case r.verb == "" || r.verb == e.action:
 	case r.verb == get || e.action == get:
 		factor *= readForWrite
@@ -159,6 +164,10 @@ func (e *entry) fit(r request, covered float32) float32 {
 		if r.many == e.many && e.action == get {
 			factor *= sameNumber
 		}
+	}
+	// Whoever names a thing in a sentence seldom wants only its record.
+	if e.record && r.names && !r.identifies {
+		factor *= bareRecord
 	}
 	if e.op.Deprecated || !r.mentions("admin") && forAdministrators(e.op) {
 		factor *= outOfReach

@@ -40,6 +40,7 @@ type entry struct {
 	object   string
 	many     bool
 	ids      int  // that it requires
+	record   bool // it gets one thing by its id
 	personal bool // it is about the caller
 	searches bool
 }
@@ -68,6 +69,7 @@ func NewIndex(prefix string, operations []*catalog.Operation) *Index {
 	for i, op := range operations {
 		e := &x.entries[i]
 		*e = entry{op: op, action: operationAction(op), searches: op.Searches()}
+		e.record = op.Effect == catalog.Read && strings.HasSuffix(op.Route(), "}") && !e.searches
 		if e.object, e.many = object(op); e.object != "" {
 			x.objects[e.object] = true
 		}

@@ -17,6 +17,8 @@ type request struct {
 	verb string
 	// names says that the query names something, and identifies that it gives an id.
 	names, identifies bool
+	// commands says that it is a sentence and no question, so that an unknown verb more likely writes.
+	commands bool
 	// object is the term for what it asks about, and many says that this is in the plural.
 	object string
 	many   bool
@@ -61,6 +63,8 @@ func readRequest(query string) (r request) {
 		startsSentence = strings.ContainsAny(token[len(token)-1:], ".?!")
 	}
 	r.words = r.words[:min(len(r.words), mostWords)]
+	const keywordsAtMost = 4
+	r.commands = len(r.words) > keywordsAtMost && !strings.Contains(query, "?")
 	r.readVerb()
 	return r
 }
@@ -79,6 +83,8 @@ func (r *request) readVerb() {
 	switch {
 	case next == "rid":
 		r.verb = remove
+	case word == "set" && next == "up":
+		r.verb, r.words = create, slices.Replace(r.words, at, at+2, queryWord{text: create})
 	case r.verb != get:
 	case at > 2, (word == "tell" || word == "give") && next != "me" && next != "us":
 		r.verb = "" // "is" and "get" turn up anywhere, and to tell someone else is to write
@@ -114,10 +120,12 @@ func withoutQuotes(query string) (rest string, found bool) {
 }
 
 // findObject takes the last known noun of the first phrase that has one: "tasks" in "the open tasks of a project".
+// A noun beside a name only says what is named.
 func (r *request) findObject(known map[string]bool) {
-	for _, word := range r.words {
+	for i, word := range r.words {
+		besideName := i > 0 && r.words[i-1].proper || i+1 < len(r.words) && r.words[i+1].proper
 		switch term := stem(word.text); {
-		case known[term] && !word.proper:
+		case known[term] && !word.proper && !besideName:
 			r.object, r.many = term, word.text != wording.Singular(word.text)
 		case term == "" && r.object != "":
 			return
