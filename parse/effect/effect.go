@@ -29,7 +29,8 @@ type Verdict struct {
 // Judge returns the effect that the evidence supports.
 func Judge(e Evidence) Verdict {
 	id, summary, segment := e.idWords(), wording.Words(e.Summary), lastSegment(e.Route)
-	said, named, routed := leadingVerb(summary), firstVerb(id), edgeVerb(segment)
+	named, routed := firstVerb(id), edgeVerb(segment)
+	said := leadingVerb(summary, named.kind == reads)
 	switch e.Method {
 	case http.MethodGet, http.MethodHead, http.MethodOptions, "QUERY", http.MethodTrace:
 		return Verdict{Effect: effectOf(safeMethodVerb(said, named, routed))}
@@ -102,7 +103,8 @@ func (e Evidence) idWords() []string {
 	return words
 }
 
-func leadingVerb(summary []string) sighting {
+// leadingVerb reads a summary. Where the id says that the operation reads, only an article proves a noun-like word a verb.
+func leadingVerb(summary []string, idReads bool) sighting {
 	// "This endpoint lets you delete…", "Permanently deletes…", "Bulk update…"
 	start := slices.IndexFunc(summary, func(word string) bool {
 		return !strings.HasSuffix(word, "ly") && !slices.Contains([]string{
@@ -118,8 +120,7 @@ func leadingVerb(summary []string) sighting {
 		other, _ := conjugated(rest[1])
 		kind, alsoNoun = max(kind, other), false // "Get or create"
 	}
-	plural := strings.HasSuffix(summary[start], "s") && len(rest) == 0
-	nounLike := plural || len(rest) == 0 || !isArticle(rest[0]) && slices.ContainsFunc(rest[:min(2, len(rest))], describesState)
+	nounLike := len(rest) == 0 || !isArticle(rest[0]) && (idReads || slices.ContainsFunc(rest[:min(2, len(rest))], describesState))
 	return sighting{kind, alsoNoun && nounLike, summary[start]}
 }
 

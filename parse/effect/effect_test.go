@@ -13,6 +13,8 @@ func TestJudge(t *testing.T) {
 		{"GET /pulls/{n}/merge", "pulls/check-if-merged", "Check if a pull request has been merged", "read"},
 		{"GET /merge_requests", "", "", "read"},
 		{"GET /runs/{id}", "", "Run status", "read"},
+		{"GET /deploy_keys", "getDeployKeys", "", "read"},
+		{"GET /apps/{id}/triggers", "listAllTriggers", "Triggers in an app", "read"},
 		{"GET /writeOffs", "WriteOff_Get", "Get a write-off", "read"},
 		{"GET /items/{id}/delete", "get_items_by_id_delete", "", "irreversible"},
 		{"GET /", "GET_DeleteQueue", "", "irreversible"},

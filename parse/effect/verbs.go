@@ -31,14 +31,15 @@ func classify(word string) (kind verb, alsoNoun bool) {
 		"unlock", "unblock", "unfollow", "unarchive", "unassign", "unlink", "unregister", "deregister", "uninstall", "unset", "undelete", "undo", "unban", "unmute",
 		"assign", "attach", "detach", "associate", "disassociate", "execute", "invoke", "submit", "suspend", "resume", "pause", "abort", "kill", "renew", "rotate",
 		"regenerate", "invalidate", "restore", "save", "toggle", "increment", "decrement", "apply", "reload", "rebuild", "reindex", "retry", "rerun", "dismiss", "acknowledge",
-		"initiate", "redeem", "consume", "expire", "disconnect", "notify", "deploy", "migrate", "promote", "provision", "overwrite", "write", "put", "signup",
+		"initiate", "redeem", "consume", "expire", "disconnect", "notify", "migrate", "promote", "provision", "overwrite", "write", "put", "signup",
 		"duplicate", "enroll", "unenroll", "unpin", "unstar", "unlike", "unwatch", "unshare", "unbind", "unpause", "unsuspend", "reopen", "reassign", "reschedule", "resize", "revert",
-		"rollback", "requeue", "enqueue", "dequeue", "finalize", "finish", "initialize", "configure", "allocate", "deallocate", "kick", "hide", "unhide", "mount", "unmount", "poweroff":
+		"rollback", "requeue", "enqueue", "dequeue", "finalize", "finish", "initialize", "configure", "allocate", "deallocate", "kick", "hide", "unhide", "mount", "unmount", "poweroff",
+		"deprovision", "increase", "decrease", "reorder", "synchronize", "dissociate", "acquire":
 		return changes, false
 	case "update", "set", "change", "patch", "post", "start", "stop", "run", "trigger", "launch", "move", "copy", "clone", "import", "upload", "sync", "refresh",
 		"lock", "block", "ban", "mute", "follow", "archive", "close", "open", "join", "leave", "invite", "mark", "vote", "install", "upgrade", "schedule", "login", "signin",
 		"authorize", "authenticate", "verify", "book", "order", "reserve", "grant", "push", "switch", "complete", "claim", "release", "store", "make", "place", "issue", "connect",
-		"fork", "pin", "star", "like", "share", "commit", "void", "capture", "seal", "unseal", "shuffle", "skip", "scale", "swap", "bind", "setup", "checkin", "flag", "trash":
+		"fork", "pin", "star", "like", "share", "commit", "void", "capture", "seal", "unseal", "shuffle", "skip", "scale", "swap", "bind", "setup", "checkin", "flag", "trash", "deploy":
 		return changes, true
 	}
 	return none, false
@@ -69,7 +70,7 @@ func movesMoney(word, following string) bool {
 
 func isArticle(word string) bool {
 	switch word {
-	case "a", "an", "the", "all", "this", "your", "my", "one", "new", "up", "out", "in", "to":
+	case "a", "an", "the", "all", "this", "your", "my", "one", "new", "up", "out":
 		return true
 	}
 	return false
