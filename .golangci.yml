@@ -19,8 +19,9 @@ linters:
   exclusions:
     presets: [std-error-handling]
 formatters:
-  enable: [gofmt, goimports]
+  enable: [gofmt, goimports, golines]
   settings:
+    golines: {max-len: 140, shorten-comments: false, chain-split-dots: false}
     goimports:
       local-prefixes: [github.com/openapi2mcp]
 issues:

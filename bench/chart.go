@@ -34,8 +34,19 @@ func (r *results) chart() string {
 		if leads[i] < 1 {
 			from, to, colour = to, from, "#d1651a"
 		}
-		fmt.Fprintf(&svg, `<text x="%d" y="%d" text-anchor="end">%s</text><rect x="%.1f" y="%d" width="%.1f" height="14" fill="%s"/><text x="%.1f" y="%[2]d">%[9]s</text>`+"\n",
-			labels, y+11, html.EscapeString(m.name), from, y, to-from, colour, to+5, describeLead(leads[i]))
+		fmt.Fprintf(
+			&svg,
+			`<text x="%d" y="%d" text-anchor="end">%s</text><rect x="%.1f" y="%d" width="%.1f" height="14" fill="%s"/><text x="%.1f" y="%[2]d">%[9]s</text>`+"\n",
+			labels,
+			y+11,
+			html.EscapeString(m.name),
+			from,
+			y,
+			to-from,
+			colour,
+			to+5,
+			describeLead(leads[i]),
+		)
 	}
 	fmt.Fprintf(&svg, `<path d="M%.1f %dV%d" stroke="black"/>`+"\n</svg>\n", x(1), top-4, height-10)
 	return svg.String()

@@ -46,7 +46,12 @@ func (c *contender) loads() []load {
 		read("30 KB reply", rows30KB),
 		{name: "1 KB JSON body", operation: "note", values: note, want: written},
 		{name: "1 KB form body", operation: "form", values: note, want: written},
-		{name: "30 KB upload", operation: "upload", values: map[string]any{"file": file, "base64": file, "filename": "a.bin"}, want: written},
+		{
+			name:      "30 KB upload",
+			operation: "upload",
+			values:    map[string]any{"file": file, "base64": file, "filename": "a.bin"},
+			want:      written,
+		},
 		fields,
 		cutRead("300 KB reply, cut", rows300KB),
 	}, func(l load) bool { return l.oursOnly && !c.isOurs() })
@@ -63,7 +68,8 @@ func (l load) caller(ctx context.Context, c *contender, client *rpc.Client, tool
 	arguments, _ := json.Marshal(values) // they are all plain JSON values
 	return func() error {
 		result, err := client.Call(ctx, name, arguments)
-		if err == nil && (!strings.Contains(result.JSON, l.want) || l.unwanted != "" && strings.Contains(result.JSON, l.unwanted) || result.Failed()) {
+		if err == nil &&
+			(!strings.Contains(result.JSON, l.want) || l.unwanted != "" && strings.Contains(result.JSON, l.unwanted) || result.Failed()) {
 			err = fmt.Errorf("wrong result: %.200s", result.Text())
 		}
 		return err

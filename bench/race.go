@@ -61,7 +61,8 @@ func (b *bench) enter(ctx context.Context) ([]*contender, error) {
 		return nil, err
 	}
 	binary, calls := filepath.Join(b.folder, ourName), filepath.Join(b.folder, "calls.json")
-	if _, _, err := process.Run(ctx, []string{"go", "build", "-o", binary, "github.com/openapi2mcp/openapi2mcp/cmd/openapi2mcp"}); err != nil {
+	_, _, err = process.Run(ctx, []string{"go", "build", "-o", binary, "github.com/openapi2mcp/openapi2mcp/cmd/openapi2mcp"})
+	if err != nil {
 		return nil, err
 	}
 	if err := os.WriteFile(calls, []byte(callsDocument), 0o644); err != nil {

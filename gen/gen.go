@@ -96,7 +96,11 @@ func Generate(c *catalog.Catalog, options Options) (*Output, error) {
 func (o *Output) addDependencies(goPackage source.Package) error {
 	if o.Module.Own {
 		goMod, goSum, err := o.Module.Files()
-		o.Files = append(o.Files, folder.File{Path: "go.mod", Content: goMod, Policy: folder.Merged}, folder.File{Path: "go.sum", Content: goSum, Policy: folder.Merged})
+		o.Files = append(
+			o.Files,
+			folder.File{Path: "go.mod", Content: goMod, Policy: folder.Merged},
+			folder.File{Path: "go.sum", Content: goSum, Policy: folder.Merged},
+		)
 		return err
 	}
 	imports, err := goPackage.Imports()
@@ -125,7 +129,8 @@ func (o *Output) Build(ctx context.Context) error {
 		return fmt.Errorf("the module in %s lacks dependencies; run this there, then build again:\n  %s", o.Module.Root, o.Remedy)
 	}
 	build := exec.CommandContext(ctx, "go", "build", "-ldflags=-s -w", "-o", filepath.Base(o.Binary()), ".")
-	if build.Dir = o.options.Out; o.Module.Own {
+	build.Dir = o.options.Out
+	if o.Module.Own {
 		build.Env = append(build.Environ(), "GOWORK=off")
 	}
 	if said, err := build.CombinedOutput(); err != nil {

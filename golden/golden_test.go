@@ -68,11 +68,19 @@ func TestServers(t *testing.T) {
 	} {
 		t.Run(c.document, func(t *testing.T) {
 			out := t.TempDir()
-			report, err := openapi2mcp.Generate(t.Context(), openapi2mcp.Options{Document: parse.Options{Spec: "../testdata/" + c.document, Strict: true}, Output: gen.Options{Out: out}})
+			report, err := openapi2mcp.Generate(
+				t.Context(),
+				openapi2mcp.Options{
+					Document: parse.Options{Spec: "../testdata/" + c.document, Strict: true},
+					Output:   gen.Options{Out: out},
+				},
+			)
 			h.Must(t, err)
 			files := map[string]string{}
 			for _, file := range report.Output.Files {
-				if formatted, _ := format.Source(file.Content); strings.HasSuffix(file.Path, ".go") && string(formatted) != string(file.Content) {
+				formatted, _ := format.Source(file.Content)
+				if strings.HasSuffix(file.Path, ".go") &&
+					string(formatted) != string(file.Content) {
 					t.Errorf("%s is not formatted", file.Path)
 				}
 				// What is the same in every output has one golden, or none if it is a copy.
@@ -85,8 +93,14 @@ func TestServers(t *testing.T) {
 			run(t, out, "go", "vet", "./...")
 			run(t, out, "go", "build", "-o", "server.exe")
 			api := h.NewAPI(t, nil)
-			client := h.Connect(t, &mcp.CommandTransport{Command: exec.Command(filepath.Join(out, "server.exe"), "--base-url", api.URL)}, nil, "")
-			if client.Succeed(t, c.tool, c.arguments); api.Last(t).RequestURI != c.sent {
+			client := h.Connect(
+				t,
+				&mcp.CommandTransport{Command: exec.Command(filepath.Join(out, "server.exe"), "--base-url", api.URL)},
+				nil,
+				"",
+			)
+			client.Succeed(t, c.tool, c.arguments)
+			if api.Last(t).RequestURI != c.sent {
 				t.Errorf("sent %s, want %s", api.Last(t).RequestURI, c.sent)
 			}
 
@@ -108,7 +122,10 @@ func TestRefusals(t *testing.T) {
 	messages := map[string]string{}
 	for _, document := range append(documents, "../testdata/refused/absent.yaml") {
 		out := filepath.Join(t.TempDir(), "out")
-		_, err := openapi2mcp.Generate(t.Context(), openapi2mcp.Options{Document: parse.Options{Spec: document}, Output: gen.Options{Out: out}})
+		_, err := openapi2mcp.Generate(
+			t.Context(),
+			openapi2mcp.Options{Document: parse.Options{Spec: document}, Output: gen.Options{Out: out}},
+		)
 		if _, written := os.Stat(out); err == nil || written == nil {
 			t.Fatalf("%s was not refused, or left an output", document)
 		}

@@ -47,8 +47,11 @@ func findings(prefix string, t *parse.Tool, pruned []string) (found []Finding) {
 	}
 	if pruned != nil {
 		argument, _, _ := strings.Cut(pruned[0], ".")
-		add("pruned-schema", "leaves out the structure of "+wording.Shorten(strings.Join(pruned, ", "), 120)+", being recursive or too large",
-			fmt.Sprintf(`{description: "What it does, and an example of %s."}`, argument))
+		add(
+			"pruned-schema",
+			"leaves out the structure of "+wording.Shorten(strings.Join(pruned, ", "), 120)+", being recursive or too large",
+			fmt.Sprintf(`{description: "What it does, and an example of %s."}`, argument),
+		)
 	}
 	if t.LooksLikeRead {
 		add("post-looks-like-read", "is a POST that seems only to read, so hosts will ask before each call", "{effect: read}")
@@ -67,16 +70,24 @@ func suggestName(prefix, title string) string {
 func overCap(result *parse.Result, toolsets []Toolset) (found []Finding) {
 	if len(result.Tools) > clientCap {
 		found = append(found, Finding{
-			Kind: "over-client-cap", Position: result.Tools[0].Source.Node.File.Root.Position().String(), Fix: "x-mcp: false",
-			Message: fmt.Sprintf("%d tools are over the %d that several clients take, so --mode direct needs --toolsets, or operations hidden", len(result.Tools), clientCap),
+			Kind:     "over-client-cap",
+			Position: result.Tools[0].Source.Node.File.Root.Position().String(),
+			Fix:      "x-mcp: false",
+			Message: fmt.Sprintf(
+				"%d tools are over the %d that several clients take, so --mode direct needs --toolsets, or operations hidden",
+				len(result.Tools),
+				clientCap,
+			),
 		})
 	}
 	first := 0
 	for _, toolset := range toolsets {
 		if toolset.Tools > clientCap && len(toolsets) > 1 {
 			found = append(found, Finding{
-				Kind: "over-client-cap", Position: result.Tools[first].Source.Node.Position().String(), Fix: "x-mcp: {toolset: a_smaller_one}",
-				Message: fmt.Sprintf("the toolset %s alone has %d tools", toolset.Name, toolset.Tools),
+				Kind:     "over-client-cap",
+				Position: result.Tools[first].Source.Node.Position().String(),
+				Fix:      "x-mcp: {toolset: a_smaller_one}",
+				Message:  fmt.Sprintf("the toolset %s alone has %d tools", toolset.Name, toolset.Tools),
 			})
 		}
 		first += toolset.Tools

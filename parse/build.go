@@ -69,7 +69,12 @@ func (b *builder) build(choice filter.Filter) *Result {
 		}
 	}
 	stages.Wait()
-	result.Tools, result.Unusable = slices.DeleteFunc(result.Tools, func(t *Tool) bool { return unusable[t] }), result.Unusable+len(unusable)
+	result.Tools, result.Unusable = slices.DeleteFunc(
+		result.Tools,
+		func(t *Tool) bool { return unusable[t] },
+	), result.Unusable+len(
+		unusable,
+	)
 	slices.SortFunc(result.Tools, func(a, b *Tool) int { return cmp.Or(cmp.Compare(a.Toolset, b.Toolset), cmp.Compare(a.Name, b.Name)) })
 
 	supplies := make([]supply.Tool, len(result.Tools))
@@ -144,8 +149,12 @@ func (b *builder) catalog(tools, all []*Tool) *catalog.Catalog {
 	const longestInstructions = 2000
 	cleaner := prose.NewCleaner()
 	c := &catalog.Catalog{
-		Prefix: b.prefix, Title: cmp.Or(wording.Shorten(strings.TrimSuffix(cleaner.Plain(b.api.Title), "."), 80), b.prefix), Version: wording.Clip(prose.Line(b.api.Version), 64),
-		Description: wording.Sentence(wording.Shorten(cleaner.Plain(b.api.Description), 200)), Server: b.api.Server, Schemes: b.api.Schemes,
+		Prefix:       b.prefix,
+		Title:        cmp.Or(wording.Shorten(strings.TrimSuffix(cleaner.Plain(b.api.Title), "."), 80), b.prefix),
+		Version:      wording.Clip(prose.Line(b.api.Version), 64),
+		Description:  wording.Sentence(wording.Shorten(cleaner.Plain(b.api.Description), 200)),
+		Server:       b.api.Server,
+		Schemes:      b.api.Schemes,
 		Instructions: wording.Shorten(prose.Line(b.api.Settings.Get("instructions").String()), longestInstructions),
 		Prompts:      b.prompts(tools, all),
 	}

@@ -80,7 +80,16 @@ func TestLimits(t *testing.T) {
 func TestReferencesAreConfined(t *testing.T) {
 	refers := func(ref string) string { return h.Operation("GET /x", "parameters: [{$ref: '"+ref+"'}]") }
 	const parameter = "{name: a, in: query}"
-	root := h.Write(t, map[string]string{"outside.yaml": parameter, "repo/.git/HEAD": "", "repo/shared.yaml": parameter, "repo/api/own.yaml": parameter, "repo-2/p.yaml": parameter})
+	root := h.Write(
+		t,
+		map[string]string{
+			"outside.yaml":      parameter,
+			"repo/.git/HEAD":    "",
+			"repo/shared.yaml":  parameter,
+			"repo/api/own.yaml": parameter,
+			"repo-2/p.yaml":     parameter,
+		},
+	)
 	h.Must(t, os.Symlink(filepath.Join(root, "outside.yaml"), filepath.Join(root, "repo/api/link.yaml")))
 	other := h.NewAPI(t, h.Reply("text/yaml", parameter))
 	origin := h.NewAPI(t, func(w http.ResponseWriter, r *http.Request) {
@@ -104,7 +113,8 @@ func TestReferencesAreConfined(t *testing.T) {
 		{true, other.URL + "/a/p.yaml", other.URL + "/a", true},
 	} {
 		options := parse.Options{Spec: filepath.Join(root, "repo/api/api.yaml"), AllowRefs: strings.Fields(c.allow)}
-		if h.Must(t, os.WriteFile(options.Spec, []byte(refers(c.ref)), 0o644)); c.remote {
+		h.Must(t, os.WriteFile(options.Spec, []byte(refers(c.ref)), 0o644))
+		if c.remote {
 			options.Spec = origin.URL + "/api.yaml?ref=" + c.ref
 		}
 		_, err := parse.Parse(t.Context(), options)
@@ -132,7 +142,13 @@ actions:
 	if diff := cmp.Diff([]string{"t_renamed"}, names(result)); diff != "" || len(result.Tools[0].Arguments) != 2 {
 		t.Errorf("%d arguments; %s", len(result.Tools[0].Arguments), diff)
 	}
-	h.Contains(t, fmt.Sprint(result.Warnings), "item.yaml:5:17: warning: the reference", `overlay.yaml:3:67: warning: x-mcp has no key "colour"`, "overlay.yaml:6:6: warning: the target $.paths./c matches nothing")
+	h.Contains(
+		t,
+		fmt.Sprint(result.Warnings),
+		"item.yaml:5:17: warning: the reference",
+		`overlay.yaml:3:67: warning: x-mcp has no key "colour"`,
+		"overlay.yaml:6:6: warning: the target $.paths./c matches nothing",
+	)
 }
 
 func TestFilters(t *testing.T) {
@@ -176,7 +192,13 @@ func TestAFaultCostsOnlyWhatDependsOnIt(t *testing.T) {
 }
 
 func TestLinksNameTheirSupplier(t *testing.T) {
-	result := h.Parse(t, h.Operation("GET /tickets/{code}", "")+`  /draw: {post: {operationId: draw, responses: {200: {links: {won: {operationId: op, parameters: {code: $response.body#/c}}}}}}}`)
+	result := h.Parse(
+		t,
+		h.Operation(
+			"GET /tickets/{code}",
+			"",
+		)+`  /draw: {post: {operationId: draw, responses: {200: {links: {won: {operationId: op, parameters: {code: $response.body#/c}}}}}}}`,
+	)
 	if diff := cmp.Diff([]string{"t_draw"}, result.Tools[1].Arguments[0].Suppliers); diff != "" {
 		t.Error(diff)
 	}

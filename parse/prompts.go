@@ -49,7 +49,11 @@ func (b *builder) prompt(node *tree.Node, all []*Tool) (catalog.Prompt, error) {
 		}
 		return r
 	}, cmp.Or(node.Get("text"), node.Get("template")).String())
-	prompt := catalog.Prompt{Name: b.prefix + "_" + name, Title: prose.Line(node.Get("title").String()), Description: prose.Line(node.Get("description").String())}
+	prompt := catalog.Prompt{
+		Name:        b.prefix + "_" + name,
+		Title:       prose.Line(node.Get("title").String()),
+		Description: prose.Line(node.Get("description").String()),
+	}
 	if name == "" || text == "" {
 		return prompt, node.Errorf("a prompt needs a name and a text")
 	}

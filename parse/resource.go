@@ -19,7 +19,8 @@ func (b *builder) resource(t *Tool) (string, error) {
 	var all, required []string
 	for i := range t.Arguments {
 		argument := &t.Arguments[i]
-		if all = append(all, argument.URIVariable()); t.Needs(argument) {
+		all = append(all, argument.URIVariable())
+		if t.Needs(argument) {
 			required = append(required, argument.URIVariable())
 		}
 	}
@@ -32,12 +33,16 @@ func (b *builder) resource(t *Tool) (string, error) {
 	}
 
 	template, err := uritemplate.New(setting.Text)
-	if address, urlErr := url.Parse(strings.NewReplacer("{", "", "}", "").Replace(setting.Text)); err != nil || urlErr != nil || address.Scheme == "" || strings.Contains(setting.Text, "?") {
+	address, urlErr := url.Parse(strings.NewReplacer("{", "", "}", "").Replace(setting.Text))
+	if err != nil || urlErr != nil || address.Scheme == "" || strings.Contains(setting.Text, "?") {
 		return "", setting.Errorf("x-mcp's resource must be true, or a URI template with no query, like pets://pet/{id}")
 	}
 	if slices.ContainsFunc(required, func(name string) bool { return !slices.Contains(template.Varnames(), name) }) ||
 		slices.ContainsFunc(template.Varnames(), func(name string) bool { return !slices.Contains(all, name) }) {
-		return "", setting.Errorf("the resource's variables must be arguments, and include the required ones (%s)", strings.Join(required, ", "))
+		return "", setting.Errorf(
+			"the resource's variables must be arguments, and include the required ones (%s)",
+			strings.Join(required, ", "),
+		)
 	}
 	return setting.Text, nil
 }

@@ -15,7 +15,10 @@ import (
 
 // withField returns a document whose body has one field, v, beside the named schemas.
 func withField(field, named string) string {
-	document := h.Operation("POST /x", "requestBody: {content: {application/json: {schema: {properties: {v: "+field+"}}}}}") + "components: {schemas: {" + named + "}}"
+	document := h.Operation(
+		"POST /x",
+		"requestBody: {content: {application/json: {schema: {properties: {v: "+field+"}}}}}",
+	) + "components: {schemas: {" + named + "}}"
 	return strings.ReplaceAll(document, "@", "#/components/schemas/")
 }
 
@@ -63,7 +66,10 @@ func TestOnlyPatternsOfBothDialectsAreKept(t *testing.T) {
 		`(?=a)`: false, `(?i)a`: false, `\Aa`: false, `a\-b`: false, `[\w-.]`: false, `[a-\d]`: false, `[[:alpha:]]`: false, `a{,2}`: false, `a]`: false,
 		`\p{Greek}`: false, `\pL`: false, `^*a`: false, `[]a]`: false, `\x{41}`: false, `/^a$/`: false, `\_`: false,
 	} {
-		if got := gjson.Get(input(t, withField("{type: string, pattern: '"+pattern+"'}", "")), "properties.v.pattern").Exists(); got != kept {
+		if got := gjson.Get(
+			input(t, withField("{type: string, pattern: '"+pattern+"'}", "")),
+			"properties.v.pattern",
+		).Exists(); got != kept {
 			t.Errorf("%s is kept: %t", pattern, got)
 		}
 	}
@@ -95,6 +101,15 @@ func TestPruningKeepsEveryArgumentAndWhatIsRequired(t *testing.T) {
 	for i := range 900 {
 		wide = append(wide, fmt.Sprintf("field%d: {type: string}", i))
 	}
-	got := input(t, withField("{required: [needed], properties: {needed: {required: [deep], properties: {deep: {type: integer}}}, "+strings.Join(wide, ", ")+"}}, small: {properties: {kept: {type: string}}}", ""))
+	got := input(
+		t,
+		withField(
+			"{required: [needed], properties: {needed: {required: [deep], properties: {deep: {type: integer}}}, "+strings.Join(
+				wide,
+				", ",
+			)+"}}, small: {properties: {kept: {type: string}}}",
+			"",
+		),
+	)
 	h.Contains(t, got, `"deep":{"type":"integer"}`, `"kept"`, "!field1")
 }

@@ -117,10 +117,21 @@ func (v *view) unknown(name string) string {
 }
 
 // run admits a call, survives its panic, and records it.
-func (v *view) run(ctx context.Context, request *mcp.CallToolRequest, effect Effect, call func(context.Context, *invocation) *mcp.CallToolResult) (answer *mcp.CallToolResult) {
+func (v *view) run(
+	ctx context.Context,
+	request *mcp.CallToolRequest,
+	effect Effect,
+	call func(context.Context, *invocation) *mcp.CallToolResult,
+) (answer *mcp.CallToolResult) {
 	s := v.server
 	in := &invocation{request: request, caller: inbound.CallerOf(ctx, request.Extra)}
-	in.record = observe.Record{Tool: request.Params.Name, Effect: effect, Caller: in.caller.Name(), Outcome: observe.Failed, Began: time.Now()}
+	in.record = observe.Record{
+		Tool:    request.Params.Name,
+		Effect:  effect,
+		Caller:  in.caller.Name(),
+		Outcome: observe.Failed,
+		Began:   time.Now(),
+	}
 	defer s.observe(ctx, &in.record)
 	if err := s.gate.Enter(in.caller.Name()); err != nil {
 		in.record.Outcome = observe.Limited
@@ -131,13 +142,16 @@ func (v *view) run(ctx context.Context, request *mcp.CallToolRequest, effect Eff
 		if problem := recover(); problem != nil {
 			cause, _ := s.credentials.Secrets().Hide(fmt.Sprint(problem))
 			s.options.Logger.Error("a call panicked", "tool", in.record.Tool, "cause", cause, "stack", string(debug.Stack()))
-			answer = result.Failure("The server failed on this call. If it was a write, its outcome is unknown: check with a read before you repeat it.")
+			answer = result.Failure(
+				"The server failed on this call. If it was a write, its outcome is unknown: check with a read before you repeat it.",
+			)
 		}
 	}()
 
 	ctx, release := inbound.WhileWanted(ctx)
 	defer release()
-	switch answer = call(ctx, in); {
+	answer = call(ctx, in)
+	switch {
 	case answer.InputRequests != nil:
 		in.record.Outcome = observe.Asked
 	case !answer.IsError:

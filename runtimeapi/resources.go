@@ -67,11 +67,23 @@ func (v *view) addResource(server *mcp.Server, op *catalog.Operation) {
 	if optional != nil {
 		query = "{?" + strings.Join(optional, ",") + "}"
 	}
-	server.AddResourceTemplate(&mcp.ResourceTemplate{URITemplate: op.Resource + query, Name: op.Name, Title: op.Title, Description: op.Description}, read)
+	server.AddResourceTemplate(
+		&mcp.ResourceTemplate{URITemplate: op.Resource + query, Name: op.Name, Title: op.Title, Description: op.Description},
+		read,
+	)
 }
 
-func (v *view) readResource(ctx context.Context, request *mcp.ReadResourceRequest, op *catalog.Operation, values rawjson.Object) (*mcp.ReadResourceResult, error) {
-	asCall := &mcp.CallToolRequest{Session: request.Session, Extra: request.Extra, Params: &mcp.CallToolParamsRaw{Meta: request.Params.Meta, Name: op.Name}}
+func (v *view) readResource(
+	ctx context.Context,
+	request *mcp.ReadResourceRequest,
+	op *catalog.Operation,
+	values rawjson.Object,
+) (*mcp.ReadResourceResult, error) {
+	asCall := &mcp.CallToolRequest{
+		Session: request.Session,
+		Extra:   request.Extra,
+		Params:  &mcp.CallToolParamsRaw{Meta: request.Params.Meta, Name: op.Name},
+	}
 	status := 0
 	answer := v.run(ctx, asCall, op.Effect, func(ctx context.Context, in *invocation) *mcp.CallToolResult {
 		defer func() { status = in.record.Status }()

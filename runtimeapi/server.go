@@ -3,6 +3,7 @@ package runtimeapi
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -89,7 +90,7 @@ func (s *Server) selectOperations() ([]*catalog.Operation, error) {
 		}
 	}
 	if len(selected) == 0 {
-		return nil, fmt.Errorf("--read-only leaves none of the operations")
+		return nil, errors.New("--read-only leaves none of the operations")
 	}
 	return selected, nil
 }
@@ -175,7 +176,7 @@ func (s *Server) checkHandWritten() error {
 	names := map[string]bool{}
 	for _, t := range s.options.Tools {
 		if t.Definition == nil || t.Definition.InputSchema == nil || t.Handler == nil {
-			return fmt.Errorf("a hand-written tool needs a definition with an input schema, and a handler")
+			return errors.New("a hand-written tool needs a definition with an input schema, and a handler")
 		}
 		name := t.Definition.Name
 		if names[name] || s.whole.operations[name] != nil || s.whole.doors[name] != nil {

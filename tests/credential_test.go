@@ -41,7 +41,8 @@ func TestCredentialsReachTheAPI(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			rig := h.Start(t, h.Setup{Document: c.document, Env: map[string]string{c.variable: c.value}})
-			if rig.Succeed(t, "t_op", `{}`); rig.API.Last(t).Header.Get(c.header) != c.want {
+			rig.Succeed(t, "t_op", `{}`)
+			if rig.API.Last(t).Header.Get(c.header) != c.want {
 				t.Errorf("sent %v", rig.API.Last(t).Header)
 			}
 		})
@@ -55,12 +56,19 @@ func TestSecretsAreMaskedInEveryForm(t *testing.T) {
 		encode([]byte(secret)), encode([]byte("u:" + secret)), encode([]byte("user" + secret + "!")),
 	} {
 		for _, status := range []int{http.StatusOK, http.StatusBadRequest} {
-			rig := h.Start(t, h.Setup{Document: h.Operation("GET /x", ""), Env: map[string]string{"T_MCP_TOKEN": secret}, API: func(w http.ResponseWriter, _ *http.Request) {
-				w.Header().Set("Content-Type", jsonType)
-				w.Header().Set("Location", "/"+form)
-				w.WriteHeader(status)
-				fmt.Fprintf(w, `{"echo":"%s"}`, form)
-			}})
+			rig := h.Start(
+				t,
+				h.Setup{
+					Document: h.Operation("GET /x", ""),
+					Env:      map[string]string{"T_MCP_TOKEN": secret},
+					API: func(w http.ResponseWriter, _ *http.Request) {
+						w.Header().Set("Content-Type", jsonType)
+						w.Header().Set("Location", "/"+form)
+						w.WriteHeader(status)
+						fmt.Fprintf(w, `{"echo":"%s"}`, form)
+					},
+				},
+			)
 			h.Contains(t, rig.Call(t, "t_op", `{}`).Text, "__MASKED_SECRET__", "never send that back", "!9f8e7d", "!"+form[6:len(form)-6])
 		}
 	}
@@ -72,9 +80,12 @@ func TestPlainHTTPGetsNoCredential(t *testing.T) {
 		sent.Store(true)
 		return nil, io.EOF
 	})}
-	server, err := runtimeapi.New(h.Parse(t, h.Operation("GET /x", "")+"servers: [{url: 'http://api.invalid'}]").Catalog, runtimeapi.Options{
-		HTTPClient: client, Logger: quiet(), Getenv: func(name string) string { return map[string]string{"T_MCP_TOKEN": secret}[name] },
-	})
+	server, err := runtimeapi.New(
+		h.Parse(t, h.Operation("GET /x", "")+"servers: [{url: 'http://api.invalid'}]").Catalog,
+		runtimeapi.Options{
+			HTTPClient: client, Logger: quiet(), Getenv: func(name string) string { return map[string]string{"T_MCP_TOKEN": secret}[name] },
+		},
+	)
 	h.Must(t, err)
 	if answer := server.Call(t.Context(), nil, "t_op", nil); !answer.IsError || sent.Load() {
 		t.Errorf("an error: %t; sent: %t", answer.IsError, sent.Load())
@@ -95,7 +106,16 @@ func TestRefreshTokens(t *testing.T) {
 			switch {
 			case r.URL.Path == "/token" && r.FormValue("refresh_token") == fmt.Sprint("refresh-token-", issued.Load()):
 				valid.Store(issued.Add(1))
-				h.Reply(jsonType, fmt.Sprintf(`{"access_token":"access-token-%d","refresh_token":"refresh-token-%[1]d","expires_in":3600}`, issued.Load()))(w, r)
+				h.Reply(
+					jsonType,
+					fmt.Sprintf(
+						`{"access_token":"access-token-%d","refresh_token":"refresh-token-%[1]d","expires_in":3600}`,
+						issued.Load(),
+					),
+				)(
+					w,
+					r,
+				)
 			case r.Header.Get("Authorization") == fmt.Sprint("Bearer access-token-", valid.Load()):
 				fmt.Fprint(w, r.Header.Get("Authorization"), " access-token-1")
 			default:
@@ -108,7 +128,8 @@ func TestRefreshTokens(t *testing.T) {
 	for range 20 {
 		calls.Go(func() { h.Contains(t, rig.Call(t, "t_op", `{}`).Text, `"status":200`, "!access-token") })
 	}
-	if calls.Wait(); issued.Load() != 1 {
+	calls.Wait()
+	if issued.Load() != 1 {
 		t.Errorf("%d refreshes for concurrent calls, want 1", issued.Load())
 	}
 	valid.Store(0) // the API revokes the access token

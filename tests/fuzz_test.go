@@ -29,7 +29,13 @@ import (
 func inProcess(t testing.TB, c *catalog.Catalog, maxResult int, api http.HandlerFunc) *runtimeapi.Server {
 	t.Helper()
 	server, err := runtimeapi.New(c, runtimeapi.Options{
-		BaseURL: "http://localhost/v1", APIHandler: api, Mode: runtimeapi.ModeDirect, MaxResult: maxResult, RateLimit: -1, Logger: quiet(), Getenv: func(string) string { return "" },
+		BaseURL:    "http://localhost/v1",
+		APIHandler: api,
+		Mode:       runtimeapi.ModeDirect,
+		MaxResult:  maxResult,
+		RateLimit:  -1,
+		Logger:     quiet(),
+		Getenv:     func(string) string { return "" },
 	})
 	h.Must(t, err)
 	return server
@@ -55,7 +61,9 @@ func checkDocument(t *testing.T, document string) {
 	}
 	server := inProcess(t, parsed.Catalog, 0, func(http.ResponseWriter, *http.Request) {})
 	for _, tool := range server.Tools() {
-		if _, err := json.Marshal(tool); err != nil || tool.Title == "" || tool.Description == "" || len(tool.Description) > 1024 || len(tool.Name) > 48 {
+		_, err := json.Marshal(tool)
+		if err != nil || tool.Title == "" || tool.Description == "" || len(tool.Description) > 1024 ||
+			len(tool.Name) > 48 {
 			t.Errorf("%+v: %v", tool, err)
 		}
 		for _, value := range []string{`"a"`, `1`, `{"a":[null]}`} {
@@ -80,12 +88,24 @@ func FuzzLoading(f *testing.F) {
 }
 
 func FuzzSchemaConversion(f *testing.F) {
-	f.Add(`{allOf: [{$ref: '#/x'}, {oneOf: [{const: 1}, {$ref: '#/y'}]}], nullable: true}`, `{properties: {a: {$ref: '#/x'}}, discriminator: {propertyName: a, mapping: {b: '#/x'}}}`)
-	f.Add(`{type: [array, string], pattern: '^[\w-]{2}\p{L}', enum: [a, [1]], items: [{multipleOf: 0.5}], minItems: 1.0}`, `{anyOf: [{$ref: '#/y'}, {type: 'null'}], xml: {name: a}}`)
+	f.Add(
+		`{allOf: [{$ref: '#/x'}, {oneOf: [{const: 1}, {$ref: '#/y'}]}], nullable: true}`,
+		`{properties: {a: {$ref: '#/x'}}, discriminator: {propertyName: a, mapping: {b: '#/x'}}}`,
+	)
+	f.Add(
+		`{type: [array, string], pattern: '^[\w-]{2}\p{L}', enum: [a, [1]], items: [{multipleOf: 0.5}], minItems: 1.0}`,
+		`{anyOf: [{$ref: '#/y'}, {type: 'null'}], xml: {name: a}}`,
+	)
 	f.Fuzz(func(t *testing.T, x, y string) {
 		const ref = "{schema: {$ref: '#/x'}}"
-		checkDocument(t, h.Operation("PUT /x", "parameters: [{name: a, in: query, schema: {$ref: '#/y'}}], requestBody: {content: {application/json: "+ref+"}}, responses: {200: {content: {application/json: "+ref+"}}}")+
-			"  /form: {put: {requestBody: {content: {multipart/form-data: "+ref+"}}}, post: {requestBody: {content: {text/xml: "+ref+"}}}}\nx: "+x+"\ny: "+y)
+		checkDocument(
+			t,
+			h.Operation(
+				"PUT /x",
+				"parameters: [{name: a, in: query, schema: {$ref: '#/y'}}], requestBody: {content: {application/json: "+ref+"}}, responses: {200: {content: {application/json: "+ref+"}}}",
+			)+
+				"  /form: {put: {requestBody: {content: {multipart/form-data: "+ref+"}}}, post: {requestBody: {content: {text/xml: "+ref+"}}}}\nx: "+x+"\ny: "+y,
+		)
 	})
 }
 
@@ -95,7 +115,10 @@ func FuzzRequestBuilding(f *testing.F) {
 	document := h.Document("components: {securitySchemes: {k: {type: apiKey, in: query, name: key}}}\npaths:\n")
 	formats := []string{"application/json", "application/x-www-form-urlencoded", "multipart/form-data", "application/xml"}
 	for i, mediaType := range formats {
-		document += "  /" + "abcd"[i:i+1] + "/{p}/end: {post: {parameters: [{name: q, in: query}, {name: h, in: header}, {name: c, in: cookie}], " + body(mediaType, "{properties: {f: {}}}") + "}}\n"
+		document += "  /" + "abcd"[i:i+1] + "/{p}/end: {post: {parameters: [{name: q, in: query}, {name: h, in: header}, {name: c, in: cookie}], " + body(
+			mediaType,
+			"{properties: {f: {}}}",
+		) + "}}\n"
 	}
 	c := h.Parse(f, document).Catalog
 	f.Fuzz(func(t *testing.T, inPath, elsewhere string) {
@@ -104,7 +127,8 @@ func FuzzRequestBuilding(f *testing.F) {
 		}
 		server := inProcess(t, c, 0, func(_ http.ResponseWriter, r *http.Request) {
 			segments := strings.Split(r.URL.EscapedPath(), "/")
-			if len(segments) != 5 || slices.Contains([]string{"", ".", ".."}, segments[3]) || r.URL.Query().Has("key") || strings.ContainsAny(r.Header.Get("H")+r.Header.Get("Cookie"), "\r\n") {
+			if len(segments) != 5 || slices.Contains([]string{"", ".", ".."}, segments[3]) || r.URL.Query().Has("key") ||
+				strings.ContainsAny(r.Header.Get("H")+r.Header.Get("Cookie"), "\r\n") {
 				t.Errorf("sent %s with %v", r.RequestURI, r.Header)
 			}
 		})
@@ -123,7 +147,9 @@ func FuzzResultCutting(f *testing.F) {
 	f.Fuzz(func(t *testing.T, reply, field string, skip uint8) {
 		const limit = 500
 		arguments := fmt.Sprintf(`{"_fields":[%s],"_skip":%d}`, rawjson.Quote(field), skip)
-		if text, ok := call(t, inProcess(t, c, limit, h.Reply(jsonType, reply)), "t_op", arguments); len(text) > limit || ok && !json.Valid([]byte(text)) || !utf8.ValidString(text) {
+		text, ok := call(t, inProcess(t, c, limit, h.Reply(jsonType, reply)), "t_op", arguments)
+		if len(text) > limit || ok && !json.Valid([]byte(text)) ||
+			!utf8.ValidString(text) {
 			t.Errorf("%d bytes: %s", len(text), text)
 		}
 	})
@@ -135,8 +161,11 @@ func FuzzGoEmission(f *testing.F) {
 	f.Add("\"\n//go:generate false\n*/\r\x00\ufeff\xff")
 	tokens := func(t testing.TB, text string) (all []string) {
 		files, err := source.Package{Name: "main", ImportPath: "m"}.Files(&catalog.Catalog{
-			Title: text, Toolsets: []catalog.Toolset{{Name: "a", Description: text}},
-			Operations: []*catalog.Operation{{Toolset: "a", Path: text, Fields: []string{text}, Arguments: []catalog.Argument{{Key: text, Schema: text}}}},
+			Title:    text,
+			Toolsets: []catalog.Toolset{{Name: "a", Description: text}},
+			Operations: []*catalog.Operation{
+				{Toolset: "a", Path: text, Fields: []string{text}, Arguments: []catalog.Argument{{Key: text, Schema: text}}},
+			},
 		})
 		h.Must(t, err)
 		for _, file := range files {

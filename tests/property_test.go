@@ -55,7 +55,10 @@ func (r random) value(size int) string {
 	}
 	members := make(rawjson.Object, 1+r.IntN(min(size/6, 8)*(1+9*r.IntN(2))))
 	for i := range members {
-		members[i] = rawjson.Member{Key: []string{"id", "items", "a.b"}[i%3] + strings.Repeat("_", min(i/3, 1)) + strings.TrimPrefix(strconv.Itoa(i/3), "0"), Value: r.value(r.IntN(2*size/len(members) + 1))}
+		members[i] = rawjson.Member{
+			Key:   []string{"id", "items", "a.b"}[i%3] + strings.Repeat("_", min(i/3, 1)) + strings.TrimPrefix(strconv.Itoa(i/3), "0"),
+			Value: r.value(r.IntN(2*size/len(members) + 1)),
+		}
 	}
 	return members.String()
 }
@@ -78,7 +81,12 @@ func TestRequestsDecodeBackToTheirArguments(t *testing.T) {
 				pieces = append(pieces, " ", ",", "=", "|", ";", "[", "\n")
 			}
 			text := func() string { return rawjson.Quote(r.text(pieces...)) }
-			route, members := "POST /x", fmt.Sprintf("parameters: [{name: v, in: %s, required: true, style: %s, explode: %t, schema: SCHEMA}]", c.in, c.style, c.explode)
+			route, members := "POST /x", fmt.Sprintf(
+				"parameters: [{name: v, in: %s, required: true, style: %s, explode: %t, schema: SCHEMA}]",
+				c.in,
+				c.style,
+				c.explode,
+			)
 			switch c.in {
 			case "path":
 				route += "/{v}"
@@ -94,7 +102,11 @@ func TestRequestsDecodeBackToTheirArguments(t *testing.T) {
 				value, schema := text(), "type: string"
 				switch kind := r.IntN(3); {
 				case c.style == "deepObject" || kind == 0 && c.in != "form" && !strings.HasSuffix(c.style, "Delimited"):
-					value, schema = fmt.Sprintf(`{"a":%s,"n":%d}`, text(), r.IntN(1e9)), "type: object, properties: {a: {type: string}, n: {type: number}}"
+					value, schema = fmt.Sprintf(
+						`{"a":%s,"n":%d}`,
+						text(),
+						r.IntN(1e9),
+					), "type: object, properties: {a: {type: string}, n: {type: number}}"
 				case kind == 1 || strings.HasSuffix(c.style, "Delimited"):
 					value, schema = rawjson.Array([]string{text(), text()}), "type: array, items: {type: string}"
 				}
@@ -133,7 +145,13 @@ func TestNoArgumentChangesTheRoute(t *testing.T) {
 			hit.Store([3]string{r.Pattern, r.PathValue("x"), r.PathValue("y")})
 		})
 	}
-	rig := h.Start(t, h.Setup{Document: h.Operation("DELETE /a/{x}/b/{y}", "") + "  /a/{x}/b/all: {delete: {}}\n  /a/all/b/all: {delete: {}}", API: routes.ServeHTTP})
+	rig := h.Start(
+		t,
+		h.Setup{
+			Document: h.Operation("DELETE /a/{x}/b/{y}", "") + "  /a/{x}/b/all: {delete: {}}\n  /a/all/b/all: {delete: {}}",
+			API:      routes.ServeHTTP,
+		},
+	)
 	r, sent := seeded(), 0
 	for range 4 * trials {
 		pieces := []string{"", ".", "..", "/", "\\", "%2F", "%2e", "?", "#", ";", "all", "b", " ", "\x00", "{y}"}
@@ -141,7 +159,8 @@ func TestNoArgumentChangesTheRoute(t *testing.T) {
 		hit.Store([3]string{})
 		answer := rig.Call(t, "t_op", `{"x":`+rawjson.Quote(x)+`,"y":`+rawjson.Quote(y)+`}`)
 		want := [3]string{"/a/{x}/b/{y}", x, y}
-		if sent++; answer.IsError {
+		sent++
+		if answer.IsError {
 			want, sent = [3]string{}, sent-1
 		}
 		if got := hit.Load(); got != want {
@@ -157,9 +176,12 @@ func TestEveryResultFitsItsLimitAndItsSchema(t *testing.T) {
 	r, reply := seeded(), atomic.Value{}
 	for _, limit := range []int{500, 2000} {
 		rig := h.Start(t, h.Setup{
-			Document: h.Operation("GET /x", "responses: {200: {content: {application/json: {schema: {required: [id], properties: {id: {type: integer}, items: {type: array, items: {type: object}}}}}}}}"),
-			API:      func(w http.ResponseWriter, r *http.Request) { h.Reply(jsonType, reply.Load().(string))(w, r) },
-			Options:  runtimeapi.Options{MaxResult: limit},
+			Document: h.Operation(
+				"GET /x",
+				"responses: {200: {content: {application/json: {schema: {required: [id], properties: {id: {type: integer}, items: {type: array, items: {type: object}}}}}}}}",
+			),
+			API:     func(w http.ResponseWriter, r *http.Request) { h.Reply(jsonType, reply.Load().(string))(w, r) },
+			Options: runtimeapi.Options{MaxResult: limit},
 		})
 		var output jsonschema.Schema
 		declared, _ := json.Marshal(rig.Server.Tools()[0].OutputSchema)
@@ -176,10 +198,17 @@ func TestEveryResultFitsItsLimitAndItsSchema(t *testing.T) {
 			if diff := cmp.Diff(gjson.Parse(answer.Text).Value(), gjson.ParseBytes(structured).Value()); diff != "" {
 				t.Fatalf("text and structured content differ: %s", diff)
 			}
-			if err := resolved.Validate(gjson.Parse(answer.Text).Value()); err != nil || !json.Valid([]byte(answer.Text)) || len(answer.Text) > limit {
+			err := resolved.Validate(gjson.Parse(answer.Text).Value())
+			if err != nil || !json.Valid([]byte(answer.Text)) ||
+				len(answer.Text) > limit {
 				t.Fatalf("%v, in %d bytes: %s from %s", err, len(answer.Text), answer.Text, data)
 			}
-			if shown := answer.Get("data").Raw + answer.Get("untyped").Raw; shown == "" || shown != data && !answer.Get("note").Exists() && call == `{}` {
+			if shown := answer.Get(
+				"data",
+			).Raw + answer.Get(
+				"untyped",
+			).Raw; shown == "" ||
+				shown != data && !answer.Get("note").Exists() && call == `{}` {
 				t.Fatalf("data was lost in silence: %s from %s", answer.Text, data)
 			}
 		}
@@ -214,7 +243,8 @@ func TestFollowingSkipYieldsEachItemOnce(t *testing.T) {
 			} else {
 				got = slices.AppendSeq(got, part.ValuesRaw())
 			}
-			if call = answer.Get("next").Raw; trial%3 > 0 && answer.Get("data.tail").Str != "kept" {
+			call = answer.Get("next").Raw
+			if trial%3 > 0 && answer.Get("data.tail").Str != "kept" {
 				t.Fatalf("the rest was not kept: %s", answer.Text)
 			}
 		}

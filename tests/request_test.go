@@ -45,7 +45,20 @@ func TestStyleExamples(t *testing.T) {
 	} {
 		t.Run(fmt.Sprint(row.in, " ", row.style, " ", row.explode), func(t *testing.T) {
 			route := map[bool]string{true: "GET /x/{color}", false: "GET /x"}[row.in == "path"]
-			rig := h.Start(t, h.Setup{Document: h.Operation(route, fmt.Sprintf("parameters: [{name: color, in: %s, style: %s, explode: %t, schema: {}}]", row.in, row.style, row.explode))})
+			rig := h.Start(
+				t,
+				h.Setup{
+					Document: h.Operation(
+						route,
+						fmt.Sprintf(
+							"parameters: [{name: color, in: %s, style: %s, explode: %t, schema: {}}]",
+							row.in,
+							row.style,
+							row.explode,
+						),
+					),
+				},
+			)
 			for i, want := range row.want {
 				switch arguments := `{"color":` + values[i] + `}`; want {
 				case "":
@@ -134,7 +147,8 @@ func TestRefusedArguments(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			rig := h.Start(t, h.Setup{Document: c.document})
-			if rig.Fail(t, "t_op", c.call, c.says...); rig.API.Requests() != nil {
+			rig.Fail(t, "t_op", c.call, c.says...)
+			if rig.API.Requests() != nil {
 				t.Errorf("sent %s", rig.API.Last(t).RequestURI)
 			}
 		})
@@ -145,7 +159,11 @@ func TestMultipart(t *testing.T) {
 	rig := h.Start(t, h.Setup{Document: h.Operation("POST /x", `requestBody: {content: {multipart/form-data: {
       schema: {properties: {files: {type: array, items: {type: string, format: binary}}, icon: {contentMediaType: image/png}, tags: {type: array}, csv: {type: array}, meta: {type: object}}},
       encoding: {icon: {contentType: image/png}, csv: {style: form, explode: false}, meta: {contentType: application/vnd.meta+json}}}}}`)})
-	rig.Succeed(t, "t_op", `{"files":[{"filename":"a\".json","text":"1"},{"base64":"Mg","content_type":"text/x-b"}],"icon":{"text":"3"},"tags":["x",2],"csv":["p","q"],"meta":{"k":1}}`)
+	rig.Succeed(
+		t,
+		"t_op",
+		`{"files":[{"filename":"a\".json","text":"1"},{"base64":"Mg","content_type":"text/x-b"}],"icon":{"text":"3"},"tags":["x",2],"csv":["p","q"],"meta":{"k":1}}`,
+	)
 
 	r := rig.API.Last(t)
 	_, parameters, err := mime.ParseMediaType(r.Header.Get("Content-Type"))
@@ -159,7 +177,15 @@ func TestMultipart(t *testing.T) {
 		content, _ := io.ReadAll(part)
 		got = append(got, strings.Join([]string{part.FormName(), part.FileName(), part.Header.Get("Content-Type"), string(content)}, "|"))
 	}
-	want := []string{`files|a".json|application/json|1`, "files|files|text/x-b|2", "icon|icon|image/png|3", "tags|||x", "tags|||2", "csv|||p,q", `meta||application/vnd.meta+json|{"k":1}`}
+	want := []string{
+		`files|a".json|application/json|1`,
+		"files|files|text/x-b|2",
+		"icon|icon|image/png|3",
+		"tags|||x",
+		"tags|||2",
+		"csv|||p,q",
+		`meta||application/vnd.meta+json|{"k":1}`,
+	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
@@ -168,16 +194,24 @@ func TestMultipart(t *testing.T) {
 func TestUploadsByPathStayInTheirFolder(t *testing.T) {
 	root := h.Write(t, map[string]string{"shared/a.txt": "public", "private.txt": "private"})
 	h.Must(t, os.Symlink(filepath.Join(root, "private.txt"), filepath.Join(root, "shared", "link")))
-	rig := h.Start(t, h.Setup{Document: h.Operation("PUT /x", body("application/octet-stream", "{}")), Options: runtimeapi.Options{Files: filepath.Join(root, "shared")}})
+	rig := h.Start(
+		t,
+		h.Setup{
+			Document: h.Operation("PUT /x", body("application/octet-stream", "{}")),
+			Options:  runtimeapi.Options{Files: filepath.Join(root, "shared")},
+		},
+	)
 	upload := func(path string) string { return `{"body":{"path":` + rawjson.Quote(path) + `}}` }
 
 	for _, path := range []string{"../private.txt", filepath.Join(root, "private.txt"), "link", "."} {
-		if rig.Fail(t, "t_op", upload(path)); rig.API.Requests() != nil {
+		rig.Fail(t, "t_op", upload(path))
+		if rig.API.Requests() != nil {
 			t.Fatalf("%s was sent", path)
 		}
 	}
 	for _, path := range []string{"a.txt", filepath.Join(root, "shared", "a.txt")} {
-		if rig.Succeed(t, "t_op", upload(path)); rig.API.Last(t).Content != "public" {
+		rig.Succeed(t, "t_op", upload(path))
+		if rig.API.Last(t).Content != "public" {
 			t.Errorf("%s was sent as %q", path, rig.API.Last(t).Content)
 		}
 	}

@@ -57,7 +57,10 @@ func TestNext(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			rig := h.Start(t, h.Setup{
-				Document: h.Operation("GET /x", "parameters: [{name: q, in: query, schema: {type: string}}, {name: "+c.parameter+", in: query, schema: {type: string}}]"),
+				Document: h.Operation(
+					"GET /x",
+					"parameters: [{name: q, in: query, schema: {type: string}}, {name: "+c.parameter+", in: query, schema: {type: string}}]",
+				),
 				API: func(w http.ResponseWriter, r *http.Request) {
 					w.Header().Set("Link", c.link)
 					h.Reply(jsonType, c.reply)(w, r)
@@ -77,11 +80,25 @@ func TestNext(t *testing.T) {
 func TestCutResults(t *testing.T) {
 	long := `"` + strings.Repeat("x", 5000) + `"`
 	t.Run("a write is not to be repeated", func(t *testing.T) {
-		rig := h.Start(t, h.Setup{Document: h.Operation("POST /x", ""), API: h.Reply(jsonType, `{"id":7,"log":`+long+`}`), Options: runtimeapi.Options{MaxResult: 1000}})
+		rig := h.Start(
+			t,
+			h.Setup{
+				Document: h.Operation("POST /x", ""),
+				API:      h.Reply(jsonType, `{"id":7,"log":`+long+`}`),
+				Options:  runtimeapi.Options{MaxResult: 1000},
+			},
+		)
 		h.Contains(t, rig.Succeed(t, "t_op", `{"_fields":["id","typo"]}`).Text, `"id":7`, "typo", "do not repeat", "of 5000", "!_skip")
 	})
 	t.Run("an oversized item can be read whole", func(t *testing.T) {
-		rig := h.Start(t, h.Setup{Document: h.Operation("GET /x", ""), API: h.Reply(jsonType, `[{"id":1,"log":`+long+`},{"id":2}]`), Options: runtimeapi.Options{MaxResult: 1000}})
+		rig := h.Start(
+			t,
+			h.Setup{
+				Document: h.Operation("GET /x", ""),
+				API:      h.Reply(jsonType, `[{"id":1,"log":`+long+`},{"id":2}]`),
+				Options:  runtimeapi.Options{MaxResult: 1000},
+			},
+		)
 		h.Contains(t, rig.Succeed(t, "t_op", `{}`).Text, `"id":1`, "Also cut short: 0.log", `"next":{"_skip":1}`)
 		read := 0
 		for call := `{"_fields":["0.log"]}`; call != ""; {
@@ -94,7 +111,9 @@ func TestCutResults(t *testing.T) {
 	})
 	t.Run("a blob over the limit is described", func(t *testing.T) {
 		rig := h.Start(t, h.Setup{Document: h.Operation("GET /x", ""), API: h.Reply("image/png", strings.Repeat("\x89", 5_000_001))})
-		if answer := rig.Succeed(t, "t_op", `{}`); len(answer.Content) != 1 || !strings.Contains(answer.Text, "5000001 bytes of image/png") {
+		answer := rig.Succeed(t, "t_op", `{}`)
+		if len(answer.Content) != 1 ||
+			!strings.Contains(answer.Text, "5000001 bytes of image/png") {
 			t.Errorf("got %d blocks and %s", len(answer.Content), answer.Text)
 		}
 	})
@@ -132,9 +151,26 @@ func TestUnboundedReplies(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			h.Contains(t, h.Start(t, h.Setup{Document: h.Operation("GET /x", ""), API: c.api, Options: c.options}).Succeed(t, "t_op", `{}`).Get("note").Str, c.says)
+			h.Contains(
+				t,
+				h.Start(
+					t,
+					h.Setup{Document: h.Operation("GET /x", ""), API: c.api, Options: c.options},
+				).Succeed(
+					t,
+					"t_op",
+					`{}`,
+				).Get(
+					"note",
+				).Str,
+				c.says,
+			)
 			c.options.APIHandler = c.api
-			h.Contains(t, h.Start(t, h.Setup{Document: h.Operation("GET /x", ""), Options: c.options}).Succeed(t, "t_op", `{}`).Get("note").Str, c.says)
+			h.Contains(
+				t,
+				h.Start(t, h.Setup{Document: h.Operation("GET /x", ""), Options: c.options}).Succeed(t, "t_op", `{}`).Get("note").Str,
+				c.says,
+			)
 		})
 	}
 }
@@ -155,7 +191,8 @@ func TestWritesAreSentOnce(t *testing.T) {
 			if r := rig.API.Last(t); r.Header.Get("Idempotency-Key") != "k" || r.TransferEncoding != nil {
 				t.Errorf("sent %v, encoded as %v", r.Header, r.TransferEncoding)
 			}
-			if rig.Fail(t, "t_op", `{"Idempotency-Key":"k"}`, "unknown"); calls.Load() != 2 {
+			rig.Fail(t, "t_op", `{"Idempotency-Key":"k"}`, "unknown")
+			if calls.Load() != 2 {
 				t.Errorf("the API got %d requests, want 2", calls.Load())
 			}
 		})
@@ -181,7 +218,8 @@ func TestRetries(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			rig := h.Start(t, h.Setup{Document: h.Operation("GET /x", ""), API: c.api})
-			if rig.Fail(t, "t_op", `{}`, c.says); len(rig.API.Requests()) != c.tries {
+			rig.Fail(t, "t_op", `{}`, c.says)
+			if len(rig.API.Requests()) != c.tries {
 				t.Errorf("%d tries, want %d", len(rig.API.Requests()), c.tries)
 			}
 		})
@@ -207,8 +245,24 @@ func TestRedirects(t *testing.T) {
 
 	other := h.NewAPI(t, nil)
 	options := runtimeapi.Options{RedirectHosts: []string{other.Listener.Addr().String()}, Headers: http.Header{"X-Tenant": {"acme"}}}
-	h.Start(t, h.Setup{Document: write, API: to(http.StatusTemporaryRedirect, other.URL), Options: options}).Fail(t, "t_op", `{"a":1}`, "307")
-	rig := h.Start(t, h.Setup{Document: h.Operation("GET /x", ""), API: to(http.StatusFound, other.URL), Options: options, Env: map[string]string{"T_MCP_TOKEN": secret}})
+	h.Start(
+		t,
+		h.Setup{Document: write, API: to(http.StatusTemporaryRedirect, other.URL), Options: options},
+	).Fail(
+		t,
+		"t_op",
+		`{"a":1}`,
+		"307",
+	)
+	rig := h.Start(
+		t,
+		h.Setup{
+			Document: h.Operation("GET /x", ""),
+			API:      to(http.StatusFound, other.URL),
+			Options:  options,
+			Env:      map[string]string{"T_MCP_TOKEN": secret},
+		},
+	)
 	rig.Succeed(t, "t_op", `{}`)
 	if got := other.Requests(); len(got) != 1 || got[0].Header.Get("Authorization")+got[0].Header.Get("X-Tenant") != "" {
 		t.Errorf("the other host got %d requests, the last with %v", len(got), other.Last(t).Header)

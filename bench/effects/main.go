@@ -49,7 +49,8 @@ func compare(documents, labels string) error {
 			return fmt.Errorf("%s has no tool for %s", fields[0], fields[1])
 		}
 		tool, label := parsed.Tools[i], catalog.Effect(fields[2])
-		if counts[[2]catalog.Effect{label, tool.Effect}]++; label != tool.Effect {
+		counts[[2]catalog.Effect{label, tool.Effect}]++
+		if label != tool.Effect {
 			fmt.Printf("labelled %s, ours %s: %s [%s] %s\n", label, tool.Effect, fields[1], tool.Source.ID, tool.Title)
 		}
 	}
@@ -61,7 +62,8 @@ func compare(documents, labels string) error {
 		for _, ours := range catalog.Effects() {
 			count := counts[[2]catalog.Effect{label, ours}]
 			fmt.Printf("%5d", count)
-			if total += count; ours == label {
+			total += count
+			if ours == label {
 				agreed += count
 			} else if ours == catalog.Read {
 				unsafe += count

@@ -30,7 +30,26 @@ const (
 
 // faults is what callers draw from: half of it is sound.
 func faults() []fault {
-	return []fault{none, none, none, none, none, none, none, none, huge, busy, stall, stallMid, reset, hangUp, half, notHTTP, notJSON, notGzip}
+	return []fault{
+		none,
+		none,
+		none,
+		none,
+		none,
+		none,
+		none,
+		none,
+		huge,
+		busy,
+		stall,
+		stallMid,
+		reset,
+		hangUp,
+		half,
+		notHTTP,
+		notJSON,
+		notGzip,
+	}
 }
 
 func (f fault) sound() bool { return f == none || f == huge }
@@ -101,7 +120,12 @@ func breakConnection(w http.ResponseWriter, how fault, body string) {
 	case reset:
 		_ = connection.(*net.TCPConn).SetLinger(0)
 	case half:
-		_, _ = fmt.Fprintf(connection, "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", 2*len(body), body)
+		_, _ = fmt.Fprintf(
+			connection,
+			"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s",
+			2*len(body),
+			body,
+		)
 	case notHTTP:
 		_, _ = io.WriteString(connection, "\x00\x01\xfe "+body+"\r\n\r\n")
 	}

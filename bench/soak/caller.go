@@ -53,7 +53,18 @@ func (s *soak) newCaller(number int) *caller {
 func (c *caller) run(ctx context.Context, until time.Time) (err error) {
 	defer c.transport.Client.CloseIdleConnections()
 	c.client, err = rpc.Connect(ctx, c.transport)
-	manners := []func(context.Context, call) error{c.wait, c.wait, c.wait, c.wait, c.wait, c.wait, c.wait, c.cancel, c.vanish, c.vanishEarly}
+	manners := []func(context.Context, call) error{
+		c.wait,
+		c.wait,
+		c.wait,
+		c.wait,
+		c.wait,
+		c.wait,
+		c.wait,
+		c.cancel,
+		c.vanish,
+		c.vanishEarly,
+	}
 	for err == nil && c.calls < mostCalls && (c.calls == 0 || time.Now().Before(until)) {
 		err = draw(c.random, manners)(ctx, c.newCall(draw(c.random, []string{"soak_read", "soak_write"}), draw(c.random, faults())))
 	}
@@ -115,7 +126,10 @@ func (c *caller) moment() time.Duration {
 // cancel asks the server to stop, and goes on listening.
 func (c *caller) cancel(ctx context.Context, k call) error {
 	c.tally.cancelled.Add(1)
-	notice, delay := fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, c.client.NextID()), c.moment()
+	notice, delay := fmt.Sprintf(
+		`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`,
+		c.client.NextID(),
+	), c.moment()
 	var notified sync.WaitGroup
 	var noticeErr error
 	notified.Go(func() {

@@ -22,7 +22,12 @@ import (
 func parseDocumentFlags(flags *pflag.FlagSet, arguments []string, help string, std streams) (o parse.Options, err error) {
 	flags.StringVar(&o.Prefix, "prefix", "", "`word` that starts each tool's name (default: from the title)")
 	flags.StringArrayVar(&o.Overlays, "overlay", nil, "apply this OpenAPI Overlay `file`; may be repeated")
-	flags.StringSliceVar(&o.Include, "include", nil, "keep only operations that match these `patterns`: a tag, operation id, method, path glob or deprecated")
+	flags.StringSliceVar(
+		&o.Include,
+		"include",
+		nil,
+		"keep only operations that match these `patterns`: a tag, operation id, method, path glob or deprecated",
+	)
 	flags.StringSliceVar(&o.Exclude, "exclude", nil, "leave out operations that match these `patterns`")
 	flags.StringArrayVar(&o.AllowRefs, "allow-ref", nil, "let references reach this URL `prefix` or folder; may be repeated")
 	flags.BoolVar(&o.Strict, "strict", false, "fail on warnings")
@@ -75,7 +80,8 @@ func generate(ctx context.Context, arguments []string, std streams) (err error) 
 	var stopProgress func()
 	o.Progress, stopProgress = console.ShowProgress(std.err)
 	done, err := openapi2mcp.Generate(ctx, o)
-	if stopProgress(); done != nil {
+	stopProgress()
+	if done != nil {
 		console.Warnings(std.err, done.Parsed)
 	}
 	if err == nil {

@@ -43,7 +43,8 @@ func TestREADMECommands(t *testing.T) {
 	var said string
 	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(string(readme), -1) {
 		for line := range strings.Lines(block[1]) {
-			if line, _, _ = strings.Cut(line, "#"); !strings.HasPrefix(line, "go test") {
+			line, _, _ = strings.Cut(line, "#")
+			if !strings.HasPrefix(line, "go test") {
 				said += shell(t, strings.NewReplacer(" --out out ", " --out "+out+" ", "out/", out+"/").Replace(line))
 			}
 		}

@@ -85,7 +85,12 @@ func Compare(folder string, files []File, tools map[string]Signature) (*Plan, er
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{folder: folder, contents: map[string][]byte{}, ToolChanges: toolChanges(old.tools, tools), interim: lock{maps.Clone(old.files), old.tools}}
+	p := &Plan{
+		folder:      folder,
+		contents:    map[string][]byte{},
+		ToolChanges: toolChanges(old.tools, tools),
+		interim:     lock{maps.Clone(old.files), old.tools},
+	}
 	now := lock{map[string][]string{}, tools}
 	var foreign []string
 	ours := recorded != nil || designated(folder)
@@ -100,7 +105,8 @@ func Compare(folder string, files []File, tools map[string]Signature) (*Plan, er
 		if err != nil {
 			return nil, err
 		}
-		if now.files[file.Path] = nil; !marked(file.Content) && file.Policy != Merged {
+		now.files[file.Path] = nil
+		if !marked(file.Content) && file.Policy != Merged {
 			now.files[file.Path] = []string{Digest(file.Content)}
 		}
 		p.interim.files[file.Path] = slices.Concat(old.files[file.Path], now.files[file.Path])
@@ -116,7 +122,11 @@ func Compare(folder string, files []File, tools map[string]Signature) (*Plan, er
 	}
 	if foreign != nil {
 		const shown = 5
-		return nil, fmt.Errorf("%s holds files that openapi2mcp did not write (%s); move them, or choose an empty folder for --out", folder, strings.Join(foreign[:min(len(foreign), shown)], ", "))
+		return nil, fmt.Errorf(
+			"%s holds files that openapi2mcp did not write (%s); move them, or choose an empty folder for --out",
+			folder,
+			strings.Join(foreign[:min(len(foreign), shown)], ", "),
+		)
 	}
 	if content := now.bytes(); !bytes.Equal(content, recorded) {
 		p.Write, p.contents[LockName] = append(p.Write, LockName), content

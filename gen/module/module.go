@@ -58,7 +58,10 @@ func Locate(folder, chosen, fallback string) (*Module, error) {
 		relative, _ := filepath.Rel(root, folder) // root is above folder
 		m.Root, m.Own = root, root == folder && bytes.HasPrefix(content, []byte(ownMarker))
 		if !m.Own && chosen != "" {
-			return nil, fmt.Errorf("%s is yours, and --module would overwrite it; leave --module out to generate a package of that module", name)
+			return nil, fmt.Errorf(
+				"%s is yours, and --module would overwrite it; leave --module out to generate a package of that module",
+				name,
+			)
 		}
 		m.ImportPath = cmp.Or(chosen, path.Join(m.file.Module.Mod.Path, filepath.ToSlash(relative)))
 		m.Folder = strings.TrimSuffix("./"+filepath.ToSlash(relative), "/.")

@@ -27,7 +27,8 @@ func runtimeImportPath() string { return reflect.TypeFor[runtimeapi.Server]().Pk
 // eachRuntimeFile calls visit for each file that is copied. Only a main needs the command line.
 func (p Package) eachRuntimeFile(visit func(path string, content []byte) error) error {
 	return fs.WalkDir(runtimeapi.Source(), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || path == "source.go" || strings.HasSuffix(path, "_test.go") || p.Name != "main" && strings.HasPrefix(path, "cli/") {
+		if err != nil || entry.IsDir() || path == "source.go" || strings.HasSuffix(path, "_test.go") ||
+			p.Name != "main" && strings.HasPrefix(path, "cli/") {
 			return err
 		}
 		content, err := fs.ReadFile(runtimeapi.Source(), path)

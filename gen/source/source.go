@@ -60,7 +60,9 @@ func (p Package) file(path string, compose func(*jen.File) error) File {
 	return File{path, func() ([]byte, error) {
 		f := jen.NewFile(p.Name)
 		f.HeaderComment(templates.Marker)
-		f.ImportNames(map[string]string{p.runtime(""): "runtimeapi", p.runtime("catalog"): "catalog", p.runtime("cli"): "cli", "slices": "slices"})
+		f.ImportNames(
+			map[string]string{p.runtime(""): "runtimeapi", p.runtime("catalog"): "catalog", p.runtime("cli"): "cli", "slices": "slices"},
+		)
 		var out bytes.Buffer
 		if err := compose(f); err != nil {
 			return nil, err

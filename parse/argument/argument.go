@@ -80,7 +80,15 @@ func (f *Flattener) Flatten(source *spec.Operation, op *catalog.Operation) error
 // name gives each argument a safe name of its own. In a clash the path keeps its
 // name, then the body, query, header and cookie; a name that was safe as it stood comes first.
 func name(drafts []*draft) {
-	precedence := []catalog.Location{catalog.Path, catalog.WholeBody, catalog.Field, catalog.Query, catalog.QueryString, catalog.Header, catalog.Cookie}
+	precedence := []catalog.Location{
+		catalog.Path,
+		catalog.WholeBody,
+		catalog.Field,
+		catalog.Query,
+		catalog.QueryString,
+		catalog.Header,
+		catalog.Cookie,
+	}
 	altered := func(d *draft) bool { return d.Name != d.Key && d.In != catalog.Path }
 	for _, d := range drafts {
 		d.Name = naming.Argument(cmp.Or(d.Name, d.Key))
@@ -128,7 +136,7 @@ func (f *Flattener) fix(source *spec.Operation, drafts []*draft) []*draft {
 		switch {
 		case i >= 0:
 			drafts[i].Fixed = value.JSON()
-		case whole >= 0 && slices.Contains(drafts[whole].schema.Types(), schema.Object) && (drafts[whole].schema.Member(value.Key) != nil || drafts[whole].schema.Resolved().Additional != nil):
+		case whole >= 0 && mayHold(drafts[whole].schema, value.Key):
 			drafts[whole].schema = without(drafts[whole].schema, value.Key, 0)
 			drafts = append(drafts, &draft{Argument: catalog.Argument{Name: value.Key, In: catalog.Field, Fixed: value.JSON()}})
 		default:
@@ -136,6 +144,11 @@ func (f *Flattener) fix(source *spec.Operation, drafts []*draft) []*draft {
 		}
 	}
 	return drafts
+}
+
+// mayHold reports whether s is an object that declares a property, or takes any.
+func mayHold(s *schema.Schema, name string) bool {
+	return slices.Contains(s.Types(), schema.Object) && (s.Member(name) != nil || s.Resolved().Additional != nil)
 }
 
 // without returns an object's schema less one property, in each of its branches too.

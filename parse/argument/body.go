@@ -84,12 +84,16 @@ func (f *Flattener) chooseMedia(offered []spec.Media) spec.Media {
 		case format == catalog.Multipart && f.hasFile(m):
 			return 4
 		default:
-			return 5 + slices.Index([]catalog.Format{catalog.URLEncoded, catalog.Multipart, catalog.XML, catalog.JSONLines, catalog.Text, catalog.Bytes}, format)
+			return 5 + slices.Index(
+				[]catalog.Format{catalog.URLEncoded, catalog.Multipart, catalog.XML, catalog.JSONLines, catalog.Text, catalog.Bytes},
+				format,
+			)
 		}
 	}
 	best := slices.MinFunc(offered, func(a, b spec.Media) int { return cmp.Compare(rank(a), rank(b)) })
 	// JSON cannot carry a file, so where one is required the form is the only way.
-	if i := slices.IndexFunc(offered, func(m spec.Media) bool { return catalog.FormatOf(m.Type) == catalog.Multipart }); i >= 0 && len(offered) > 1 && f.hasFile(best) {
+	i := slices.IndexFunc(offered, func(m spec.Media) bool { return catalog.FormatOf(m.Type) == catalog.Multipart })
+	if i >= 0 && len(offered) > 1 && f.hasFile(best) {
 		return offered[i]
 	}
 	return best
@@ -97,13 +101,15 @@ func (f *Flattener) chooseMedia(offered []spec.Media) spec.Media {
 
 func (f *Flattener) hasFile(m spec.Media) bool {
 	root, err := f.json.Root(m.Schema)
-	return err == nil && slices.ContainsFunc(root.Resolved().Properties, func(p schema.Property) bool { return withFiles(p.Schema, 0) != nil })
+	return err == nil &&
+		slices.ContainsFunc(root.Resolved().Properties, func(p schema.Property) bool { return withFiles(p.Schema, 0) != nil })
 }
 
 // format decides how a body is written. The schema has the last word where the media type is vague or at odds with it.
 func format(mediaType string, s *schema.Schema) (catalog.Format, string) {
 	declared, bare := catalog.FormatOf(mediaType), catalog.BareMediaType(mediaType)
-	structured := s.Properties != nil || s.Type == schema.Array && !s.Items.Resolved().Binary || s.AnyOf != nil && slices.Contains(s.Types(), schema.Object)
+	structured := s.Properties != nil || s.Type == schema.Array && !s.Items.Resolved().Binary ||
+		s.AnyOf != nil && slices.Contains(s.Types(), schema.Object)
 	concrete := strings.Contains(bare, "/") && !strings.Contains(bare, "*") && !strings.ContainsFunc(mediaType, unicode.IsControl)
 	switch {
 	case s.Binary && declared != catalog.Text && declared != catalog.Multipart && declared != catalog.URLEncoded:
@@ -114,10 +120,21 @@ func format(mediaType string, s *schema.Schema) (catalog.Format, string) {
 		return catalog.JSON, "application/json"
 	case !concrete && declared == catalog.Text:
 		return declared, "text/plain"
-	case structured && (declared == catalog.Text || declared == catalog.Bytes && bare != "application/octet-stream" && strings.HasPrefix(bare, "application/")) && bare != "text/csv":
+	case structured && mayCarryJSON(bare):
 		return catalog.JSON, mediaType // which is YAML too
 	}
 	return declared, ifConcrete(mediaType, concrete)
+}
+
+// mayCarryJSON reports whether an object sent under a media type of no known syntax is best written as JSON.
+func mayCarryJSON(bare string) bool {
+	switch catalog.FormatOf(bare) {
+	case catalog.Text:
+		return bare != "text/csv"
+	case catalog.Bytes:
+		return strings.HasPrefix(bare, "application/") && bare != "application/octet-stream"
+	}
+	return false
 }
 
 func ifConcrete(mediaType string, concrete bool) string {
@@ -153,7 +170,8 @@ func (f *Flattener) fields(s *schema.Schema, body *catalog.Body) (drafts []*draf
 		declared[property.Name] = true
 	}
 	for _, name := range s.Required {
-		if required[name] = true; !declared[name] && !s.Closed {
+		required[name] = true
+		if !declared[name] && !s.Closed {
 			properties = append(properties, schema.Property{Name: name, Schema: &schema.Schema{}})
 		}
 	}

@@ -19,8 +19,16 @@ func fileSchema(description string) *schema.Schema {
 		return schema.Property{Name: name, Schema: &schema.Schema{Type: schema.String, Description: description}}
 	}
 	return &schema.Schema{
-		Type: schema.Object, Closed: true, Description: wording.Then(description, "A file: give one of text, base64 or path."),
-		Properties: []schema.Property{text("filename", ""), text("content_type", ""), text("text", ""), text("base64", ""), text("path", "In the server's upload folder, if it has one")},
+		Type:        schema.Object,
+		Closed:      true,
+		Description: wording.Then(description, "A file: give one of text, base64 or path."),
+		Properties: []schema.Property{
+			text("filename", ""),
+			text("content_type", ""),
+			text("text", ""),
+			text("base64", ""),
+			text("path", "In the server's upload folder, if it has one"),
+		},
 	}
 }
 
@@ -33,7 +41,8 @@ func withFiles(s *schema.Schema, depth int) *schema.Schema {
 	case depth >= deepestFile:
 		return nil
 	case copied.Items != nil:
-		if copied.Items = withFiles(copied.Items, depth+1); copied.Items != nil {
+		copied.Items = withFiles(copied.Items, depth+1)
+		if copied.Items != nil {
 			return &copied
 		}
 		return nil
@@ -56,7 +65,12 @@ func form(body *catalog.Body, media spec.Media, root *schema.Schema, depth int) 
 	s := *root.Resolved()
 	if body.Format == catalog.Multipart && s.Type != schema.Object && s.AnyOf == nil {
 		// A form that is described as one file, or not at all, most often takes a part named file.
-		s = schema.Schema{Type: schema.Object, Description: s.Description, Properties: []schema.Property{{Name: "file", Schema: &schema.Schema{Binary: true}}}, Additional: &schema.Schema{}}
+		s = schema.Schema{
+			Type:        schema.Object,
+			Description: s.Description,
+			Properties:  []schema.Property{{Name: "file", Schema: &schema.Schema{Binary: true}}},
+			Additional:  &schema.Schema{},
+		}
 	}
 	s.Properties, s.AnyOf = slices.Clone(s.Properties), slices.Clone(s.AnyOf)
 	for i, property := range s.Properties {
@@ -64,8 +78,7 @@ func form(body *catalog.Body, media spec.Media, root *schema.Schema, depth int) 
 		resolved := property.Schema.Resolved()
 		if body.Format == catalog.Multipart {
 			file := withFiles(property.Schema, 0)
-			// From 3.1, bytes are a field with no type.
-			if untyped := resolved.Type == "" && resolved.AnyOf == nil && resolved.Enum == nil; untyped && (part.Encoding.MediaType != "" && catalog.FormatOf(part.Encoding.MediaType) != catalog.JSON || strings.Contains(strings.ToLower(property.Name), "file")) {
+			if untypedFile(part, resolved) {
 				file = fileSchema(resolved.Description)
 			}
 			part.File, s.Properties[i].Schema = file != nil, cmp.Or(file, property.Schema)
@@ -83,4 +96,13 @@ func form(body *catalog.Body, media spec.Media, root *schema.Schema, depth int) 
 		}
 	}
 	return &s
+}
+
+// untypedFile recognizes 3.1's way to describe bytes: a field with no type, here with a media type or a name that says so.
+func untypedFile(part catalog.Part, s *schema.Schema) bool {
+	if s.Type != "" || s.AnyOf != nil || s.Enum != nil {
+		return false
+	}
+	mediaType := part.Encoding.MediaType
+	return mediaType != "" && catalog.FormatOf(mediaType) != catalog.JSON || strings.Contains(strings.ToLower(part.Name), "file")
 }

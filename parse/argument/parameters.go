@@ -78,7 +78,8 @@ func splitQuery(path string, declared []spec.Parameter) (parameters []spec.Param
 		case key == "" || strings.ContainsAny(key, "{}") || own >= 0 && (variables != nil || declared[own].Required):
 		case variables != nil:
 			p := spec.Parameter{Required: true}
-			if i := slices.IndexFunc(declared, func(p spec.Parameter) bool { return p.Name == variables[0].Name && p.In == catalog.Path }); i >= 0 {
+			i := slices.IndexFunc(declared, func(p spec.Parameter) bool { return p.Name == variables[0].Name && p.In == catalog.Path })
+			if i >= 0 {
 				p = declared[i]
 			}
 			p.Name, p.In, p.Encoding = key, catalog.Query, catalog.Encoding{}
@@ -87,7 +88,8 @@ func splitQuery(path string, declared []spec.Parameter) (parameters []spec.Param
 			if own >= 0 {
 				declared = slices.Delete(declared, own, own+1)
 			}
-			if pair = escapeOnce(key); hasValue {
+			pair = escapeOnce(key)
+			if hasValue {
 				pair += "=" + escapeOnce(value)
 			}
 			pairs = append(pairs, pair)
@@ -168,12 +170,16 @@ func paging(d *draft) catalog.Paging {
 	}
 	s := d.schema.Resolved()
 	switch strings.Join(naming.Words(d.Name), "") {
-	case "cursor", "pagecursor", "nextcursor", "startcursor", "pagetoken", "nexttoken", "nextpagetoken", "paginationtoken", "continuationtoken", "skiptoken",
-		"startingafter", "pageafter", "marker", "continue", "after", "afterid":
-		if s.Format == "" && s.Type != schema.Boolean && !strings.Contains(strings.ToLower(s.Description), "time") || strings.Contains(strings.ToLower(s.Description), "pag") {
+	case "cursor", "pagecursor", "nextcursor", "startcursor", "pagetoken", "nexttoken", "nextpagetoken",
+		"paginationtoken", "continuationtoken", "skiptoken", "startingafter", "pageafter", "marker", "continue",
+		"after", "afterid":
+		about := strings.ToLower(s.Description)
+		timeOrFlag := s.Format != "" || s.Type == schema.Boolean || strings.Contains(about, "time")
+		if !timeOrFlag || strings.Contains(about, "pag") {
 			return catalog.Cursor
 		}
-	case "page", "offset", "pagenumber", "pagenum", "pageno", "pageindex", "pageoffset", "skip", "startat", "startindex":
+	case "page", "offset", "pagenumber", "pagenum", "pageno", "pageindex", "pageoffset", "skip", "startat",
+		"startindex":
 		if s.Type == schema.String {
 			return catalog.Cursor
 		} else if d.In == catalog.Query && s.Type != schema.Boolean {

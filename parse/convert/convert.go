@@ -56,8 +56,14 @@ type definition struct {
 // New returns a Converter. strictRefs says that keywords beside a $ref bind.
 func New(document *load.Document, use Use, strictRefs bool, cleaner *prose.Cleaner) *Converter {
 	return &Converter{
-		document: document, use: use, strictRefs: strictRefs, cleaner: cleaner,
-		definitions: map[view]*definition{}, byPublic: map[*schema.Definition]*definition{}, names: map[string]int{}, patterns: map[string]bool{},
+		document:    document,
+		use:         use,
+		strictRefs:  strictRefs,
+		cleaner:     cleaner,
+		definitions: map[view]*definition{},
+		byPublic:    map[*schema.Definition]*definition{},
+		names:       map[string]int{},
+		patterns:    map[string]bool{},
 	}
 }
 
@@ -110,7 +116,8 @@ func (c *Converter) lazy(at *tree.Node, build func() (*schema.Schema, error)) *s
 	if c.use == XMLRequest {
 		name = "xml." + name
 	}
-	if c.names[name]++; c.names[name] > 1 {
+	c.names[name]++
+	if c.names[name] > 1 {
 		name += "." + strconv.Itoa(c.names[name])
 	}
 	d := &definition{Definition: schema.Definition{Name: name}, at: at}
@@ -119,7 +126,11 @@ func (c *Converter) lazy(at *tree.Node, build func() (*schema.Schema, error)) *s
 			return d.converted
 		}
 		if d.running || c.depth > load.MaxRefDepth {
-			d.err = at.Errorf("the schema %q is a loop of references, or leads through more than %d, which is the limit", at.Key, load.MaxRefDepth)
+			d.err = at.Errorf(
+				"the schema %q is a loop of references, or leads through more than %d, which is the limit",
+				at.Key,
+				load.MaxRefDepth,
+			)
 			return &schema.Schema{}
 		}
 		d.running, c.depth = true, c.depth+1
@@ -127,7 +138,8 @@ func (c *Converter) lazy(at *tree.Node, build func() (*schema.Schema, error)) *s
 		if err == nil {
 			s, err = c.resolve(s)
 		}
-		if d.running, c.depth, d.err = false, c.depth-1, err; err != nil {
+		d.running, c.depth, d.err = false, c.depth-1, err
+		if err != nil {
 			s = &schema.Schema{}
 		}
 		if err != nil && c.depth == 0 {
@@ -151,7 +163,10 @@ func (c *Converter) resolve(s *schema.Schema) (*schema.Schema, error) {
 func (c *Converter) convertView(v view) (*schema.Schema, error) {
 	if v.base && c.listsSubtypes(v.node) {
 		bare := *v.node
-		bare.Children = slices.DeleteFunc(slices.Clone(bare.Children), func(n tree.Node) bool { return n.Key == "oneOf" || n.Key == "anyOf" })
+		bare.Children = slices.DeleteFunc(
+			slices.Clone(bare.Children),
+			func(n tree.Node) bool { return n.Key == "oneOf" || n.Key == "anyOf" },
+		)
 		return c.convert(&bare, v.node)
 	}
 	if !v.base && c.use != Reply && v.node.Get("discriminator") != nil && !c.listsSubtypes(v.node) {
@@ -201,7 +216,8 @@ func (c *Converter) merges(node *tree.Node) bool {
 
 func (c *Converter) countParts(node *tree.Node) (refs int, shaping bool) {
 	if load.Ref(node) != nil {
-		if refs++; !c.strictRefs {
+		refs++
+		if !c.strictRefs {
 			return refs, false
 		}
 	}
@@ -222,8 +238,9 @@ func (c *Converter) countParts(node *tree.Node) (refs int, shaping bool) {
 
 func shapes(keyword string) bool {
 	switch keyword {
-	case "type", "enum", "const", "default", "format", "pattern", "uniqueItems", "items", "prefixItems", "properties", "patternProperties",
-		"required", "additionalProperties", "oneOf", "anyOf", "contentMediaType", "contentEncoding":
+	case "type", "enum", "const", "default", "format", "pattern", "uniqueItems", "items", "prefixItems",
+		"properties", "patternProperties", "required", "additionalProperties", "oneOf", "anyOf",
+		"contentMediaType", "contentEncoding":
 		return true
 	}
 	return schema.BoundType(keyword) != ""

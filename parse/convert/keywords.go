@@ -37,7 +37,11 @@ func (c *Converter) annotations(node *tree.Node) *schema.Schema {
 	if layout := node.Get("xml"); layout != nil && c.use == XMLRequest {
 		kind := layout.Get("nodeType").String()
 		s.XML = &schema.XML{
-			XMLName:   catalog.XMLName{Name: layout.Get("name").String(), Prefix: layout.Get("prefix").String(), Namespace: layout.Get("namespace").String()},
+			XMLName: catalog.XMLName{
+				Name:      layout.Get("name").String(),
+				Prefix:    layout.Get("prefix").String(),
+				Namespace: layout.Get("namespace").String(),
+			},
 			Attribute: layout.Get("attribute").True() || kind == "attribute",
 			Wrapped:   layout.Get("wrapped").True() || kind == "element",
 			Text:      layout.Get("x-text").True() || kind == "text" || kind == "cdata",
@@ -47,7 +51,8 @@ func (c *Converter) annotations(node *tree.Node) *schema.Schema {
 }
 
 func typeNamed(name string) schema.Type {
-	switch name = strings.ToLower(name); name {
+	name = strings.ToLower(name)
+	switch name {
 	case "string", "integer", "number", "boolean", "array", "object", "null":
 		return schema.Type(name)
 	case "file", "date", "date-time", "datetime", "uuid":
@@ -77,7 +82,8 @@ func declaredTypes(node *tree.Node) (types []schema.Type, null bool) {
 func isNull(node *tree.Node) bool {
 	types, null := declaredTypes(node)
 	enum := node.Get("enum")
-	return types == nil && null || node.Get("const").Is(tree.Null) || enum.Is(tree.Array) && len(enum.Children) == 1 && enum.Children[0].Is(tree.Null)
+	return types == nil && null || node.Get("const").Is(tree.Null) ||
+		enum.Is(tree.Array) && len(enum.Children) == 1 && enum.Children[0].Is(tree.Null)
 }
 
 // keywords reads a schema's own constraints. A list of types becomes a branch for each.
@@ -90,7 +96,8 @@ func (c *Converter) keywords(s *schema.Schema, node *tree.Node) {
 	case len(types) > 1:
 		for _, t := range types {
 			branch := &schema.Schema{Type: t}
-			if c.constrain(branch, node, false); branch.Enum != nil || node.Get("enum") == nil {
+			c.constrain(branch, node, false)
+			if branch.Enum != nil || node.Get("enum") == nil {
 				s.AnyOf = append(s.AnyOf, branch)
 			}
 		}
@@ -132,7 +139,9 @@ func (c *Converter) constrain(s *schema.Schema, node *tree.Node, repair bool) {
 	enum(s, node, repair)
 	const longestDefault = 100
 	if value := node.Get("default"); value != nil && !value.Is(tree.Null) {
-		if text := typed(value, s.Type, repair); len(text) <= longestDefault && text != `""` && (s.Enum == nil || slices.Contains(s.Enum, text)) {
+		text := typed(value, s.Type, repair)
+		if len(text) <= longestDefault && text != `""` &&
+			(s.Enum == nil || slices.Contains(s.Enum, text)) {
 			s.Default = visible(text)
 		}
 	}

@@ -23,13 +23,23 @@ const (
 // annotates reports whether s constrains nothing.
 func annotates(s *schema.Schema) bool {
 	return s.Ref == nil && s.Type == "" && s.Enum == nil && s.Default == "" && s.Format == "" && s.Pattern == "" && s.Bounds == nil && !s.UniqueItems &&
-		s.Items == nil && s.Properties == nil && s.Required == nil && s.Additional == nil && !s.Closed && s.AnyOf == nil && !s.Binary && s.Omitted == nil
+		s.Items == nil && s.Properties == nil && s.Required == nil && s.Additional == nil && !s.Closed &&
+		s.AnyOf == nil &&
+		!s.Binary &&
+		s.Omitted == nil
 }
 
 // annotated returns a copy of s with the annotations of by.
 func annotated(s, by *schema.Schema) *schema.Schema {
 	copied := *s
-	copied.Description, copied.XML, copied.Nullable = cmp.Or(by.Description, s.Description), cmp.Or(by.XML, s.XML), s.Nullable || by.Nullable
+	copied.Description, copied.XML, copied.Nullable = cmp.Or(
+		by.Description,
+		s.Description,
+	), cmp.Or(
+		by.XML,
+		s.XML,
+	), s.Nullable ||
+		by.Nullable
 	return &copied
 }
 
@@ -67,7 +77,11 @@ func (c *Converter) merge(a, b *schema.Schema) *schema.Schema {
 	m.Closed = (a.Closed || b.Closed) && m.Additional == nil
 	m.Bounds = tighter(a.Bounds, b.Bounds)
 	if b.Enum != nil {
-		if m.Enum = slices.DeleteFunc(slices.Clone(b.Enum), func(value string) bool { return a.Enum != nil && !slices.Contains(a.Enum, value) }); len(m.Enum) == 0 {
+		m.Enum = slices.DeleteFunc(
+			slices.Clone(b.Enum),
+			func(value string) bool { return a.Enum != nil && !slices.Contains(a.Enum, value) },
+		)
+		if len(m.Enum) == 0 {
 			m.Enum = b.Enum
 		}
 	}
@@ -144,7 +158,10 @@ func (c *Converter) product(a, b []*schema.Schema) []*schema.Schema {
 func settle(s *schema.Schema, node *tree.Node) {
 	if s.Omitted != nil {
 		s.Required = slices.DeleteFunc(slices.Clone(s.Required), func(name string) bool { return slices.Contains(s.Omitted, name) })
-		s.Properties = slices.DeleteFunc(slices.Clone(s.Properties), func(p schema.Property) bool { return slices.Contains(s.Omitted, p.Name) })
+		s.Properties = slices.DeleteFunc(
+			slices.Clone(s.Properties),
+			func(p schema.Property) bool { return slices.Contains(s.Omitted, p.Name) },
+		)
 	}
 	if s.Type == "" && s.Enum != nil && s.AnyOf == nil {
 		if t := schema.TypeOf(s.Enum[0]); !slices.ContainsFunc(s.Enum, func(value string) bool { return !t.Admits(value) }) {
@@ -157,11 +174,17 @@ func settle(s *schema.Schema, node *tree.Node) {
 	if node.Get("format").String() == "unix-time" && !strings.Contains(strings.ToLower(s.Description), "unix") {
 		s.Description = wording.Then(s.Description, "In Unix seconds.")
 	}
-	const longestExample = 40
-	if example := node.Get("example"); s.Description == "" && s.Type == schema.String && s.Enum == nil && s.Format == "" && s.Default == "" &&
-		example.Is(tree.String) && len(example.Text) <= longestExample && example.Text != "string" && prose.Line(example.Text) != "" && !strings.ContainsAny(example.Text, "<>") {
+	unexplained := s.Type == schema.String && s.Description == "" && s.Enum == nil && s.Format == "" && s.Default == ""
+	if example := node.Get("example"); unexplained && telling(example) {
 		s.Description = "Like " + strconv.Quote(prose.Line(example.Text)) + "."
 	}
+}
+
+// telling reports whether an example is a short text, and no placeholder.
+func telling(example *tree.Node) bool {
+	const longest = 40
+	text := prose.Line(example.String())
+	return example.Is(tree.String) && text != "" && text != "string" && len(text) <= longest && !strings.ContainsAny(text, "<>")
 }
 
 // union returns the names of all lists in order, each once.

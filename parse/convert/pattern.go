@@ -3,6 +3,7 @@ package convert
 import (
 	"regexp/syntax"
 	"strings"
+	"unicode"
 )
 
 const longestPattern = 300
@@ -11,7 +12,10 @@ const longestPattern = 300
 // Go's parser judges the first; the rest is what JavaScript is stricter about.
 func portable(pattern string) bool {
 	literal := len(pattern) > 2 && pattern[0] == '/' && (pattern[1] == '^' || strings.Contains(pattern, "$/")) // /^a$/ matches nothing
-	if _, err := syntax.Parse(pattern, syntax.Perl); err != nil || literal || len(pattern) > longestPattern || visible(pattern) == "" || strings.Contains(pattern, "[[:") {
+	if literal || len(pattern) > longestPattern || visible(pattern) == "" {
+		return false
+	}
+	if _, err := syntax.Parse(pattern, syntax.Perl); err != nil {
 		return false
 	}
 	for rest := pattern; rest != ""; {
@@ -31,7 +35,8 @@ func portable(pattern string) bool {
 			}
 		}
 		assertion := rest[0] == '^' || rest[0] == '$' || strings.HasPrefix(rest, `\b`) || strings.HasPrefix(rest, `\B`)
-		if rest = rest[length:]; length == 0 || assertion && rest != "" && strings.ContainsAny(rest[:1], "*+?{") {
+		rest = rest[length:]
+		if length == 0 || assertion && rest != "" && strings.ContainsAny(rest[:1], "*+?{") {
 			return false
 		}
 	}
@@ -49,7 +54,8 @@ func escapeLength(text string, inClass bool) (length int, set bool) {
 		return 4, false
 	case letter == "p" || letter == "P":
 		// Both know the general categories, such as L and Nd, by their short names.
-		if name, _, _ := strings.Cut(text[2:], "}"); len(name) > 1 && len(name) <= 3 && name[0] == '{' && name[1] >= 'A' && name[1] <= 'Z' && name != "{Yi" && name[2:] == strings.ToLower(name[2:]) {
+		name, _, _ := strings.Cut(text[2:], "}")
+		if category, braced := strings.CutPrefix(name, "{"); braced && unicode.Categories[category] != nil {
 			return len(name) + 3, true
 		}
 	}

@@ -52,7 +52,8 @@ func asEnum(u *schema.Schema, titles []string, description string) *schema.Schem
 			meanings = append(meanings, value+": "+meaning)
 		}
 	}
-	if s.Enum = union(s.Enum); description == "" {
+	s.Enum = union(s.Enum)
+	if description == "" {
 		s.Description = wording.Shorten(wording.Sentence(strings.Join(meanings, "; ")), DescriptionBytes)
 	}
 	return s
@@ -62,7 +63,10 @@ func asEnum(u *schema.Schema, titles []string, description string) *schema.Schem
 func Rule(s *schema.Schema) string {
 	var options []string
 	for _, branch := range s.AnyOf {
-		required := slices.DeleteFunc(slices.Clone(branch.Resolved().Required), func(name string) bool { return slices.Contains(s.Required, name) })
+		required := slices.DeleteFunc(
+			slices.Clone(branch.Resolved().Required),
+			func(name string) bool { return slices.Contains(s.Required, name) },
+		)
 		if len(required) == 0 {
 			return ""
 		}

@@ -19,8 +19,12 @@ func addBound(s *schema.Schema, node, member *tree.Node) {
 	value := gjson.Parse(literal).Num
 	if schema.BoundType(keyword) != schema.Number {
 		// A length of thousands is a database's limit, and tells a model nothing.
-		const telling = 1000
-		if count, _ := rawjson.Integer(literal); count != "" && value >= 0 && (strings.HasPrefix(keyword, "min") && value > 0 || strings.HasPrefix(keyword, "max") && value <= telling) {
+		const longest = 1000
+		binds := value > 0
+		if strings.HasPrefix(keyword, "max") {
+			binds = value >= 0 && value <= longest
+		}
+		if count, _ := rawjson.Integer(literal); count != "" && binds {
 			s.Bounds = append(s.Bounds, schema.Bound{Keyword: keyword, Value: count})
 		}
 		return
@@ -42,7 +46,8 @@ func enum(s *schema.Schema, node *tree.Node, repair bool) {
 	}
 	// A list's enum of scalars was meant for its items.
 	if s.Type == schema.Array && repair && len(values) > 0 && values[0].Scalar() {
-		if s.Items = cmp.Or(s.Items, &schema.Schema{}); s.Items.Ref != nil || s.Items.Enum != nil {
+		s.Items = cmp.Or(s.Items, &schema.Schema{})
+		if s.Items.Ref != nil || s.Items.Enum != nil {
 			return
 		}
 		s = s.Items

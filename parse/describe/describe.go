@@ -48,7 +48,10 @@ func Drafts(operations []*spec.Operation) []Draft {
 		room = scarceDetail
 	}
 	for i, op := range operations {
-		sentences := slices.Concat(wording.Sentences(wording.Sentence(cleaner.Plain(op.Summary))), wording.Sentences(cleaner.Plain(op.Description)))
+		sentences := slices.Concat(
+			wording.Sentences(wording.Sentence(cleaner.Plain(op.Summary))),
+			wording.Sentences(cleaner.Plain(op.Description)),
+		)
 		if op.Borrowed && sentences != nil {
 			sentences = slices.Insert(sentences, 0, fromName(op)+".")
 		}
@@ -58,17 +61,20 @@ func Drafts(operations []*spec.Operation) []Draft {
 		}
 	}
 	boilerplate := func(sentence string) bool {
-		return (uses[sentence] >= 5 || uses[sentence] >= 3 && 2*uses[sentence] >= len(operations)) && !warns(sentence) || aboutScopes(sentence)
+		return (uses[sentence] >= 5 || uses[sentence] >= 3 && 2*uses[sentence] >= len(operations)) && !warns(sentence) ||
+			aboutScopes(sentence)
 	}
 
 	bySummary := map[string]*Draft{}
 	for i := range drafts {
 		d := &drafts[i]
-		if d.Derived = len(d.detail) == 0 || !strings.ContainsFunc(d.detail[0], unicode.IsLetter); d.Derived {
+		d.Derived = len(d.detail) == 0 || !strings.ContainsFunc(d.detail[0], unicode.IsLetter)
+		if d.Derived {
 			d.detail = []string{fromName(d.source)}
 		}
 		d.Summary = capitalized(wording.Sentence(wording.Shorten(d.detail[0], longestSummary)))
-		if d.detail = slices.DeleteFunc(d.detail[1:], boilerplate); len(d.detail) > 0 {
+		d.detail = slices.DeleteFunc(d.detail[1:], boilerplate)
+		if len(d.detail) > 0 {
 			d.detail = slices.DeleteFunc(d.detail, func(sentence string) bool { return restates(sentence, d.Summary) })
 		}
 		d.Title = wording.Shorten(cmp.Or(prose.Line(d.source.Settings.Title), d.title()), longestTitle)
@@ -85,8 +91,14 @@ func Drafts(operations []*spec.Operation) []Draft {
 
 // title is the summary, unless that is only the long first sentence of a description.
 func (d *Draft) title() string {
-	if words := wording.Words(d.source.ID); len(words) > 1 && (d.Derived || d.source.Borrowed || d.source.Summary == "" && len(d.Summary) > longestTitle) {
-		return capitalized(prose.Line(strings.Join(slices.CompactFunc(words, func(a, b string) bool { return wording.Singular(a) == wording.Singular(b) }), " ")))
+	words := wording.Words(d.source.ID)
+	if len(words) > 1 &&
+		(d.Derived || d.source.Borrowed || d.source.Summary == "" && len(d.Summary) > longestTitle) {
+		return capitalized(
+			prose.Line(
+				strings.Join(slices.CompactFunc(words, func(a, b string) bool { return wording.Singular(a) == wording.Singular(b) }), " "),
+			),
+		)
 	}
 	return cmp.Or(strings.TrimRight(d.Summary, ".:;, "), d.Summary)
 }
@@ -105,7 +117,8 @@ func distinct(sentences []string) []string {
 // warns reports whether a sentence matters however often it is repeated.
 func warns(sentence string) bool {
 	lower := strings.ToLower(sentence)
-	return strings.Contains(lower, "be undone") || strings.Contains(lower, "irreversibl") || strings.Contains(lower, "deprecated") && strings.Contains(lower, "instead")
+	return strings.Contains(lower, "be undone") || strings.Contains(lower, "irreversibl") ||
+		strings.Contains(lower, "deprecated") && strings.Contains(lower, "instead")
 }
 
 // aboutScopes reports whether a sentence says what a token needs, which a model cannot change.
@@ -120,10 +133,16 @@ func restates(sentence, summary string) bool {
 	}
 	known := wording.Words(summary)
 	return !slices.ContainsFunc(wording.Words(sentence), func(word string) bool {
-		if slices.Contains([]string{"a", "an", "the", "of", "for", "to", "in", "this", "all", "specified", "given", "existing", "new", "endpoint", "use", "your"}, word) {
+		if slices.Contains([]string{
+			"a", "an", "the", "of", "for", "to", "in", "this", "all", "specified", "given", "existing", "new",
+			"endpoint", "use", "your",
+		}, word) {
 			return false
 		}
-		return !slices.ContainsFunc(known, func(other string) bool { return strings.TrimRight(other, "es") == strings.TrimRight(word, "es") })
+		return !slices.ContainsFunc(
+			known,
+			func(other string) bool { return strings.TrimRight(other, "es") == strings.TrimRight(word, "es") },
+		)
 	})
 }
 
@@ -175,7 +194,8 @@ func (d Draft) Description(op *catalog.Operation) string {
 	head := strings.Join(append([]string{d.Summary}, notes...), " ")
 	room := min(d.room, longestDescription-len(head)-1)
 	for _, sentence := range d.detail {
-		if room -= len(sentence) + 1; room < 0 {
+		room -= len(sentence) + 1
+		if room < 0 {
 			break
 		}
 		head += " " + sentence

@@ -48,7 +48,11 @@ func Judge(e Evidence) Verdict {
 	if destructive {
 		return Verdict{Effect: catalog.Irreversible}
 	}
-	return Verdict{Effect: catalog.Write, Additive: onlyAdds(e.Method, verbs, slices.Concat(id, summary)), LooksLikeRead: onlyReads && e.Method == http.MethodPost}
+	return Verdict{
+		Effect:        catalog.Write,
+		Additive:      onlyAdds(e.Method, verbs, slices.Concat(id, summary)),
+		LooksLikeRead: onlyReads && e.Method == http.MethodPost,
+	}
 }
 
 // sighting is a verb found in one place. A doubtful one may be a noun there.
@@ -108,7 +112,8 @@ func leadingVerb(summary []string, idReads bool) sighting {
 	// "This endpoint lets you delete…", "Permanently deletes…", "Bulk update…"
 	start := slices.IndexFunc(summary, func(word string) bool {
 		return !strings.HasSuffix(word, "ly") && !slices.Contains([]string{
-			"this", "endpoint", "method", "operation", "call", "api", "will", "allows", "lets", "you", "to", "use", "used", "is", "bulk", "batch", "force", "deprecated", "beta",
+			"this", "endpoint", "method", "operation", "call", "api", "will", "allows", "lets", "you", "to", "use",
+			"used", "is", "bulk", "batch", "force", "deprecated", "beta",
 		}, word) || word == "apply"
 	})
 	if start < 0 {
@@ -160,7 +165,9 @@ func lastSegment(route string) []string {
 
 // edgeVerb looks at both ends of a segment, as in "deleteUser" and "auth.revoke".
 func edgeVerb(segment []string) sighting {
-	if found := firstVerb(segment); found.kind == none || found.word == segment[0] || found.word == segment[len(segment)-1] || !found.doubtful {
+	found := firstVerb(segment)
+	if found.kind == none || found.word == segment[0] || found.word == segment[len(segment)-1] ||
+		!found.doubtful {
 		return found
 	}
 	return sighting{}
@@ -168,10 +175,11 @@ func edgeVerb(segment []string) sighting {
 
 // doubtfullyDestroys reports whether "merge", "transfer" or the like is the only verb, and so no noun.
 func doubtfullyDestroys(verbs []sighting) bool {
-	return verbs[1].kind == destroys && verbs[2].kind == destroys || slices.ContainsFunc(verbs, func(s sighting) bool { return s.kind == destroys }) &&
-		!slices.ContainsFunc(verbs[:2], func(s sighting) bool {
-			return s.kind == adds || s.kind == changes && (!s.doubtful || s.word == "update")
-		})
+	return verbs[1].kind == destroys && verbs[2].kind == destroys ||
+		slices.ContainsFunc(verbs, func(s sighting) bool { return s.kind == destroys }) &&
+			!slices.ContainsFunc(verbs[:2], func(s sighting) bool {
+				return s.kind == adds || s.kind == changes && (!s.doubtful || s.word == "update")
+			})
 }
 
 // destroysLater finds a second verb, as in "cancel and delete".
@@ -204,7 +212,8 @@ func (e Evidence) writesMoney(id []string) bool {
 }
 
 func (e Evidence) sendsMessage(segment []string) bool {
-	return e.Method == http.MethodPost && len(segment) == 1 && !strings.Contains(path.Base(e.Route), "{") && slices.Contains([]string{"sms", "mms", "fax", "faxes", "calls"}, segment[0])
+	return e.Method == http.MethodPost && len(segment) == 1 && !strings.Contains(path.Base(e.Route), "{") &&
+		slices.Contains([]string{"sms", "mms", "fax", "faxes", "calls"}, segment[0])
 }
 
 func onlyAdds(method string, verbs []sighting, words []string) bool {
@@ -213,7 +222,9 @@ func onlyAdds(method string, verbs []sighting, words []string) bool {
 		return false
 	}
 	overwrites := slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains([]string{"update", "replace", "upsert", "overwrite", "modify", "modifie", "edit"}, strings.TrimSuffix(word, "s"))
+		return slices.Contains([]string{
+			"update", "replace", "upsert", "overwrite", "modify", "modifie", "edit",
+		}, strings.TrimSuffix(word, "s"))
 	})
 	// A PUT that creates also replaces what was there.
 	return !overwrites && (method == http.MethodPost || strings.HasPrefix(verbs[adding].word, "add"))

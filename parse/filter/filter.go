@@ -60,8 +60,10 @@ func matches(pattern string, op *spec.Operation) bool {
 		globbed, _ := doublestar.Match(value, name)
 		return name != "" && (globbed || strings.EqualFold(name, value) || naming.Snake(name) == value)
 	}
-	return is("tag") && slices.ContainsFunc(op.Tags, names) || is("id") && names(op.ID) || is("method") && strings.EqualFold(value, op.Method) ||
-		is("path") && matchesPath(value, op.Path) || pattern == "deprecated" && op.Deprecated
+	return is("tag") && slices.ContainsFunc(op.Tags, names) || is("id") && names(op.ID) ||
+		is("method") && strings.EqualFold(value, op.Method) ||
+		is("path") && matchesPath(value, op.Path) ||
+		pattern == "deprecated" && op.Deprecated
 }
 
 // matchesPath takes braces literally, as they are a template's.

@@ -172,8 +172,12 @@ func (d *Document) parse(name string, location *url.URL, reader io.Reader, size 
 			return nil, err
 		}
 	}
-	if d.room -= size; d.room < 0 || len(d.files) >= MaxFiles {
-		err := &tree.Error{Position: tree.Position{File: name}, Message: fmt.Sprintf("the document is over the limit of %d MiB or %d files", MaxBytes>>20, MaxFiles)}
+	d.room -= size
+	if d.room < 0 || len(d.files) >= MaxFiles {
+		err := &tree.Error{
+			Position: tree.Position{File: name},
+			Message:  fmt.Sprintf("the document is over the limit of %d MiB or %d files", MaxBytes>>20, MaxFiles),
+		}
 		d.Problems.Fail(err)
 		return nil, err
 	}

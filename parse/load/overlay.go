@@ -84,7 +84,8 @@ func (o *origins) toYAML(n *tree.Node) *yaml.Node {
 	case tree.Bool:
 		node.Tag = "!!bool"
 	case tree.Number:
-		if node.Tag = "!!int"; strings.ContainsAny(n.Text, ".eE") {
+		node.Tag = "!!int"
+		if strings.ContainsAny(n.Text, ".eE") {
 			node.Tag = "!!float"
 		}
 	case tree.String:

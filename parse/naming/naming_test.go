@@ -38,7 +38,11 @@ func TestNamesAreUniqueAndIgnoreOrder(t *testing.T) {
 	for range 200 {
 		requests := make([]naming.Request, 12)
 		for i := range requests {
-			requests[i] = naming.Request{ID: ids[r.IntN(len(ids))], Method: []string{"GET", "PUT"}[i%2], Path: []string{"/a/", "/A-"}[i/2%2] + strconv.Itoa(i/4)}
+			requests[i] = naming.Request{
+				ID:     ids[r.IntN(len(ids))],
+				Method: []string{"GET", "PUT"}[i%2],
+				Path:   []string{"/a/", "/A-"}[i/2%2] + strconv.Itoa(i/4),
+			}
 		}
 		given := map[string]naming.Request{}
 		for i, name := range naming.Tools("t", requests) {

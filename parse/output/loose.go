@@ -69,10 +69,15 @@ func loosen(s *schema.Schema) string {
 		room -= len(`,"properties":{}`)
 		for _, alternative := range l.source.Alternatives() {
 			for _, property := range alternative.Properties {
-				if room <= 0 || slices.ContainsFunc(l.properties, func(p *loose) bool { return p.name == property.Name }) || linkField(property.Name) {
+				if room <= 0 || slices.ContainsFunc(l.properties, func(p *loose) bool { return p.name == property.Name }) ||
+					linkField(property.Name) {
 					continue
 				}
-				child := newLoose(l, property.Name, gather(l.source, func(s *schema.Schema) *schema.Schema { return s.Property(property.Name) }))
+				child := newLoose(
+					l,
+					property.Name,
+					gather(l.source, func(s *schema.Schema) *schema.Schema { return s.Property(property.Name) }),
+				)
 				l.properties, room = append(l.properties, child), room-child.bytes()
 			}
 		}
@@ -89,7 +94,8 @@ func loosen(s *schema.Schema) string {
 
 // linkField reports whether a field is one of the many links to the API itself that crowd out its data.
 func linkField(name string) bool {
-	return strings.HasSuffix(name, "_url") && !slices.Contains([]string{"html_url", "web_url", "image_url", "download_url", "next_url"}, name)
+	return strings.HasSuffix(name, "_url") &&
+		!slices.Contains([]string{"html_url", "web_url", "image_url", "download_url", "next_url"}, name)
 }
 
 // gather returns the union of one part of each of s's alternatives.

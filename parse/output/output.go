@@ -32,9 +32,10 @@ func NewDescriber(document *load.Document, api *spec.API) *Describer {
 func (d *Describer) Describe(source *spec.Operation, op *catalog.Operation) *schema.Schema {
 	reply := source.Reply
 	op.Accept, op.Headers = accept(reply.MediaTypes), actionable(reply.Headers)
-	op.NoJSON = reply.Empty || op.Method == http.MethodHead || reply.MediaTypes != nil && !slices.ContainsFunc(reply.MediaTypes, func(t string) bool {
-		return spec.MayBeJSON(t) || catalog.FormatOf(t) == catalog.JSONLines || catalog.BareMediaType(t) == catalog.EventStream
-	})
+	op.NoJSON = reply.Empty || op.Method == http.MethodHead ||
+		reply.MediaTypes != nil && !slices.ContainsFunc(reply.MediaTypes, func(t string) bool {
+			return spec.MayBeJSON(t) || catalog.FormatOf(t) == catalog.JSONLines || catalog.BareMediaType(t) == catalog.EventStream
+		})
 	if op.NoJSON {
 		return nil
 	}
@@ -48,7 +49,8 @@ func (d *Describer) Describe(source *spec.Operation, op *catalog.Operation) *sch
 		if i >= len(reply.Schemas) {
 			s = &schema.Schema{Type: schema.Array, Items: s}
 		}
-		if !s.Resolved().Binary && (s.Ref == nil || !slices.ContainsFunc(whole.AnyOf, func(other *schema.Schema) bool { return other.Ref == s.Ref })) {
+		if !s.Resolved().Binary &&
+			(s.Ref == nil || !slices.ContainsFunc(whole.AnyOf, func(other *schema.Schema) bool { return other.Ref == s.Ref })) {
 			whole.AnyOf = append(whole.AnyOf, s)
 		}
 	}
@@ -62,7 +64,8 @@ func (d *Describer) Describe(source *spec.Operation, op *catalog.Operation) *sch
 	if whole.Type == schema.Array && whole.Items != nil {
 		key[1] = whole.Items.Ref
 	}
-	if op.Output = d.known[key]; op.Output == "" || key == [2]*schema.Definition{} {
+	op.Output = d.known[key]
+	if op.Output == "" || key == [2]*schema.Definition{} {
 		op.Output = loosen(whole)
 		d.known[key] = op.Output
 	}
@@ -71,11 +74,15 @@ func (d *Describer) Describe(source *spec.Operation, op *catalog.Operation) *sch
 
 // accept asks for JSON if the API has it, and else for all that it has.
 func accept(mediaTypes []string) string {
-	usable := slices.DeleteFunc(slices.Clone(mediaTypes), func(t string) bool { return !strings.Contains(t, "/") || !httpguts.ValidHeaderFieldValue(t) })
+	usable := slices.DeleteFunc(
+		slices.Clone(mediaTypes),
+		func(t string) bool { return !strings.Contains(t, "/") || !httpguts.ValidHeaderFieldValue(t) },
+	)
 	if slices.Contains(usable, "application/json") {
 		return "application/json"
 	}
-	if i := slices.IndexFunc(usable, func(t string) bool { return catalog.FormatOf(t) == catalog.JSON && !strings.Contains(t, "*") }); i >= 0 {
+	i := slices.IndexFunc(usable, func(t string) bool { return catalog.FormatOf(t) == catalog.JSON && !strings.Contains(t, "*") })
+	if i >= 0 {
 		return usable[i]
 	}
 	if slices.Contains(usable, "*/*") {
@@ -90,8 +97,9 @@ func actionable(headers []string) (kept []string) {
 		lower := strings.ToLower(header)
 		has := func(word string) bool { return strings.Contains(lower, word) }
 		if !slices.ContainsFunc([]string{
-			"cookie", "limit", "access-control", "request-id", "requestid", "trace", "correlation", "content-", "cache", "vary", "server", "date", "security",
-			"frame", "xss", "authenticate", "authorization", "link", "location", "etag", "expires", "pragma", "encoding", "connection", "runtime", "powered",
+			"cookie", "limit", "access-control", "request-id", "requestid", "trace", "correlation", "content-",
+			"cache", "vary", "server", "date", "security", "frame", "xss", "authenticate", "authorization", "link",
+			"location", "etag", "expires", "pragma", "encoding", "connection", "runtime", "powered",
 		}, has) && !slices.Contains(kept, header) {
 			kept = append(kept, header)
 		}

@@ -48,7 +48,8 @@ func (c *Cleaner) Plain(source string) string {
 	if !known {
 		var rendered bytes.Buffer
 		_ = c.markdown.Convert([]byte(dedent(source)), &rendered) // a buffer takes any write
-		if text = fromHTML(rendered.String()); strings.Contains(source, "&lt;/") {
+		text = fromHTML(rendered.String())
+		if strings.Contains(source, "&lt;/") {
 			text = fromHTML(text) // HTML that was escaped once too often
 		}
 		text = withoutPointers(text)
@@ -159,7 +160,20 @@ func isHeading(tag atom.Atom) bool {
 
 func isBlock(tag atom.Atom) bool {
 	switch tag {
-	case atom.P, atom.Div, atom.Li, atom.Ul, atom.Ol, atom.Tr, atom.Table, atom.Dt, atom.Dd, atom.Blockquote, atom.Hr, atom.Details, atom.Summary, atom.Section:
+	case atom.P,
+		atom.Div,
+		atom.Li,
+		atom.Ul,
+		atom.Ol,
+		atom.Tr,
+		atom.Table,
+		atom.Dt,
+		atom.Dd,
+		atom.Blockquote,
+		atom.Hr,
+		atom.Details,
+		atom.Summary,
+		atom.Section:
 		return true
 	}
 	return false
@@ -168,7 +182,21 @@ func isBlock(tag atom.Atom) bool {
 // isPlaceholder reports whether a tag that is never closed is more likely a word in angle brackets.
 func isPlaceholder(tag atom.Atom) bool {
 	switch tag {
-	case atom.Br, atom.B, atom.I, atom.U, atom.A, atom.Em, atom.Strong, atom.Code, atom.Span, atom.Img, atom.Td, atom.Th, atom.Pre, atom.Script, atom.Style:
+	case atom.Br,
+		atom.B,
+		atom.I,
+		atom.U,
+		atom.A,
+		atom.Em,
+		atom.Strong,
+		atom.Code,
+		atom.Span,
+		atom.Img,
+		atom.Td,
+		atom.Th,
+		atom.Pre,
+		atom.Script,
+		atom.Style:
 		return false
 	}
 	return !isBlock(tag) && !isHeading(tag)
@@ -186,7 +214,8 @@ func withoutPointers(text string) string {
 	kept := sentences[:1]
 	for _, sentence := range sentences[1:] {
 		lower := strings.ToLower(sentence)
-		pointer := strings.HasPrefix(lower, "for ") && (strings.Contains(lower, " information") || strings.Contains(lower, " details")) && strings.Contains(lower, "see ")
+		pointer := strings.HasPrefix(lower, "for ") && (strings.Contains(lower, " information") || strings.Contains(lower, " details")) &&
+			strings.Contains(lower, "see ")
 		if !pointer && !strings.HasPrefix(lower, "learn more") && !strings.HasPrefix(lower, "to learn more") {
 			kept = append(kept, sentence)
 		}

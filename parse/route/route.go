@@ -95,7 +95,8 @@ func (t *Table) Rivals(op *catalog.Operation) []string {
 		}
 		spans := wide(segments[0])
 		enter := func(child *node, narrower bool) {
-			if walk(child, segments[1:], narrower); spans {
+			walk(child, segments[1:], narrower)
+			if spans {
 				walk(child, segments, narrower)
 			}
 		}

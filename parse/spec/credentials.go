@@ -26,13 +26,17 @@ func (api *API) adoptCredentialParameters() {
 			})
 			switch {
 			case i >= 0:
-			case p.In == catalog.Header && strings.EqualFold(p.Name, "Authorization"), api.BearerStandsFor(p.Name, p.Description) && p.In != catalog.Path:
+			case p.In == catalog.Header && strings.EqualFold(p.Name, "Authorization"),
+				api.BearerStandsFor(p.Name, p.Description) && p.In != catalog.Path:
 				op.Anonymous = false
 				return true
 			// In a query, a key that few operations take may be their subject and not the caller's own.
 			case namesCredential(p.Name) && (p.In == catalog.Header || p.In == catalog.Query && 2*uses[p.Name] > len(api.Operations)):
 				i = len(api.Schemes)
-				api.Schemes = append(api.Schemes, catalog.Scheme{Name: schemeName(api.Schemes, p.Name), Kind: catalog.APIKey, In: p.In, Key: p.Name})
+				api.Schemes = append(
+					api.Schemes,
+					catalog.Scheme{Name: schemeName(api.Schemes, p.Name), Kind: catalog.APIKey, In: p.In, Key: p.Name},
+				)
 			default:
 				return false
 			}
@@ -52,9 +56,12 @@ func (api *API) BearerStandsFor(name, description string) bool {
 
 func namesCredential(name string) bool {
 	plain := strings.ReplaceAll(naming.Snake(name), "_", "")
-	return slices.ContainsFunc([]string{"apikey", "apitoken", "apisecret", "authtoken", "accesstoken", "privatetoken", "subscriptionkey"}, func(ending string) bool {
-		return strings.HasSuffix(plain, ending)
-	})
+	return slices.ContainsFunc(
+		[]string{"apikey", "apitoken", "apisecret", "authtoken", "accesstoken", "privatetoken", "subscriptionkey"},
+		func(ending string) bool {
+			return strings.HasSuffix(plain, ending)
+		},
+	)
 }
 
 // accept adds a scheme to the operation's security: to every alternative if it is required, and else as one more.

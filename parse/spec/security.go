@@ -63,7 +63,10 @@ func decodeScheme(node *tree.Node) *openapi3.SecurityScheme {
 
 // withoutScopes prunes what we do not need and documents often get wrong.
 func withoutScopes(node tree.Node) *tree.Node {
-	node.Children = slices.DeleteFunc(slices.Clone(node.Children), func(n tree.Node) bool { return n.Key == "scopes" || n.Key == "description" })
+	node.Children = slices.DeleteFunc(
+		slices.Clone(node.Children),
+		func(n tree.Node) bool { return n.Key == "scopes" || n.Key == "description" },
+	)
 	for i, child := range node.Children {
 		node.Children[i] = *withoutScopes(child)
 	}
@@ -74,7 +77,11 @@ func fromKin(source *openapi3.SecurityScheme) (scheme catalog.Scheme, usable boo
 	switch kind, label := strings.ToLower(source.Type), strings.ToLower(source.Scheme); {
 	case kind == "apikey":
 		in := catalog.Location(strings.ToLower(source.In))
-		return catalog.Scheme{Kind: catalog.APIKey, In: in, Key: source.Name}, in == catalog.Query && source.Name != "" && source.Name == prose.Line(source.Name) || (in == catalog.Header || in == catalog.Cookie) && isToken(source.Name)
+		scheme = catalog.Scheme{Kind: catalog.APIKey, In: in, Key: source.Name}
+		if in == catalog.Query {
+			return scheme, source.Name != "" && source.Name == prose.Line(source.Name)
+		}
+		return scheme, (in == catalog.Header || in == catalog.Cookie) && isToken(source.Name)
 	case kind == "http" && label == "basic":
 		return catalog.Scheme{Kind: catalog.Basic}, true
 	case kind == "http" && (label == "bearer" || !isToken(label)):

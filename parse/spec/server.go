@@ -17,7 +17,8 @@ import (
 func (r *reader) server(levels ...*tree.Node) string {
 	var candidates []string
 	for _, level := range levels {
-		if candidates = r.servers(level); candidates != nil {
+		candidates = r.servers(level)
+		if candidates != nil {
 			break
 		}
 	}
@@ -59,7 +60,8 @@ func (r *reader) swaggerServers(level *tree.Node) (candidates []string) {
 	if host == "" {
 		return []string{r.absolute(path)}
 	}
-	if host = strings.TrimSuffix(host, "/"); strings.Contains(host, "://") {
+	host = strings.TrimSuffix(host, "/")
+	if strings.Contains(host, "://") {
 		return []string{r.absolute(host + path)}
 	}
 	for _, scheme := range level.Get("schemes").Strings() {

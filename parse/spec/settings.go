@@ -38,7 +38,8 @@ func (r *reader) settings(root, item, operation *tree.Node) (s Settings) {
 	theirs := operation.Get("x-speakeasy-mcp")
 	s.Name, s.Title, s.Description = theirs.Get("name").String(), theirs.Get("title").String(), theirs.Get("description").String()
 	s.Destructive = theirs.Get("destructiveHint").True()
-	if s.Changes = s.Destructive || theirs.Get("readOnlyHint").False(); !s.Changes && theirs.Get("readOnlyHint").True() {
+	s.Changes = s.Destructive || theirs.Get("readOnlyHint").False()
+	if !s.Changes && theirs.Get("readOnlyHint").True() {
 		s.Effect = catalog.Read
 	}
 
@@ -71,11 +72,13 @@ func (r *reader) setting(s *Settings, member *tree.Node) {
 			s.Resource = member
 		}
 	case "effect":
-		if s.Effect = catalog.Effect(member.Text); !slices.Contains(catalog.Effects(), s.Effect) {
+		s.Effect = catalog.Effect(member.Text)
+		if !slices.Contains(catalog.Effects(), s.Effect) {
 			r.Problems.Fail(member.Errorf("x-mcp's effect must be read, write or irreversible, not %s", member.JSON()))
 		}
 	case "fixed":
-		if s.Fixed = member; !member.Is(tree.Object) {
+		s.Fixed = member
+		if !member.Is(tree.Object) {
 			r.Problems.Fail(member.Errorf("x-mcp's fixed must be an object of argument values"))
 		}
 	default:

@@ -79,8 +79,15 @@ func Read(d *load.Document) (*API, error) {
 	r := reader{Document: d, swagger: major == "2"}
 	info := d.Optional(root.Get("info"))
 	api := &API{
-		Title: r.text(info.Get("title")), Version: info.Get("version").String(), Description: r.text(cmp.Or(info.Get("summary"), info.Get("description"))),
-		StrictRefs: version.Text >= "3.1", Tags: map[string]string{}, Settings: d.Optional(root.Get("x-mcp")), Server: r.server(root),
+		Title: r.text(
+			info.Get("title"),
+		),
+		Version:     info.Get("version").String(),
+		Description: r.text(cmp.Or(info.Get("summary"), info.Get("description"))),
+		StrictRefs:  version.Text >= "3.1",
+		Tags:        map[string]string{},
+		Settings:    d.Optional(root.Get("x-mcp")),
+		Server:      r.server(root),
 	}
 	for tag := range d.Optional(root.Get("tags")).Items {
 		api.Tags[tag.Get("name").String()] = r.text(tag.Get("description"))
@@ -123,11 +130,18 @@ func (r *reader) text(n *tree.Node) string { return r.Optional(n).String() }
 func (r *reader) operation(method, path string, item, member *tree.Node) *Operation {
 	op := &Operation{Node: member, Method: method, Path: "/" + strings.TrimPrefix(strings.TrimSpace(path), "/")}
 	node, err := r.Resolve(member)
-	if op.Settings = r.settings(r.Root, item, cmp.Or(node, member)); err != nil {
+	op.Settings = r.settings(r.Root, item, cmp.Or(node, member))
+	if err != nil {
 		op.Err = err
 		return op
 	}
-	op.Node, op.ID, op.Tags, op.Deprecated = node, node.Get("operationId").String(), node.Get("tags").Strings(), node.Get("deprecated").True()
+	op.Node, op.ID, op.Tags, op.Deprecated = node, node.Get(
+		"operationId",
+	).String(), node.Get(
+		"tags",
+	).Strings(), node.Get(
+		"deprecated",
+	).True()
 	op.Summary, op.Description = r.text(node.Get("summary")), r.text(node.Get("description"))
 	if op.Summary == "" && op.Description == "" {
 		op.Description, op.Borrowed = r.text(cmp.Or(item.Get("summary"), item.Get("description"))), true
@@ -135,7 +149,8 @@ func (r *reader) operation(method, path string, item, member *tree.Node) *Operat
 	op.Server = r.server(node, item, r.Root)
 	op.Security, op.Anonymous = r.security(cmp.Or(node.Get("security"), r.Root.Get("security")))
 	op.Reply = r.reply(node)
-	if op.Err = r.request(op, item, node); !isToken(method) {
+	op.Err = r.request(op, item, node)
+	if !isToken(method) {
 		op.Err = member.Errorf("%q is not an HTTP method", method)
 	}
 	return op

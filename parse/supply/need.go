@@ -18,7 +18,10 @@ type need struct {
 }
 
 func isIDWord(word string) bool {
-	return slices.Contains([]string{"id", "gid", "sid", "uid", "uuid", "guid", "uri", "arn", "sha", "number", "index", "slug", "key", "identifier", "ts"}, word)
+	return slices.Contains([]string{
+		"id", "gid", "sid", "uid", "uuid", "guid", "uri", "arn", "sha", "number", "index", "slug", "key",
+		"identifier", "ts",
+	}, word)
 }
 
 func singulars(text string) []string {
@@ -45,7 +48,8 @@ func shape(route string) string {
 	var out strings.Builder
 	for rest := route; rest != ""; {
 		literal, after, found := strings.Cut(rest, "{")
-		if out.WriteString(literal); found {
+		out.WriteString(literal)
+		if found {
 			out.WriteString("{}")
 		}
 		_, rest, _ = strings.Cut(after, "}")
@@ -80,7 +84,8 @@ func needOf(op *catalog.Operation, a *catalog.Argument) (need, bool) {
 		return n, false
 	}
 	last := words[len(words)-1]
-	byName := isIDWord(last) && (a.In == catalog.Path || last != "number" && last != "key" && last != "index" && (last != "uri" || len(words) == 1))
+	byName := isIDWord(last) &&
+		(a.In == catalog.Path || last != "number" && last != "key" && last != "index" && (last != "uri" || len(words) == 1))
 	if byName {
 		words = words[:len(words)-1]
 	}
@@ -91,7 +96,8 @@ func needOf(op *catalog.Operation, a *catalog.Argument) (need, bool) {
 		if !strings.HasSuffix(n.collection, "{}") {
 			// Stripe's /customers/{customer} is an id, but GitHub's /repos/{owner} is a name.
 			holder := names(lastNoun(n.collection))
-			byName = byName || len(holder) > 0 && last == holder[len(holder)-1] && !slices.Contains([]string{"org", "user", "repo", "namespace"}, last)
+			byName = byName ||
+				len(holder) > 0 && last == holder[len(holder)-1] && !slices.Contains([]string{"org", "user", "repo", "namespace"}, last)
 			n.things = append(n.things, holder...)
 		}
 	}
@@ -109,6 +115,7 @@ func needOf(op *catalog.Operation, a *catalog.Argument) (need, bool) {
 		n.things = names(lastNoun(shape(op.Route())))
 	}
 	// A required word with no more said of it, like Slack's channel, is an id if some operation lists such things.
-	bare := a.In != catalog.Path && len(words) == 1 && gjson.Get(a.Schema, "type").Str == "string" && strings.HasPrefix(strings.ToLower(gjson.Get(a.Schema, "description").Str), last)
+	bare := a.In != catalog.Path && len(words) == 1 && gjson.Get(a.Schema, "type").Str == "string" &&
+		strings.HasPrefix(strings.ToLower(gjson.Get(a.Schema, "description").Str), last)
 	return n, (byName || byWords || bare) && n.things != nil
 }

@@ -28,7 +28,7 @@ const (
 	collection = 70  // the GET of the path before the id
 	searched   = 55  // a search that finds the thing
 	listed     = 35  // a list of the thing, by its path
-	held       = 22  // a reply with a list of the thing
+	inReply    = 22  // a reply with a list of the thing
 	created    = 15  // the POST to the path before the id
 	neighbour  = 4   // more, within one toolset
 	outOfReach = 32  // less, for one that is deprecated or only for administrators
@@ -57,7 +57,13 @@ type market struct {
 
 // Link sets the Suppliers of every argument that takes an id.
 func Link(tools []Tool) {
-	m := market{tools: tools, needs: make([][]need, len(tools)), byRoute: map[string]int{}, byThing: map[string][]offer{}, links: map[string][]int{}}
+	m := market{
+		tools:   tools,
+		needs:   make([][]need, len(tools)),
+		byRoute: map[string]int{},
+		byThing: map[string][]offer{},
+		links:   map[string][]int{},
+	}
 	for i, t := range tools {
 		m.needs[i], m.byRoute[t.Method+shape(t.Route())] = needs(t.Operation), i
 		for _, link := range t.Source.Reply.Links {
@@ -104,6 +110,8 @@ func (m *market) offers(i int) map[string]int {
 	noun := slices.DeleteFunc(lastNoun(route), func(word string) bool {
 		return slices.Contains([]string{"list", "search", "find", "all", "get", "lookup"}, word)
 	})
+	held := rows(t.Reply, "", 0, nil)
+	lists := t.Reply == nil || held != nil || slices.Contains(words, "list") || strings.HasSuffix(route, "/me")
 	if searches {
 		give(names(noun), searched+5)
 		if len(noun) == 0 {
@@ -116,14 +124,14 @@ func (m *market) offers(i int) map[string]int {
 		for _, word := range words {
 			give([]string{word}, searched-12)
 		}
-	} else if !strings.HasSuffix(route, "{}") && (t.Reply == nil || len(rows(t.Reply, "", 0, nil)) > 0 || slices.Contains(words, "list") || strings.HasSuffix(route, "/me")) {
+	} else if lists && !strings.HasSuffix(route, "{}") {
 		give(names(noun), listed)
 	}
-	for _, name := range rows(t.Reply, "", 0, nil) {
+	for _, name := range held {
 		if things := names(slices.DeleteFunc(singulars(name), isTypeWord)); searches {
 			give(things, searched-5)
 		} else {
-			give(things, held)
+			give(things, inReply)
 		}
 	}
 	if strings.HasSuffix(route, "/me") || strings.HasSuffix(route, "/user") {
@@ -133,7 +141,11 @@ func (m *market) offers(i int) map[string]int {
 }
 
 func isTypeWord(word string) bool {
-	return slices.Contains([]string{"object", "simple", "simplified", "compact", "response", "summary", "full", "base", "minimal", "dto", "model", "result", "obj"}, word) || strings.Trim(word, "0123456789") == ""
+	return slices.Contains([]string{
+		"object", "simple", "simplified", "compact", "response", "summary", "full", "base", "minimal", "dto",
+		"model", "result", "obj",
+	}, word) ||
+		strings.Trim(word, "0123456789") == ""
 }
 
 // rows appends the names, by property and by schema, of the lists near the top of a reply.
@@ -144,7 +156,8 @@ func rows(s *schema.Schema, name string, depth int, found []string) []string {
 	}
 	for _, alternative := range s.Alternatives() {
 		if alternative.Items != nil {
-			if found = append(found, name); alternative.Items.Ref != nil {
+			found = append(found, name)
+			if alternative.Items.Ref != nil {
 				found = append(found, alternative.Items.Ref.Name)
 			}
 		}
@@ -165,8 +178,10 @@ func (m *market) unmet(supplier int, customer *catalog.Operation) (count int) {
 	t := m.tools[supplier]
 	for i := range t.Arguments {
 		a := &t.Arguments[i]
-		isID := a.In == catalog.Path && !strings.Contains(a.Schema, `"enum":`) || slices.ContainsFunc(m.needs[supplier], func(n need) bool { return n.argument == a })
-		shared := customer != nil && slices.ContainsFunc(customer.Arguments, func(own catalog.Argument) bool { return own.Name == a.Name && own.Name != "id" })
+		isID := a.In == catalog.Path && !strings.Contains(a.Schema, `"enum":`) ||
+			slices.ContainsFunc(m.needs[supplier], func(n need) bool { return n.argument == a })
+		shared := customer != nil &&
+			slices.ContainsFunc(customer.Arguments, func(own catalog.Argument) bool { return own.Name == a.Name && own.Name != "id" })
 		if t.Needs(a) && isID && !shared {
 			count++
 		}

@@ -37,7 +37,8 @@ func (f *File) parseJSON(content []byte, text string) (malformed bool, err error
 		case '[':
 			node.Kind, node.Text, opened = Array, "", append(opened, len(pending))
 		case '"':
-			if node.Kind, node.Text = String, node.Text[1:len(node.Text)-1]; bytes.IndexByte(tokens.Value, '\\') >= 0 {
+			node.Kind, node.Text = String, node.Text[1:len(node.Text)-1]
+			if bytes.IndexByte(tokens.Value, '\\') >= 0 {
 				node.Text = string(tokens.String())
 			}
 			if tokens.IsKey {
@@ -55,7 +56,8 @@ func (f *File) parseJSON(content []byte, text string) (malformed bool, err error
 			node.column = int32(keyAt)
 		}
 		pending, key, keyAt = append(pending, node), "", -1
-		if count++; count > MaxValues {
+		count++
+		if count > MaxValues {
 			return false, &Error{Position{File: f.Name}, tooMany()}
 		}
 		if len(opened) > MaxDepth {

@@ -40,7 +40,8 @@ func Parse(name string, location *url.URL, content []byte) (*File, error) {
 	malformed, err := f.parseJSON(content, text)
 	// YAML has braces too, and takes JSON with trailing commas.
 	if malformed {
-		if f.Repeats = nil; f.parseYAML(content) == nil {
+		f.Repeats = nil
+		if f.parseYAML(content) == nil {
 			return f, nil
 		}
 	}

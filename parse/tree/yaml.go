@@ -119,7 +119,8 @@ func (b *yamlBuilder) members(source *yaml.Node, depth int) ([]Node, error) {
 			}
 			continue
 		}
-		if member.Key = pair[0].Value; pair[0].Kind == yaml.AliasNode {
+		member.Key = pair[0].Value
+		if pair[0].Kind == yaml.AliasNode {
 			member.Key = key.Text
 		}
 		member.line, member.column = int32(pair[0].Line), int32(pair[0].Column)

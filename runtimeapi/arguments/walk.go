@@ -145,7 +145,8 @@ func (w *walker) union(s *schema.Schema, value gjson.Result) (gjson.Result, bool
 	for _, repair := range slices.Compact([]bool{false, w.repair}) {
 		closest = nil
 		for _, branch := range s.AnyOf {
-			if w.trials--; w.trials < 0 || w.unions > maxDepth {
+			w.trials--
+			if w.trials < 0 || w.unions > maxDepth {
 				return value, true
 			}
 			trial := walker{patterns: w.patterns, repair: repair, trials: w.trials, unions: w.unions + 1, path: w.path}
@@ -203,7 +204,8 @@ func isNull(s *schema.Schema, value gjson.Result) bool {
 func admitsString(s *schema.Schema) bool { return admitsType(s, `""`) }
 
 func admitsType(s *schema.Schema, value string) bool {
-	if s = s.Resolved(); s.AnyOf == nil {
+	s = s.Resolved()
+	if s.AnyOf == nil {
 		return s.Type.Admits(value)
 	}
 	types := s.Types()

@@ -80,8 +80,10 @@ func (o *Operation) Paged() bool {
 
 // Searches reports whether the operation finds things by name.
 func (o *Operation) Searches() bool {
-	return strings.Contains(o.Name, "search") || strings.Contains(strings.ToLower(o.Path), "search") || strings.Contains(o.Name, "typeahead") ||
-		o.Effect == Read && slices.ContainsFunc(o.Arguments, func(a Argument) bool { return a.Required && (a.Name == "q" || a.Name == "query") })
+	return strings.Contains(o.Name, "search") || strings.Contains(strings.ToLower(o.Path), "search") ||
+		strings.Contains(o.Name, "typeahead") ||
+		o.Effect == Read &&
+			slices.ContainsFunc(o.Arguments, func(a Argument) bool { return a.Required && (a.Name == "q" || a.Name == "query") })
 }
 
 // Location is the part of a request that carries an argument.

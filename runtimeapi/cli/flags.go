@@ -35,7 +35,11 @@ func NewSettings(options runtimeapi.Options) *Settings {
 	number := func(value *int, name, usage string) { f.IntVar(value, name, *value, usage) }
 
 	text(&o.BaseURL, "base-url", "the API's `URL`; with no path, it keeps the document's")
-	text((*string)(&o.Mode), "mode", fmt.Sprintf("`mode`: direct, search, or auto for search above %d operations", runtimeapi.MostDirectTools))
+	text(
+		(*string)(&o.Mode),
+		"mode",
+		fmt.Sprintf("`mode`: direct, search, or auto for search above %d operations", runtimeapi.MostDirectTools),
+	)
 	list(&o.Toolsets, "toolsets", "serve only the toolsets with these `names`")
 	f.BoolVar(&o.ReadOnly, "read-only", o.ReadOnly, "serve only operations that change nothing")
 	text((*string)(&o.Confirm), "confirm", "`when` to ask before an irreversible call: auto, require or off")
@@ -104,7 +108,8 @@ func (s *Settings) resolve(c *catalog.Catalog) (runtimeapi.Options, error) {
 		faults = append(faults, fmt.Errorf("--log must be auto, on or off, not %q", s.log))
 	}
 	o.LogCalls = s.log == "on" || s.log == "auto" && (o.LogCalls || s.listening.Address != "")
-	if o.Headers = o.Headers.Clone(); o.Headers == nil {
+	o.Headers = o.Headers.Clone()
+	if o.Headers == nil {
 		o.Headers = http.Header{}
 	}
 	for _, header := range s.headers {

@@ -32,7 +32,10 @@ func newGrant(scheme catalog.Scheme, value string) Grant {
 	case catalog.APIKey:
 		// A key such as "token abc" is echoed without its label.
 		bare := value[strings.LastIndexByte(value, ' ')+1:]
-		return Grant{Secrets: secret.New(slices.Compact([]string{value, bare})...), attachments: []attachment{{scheme.In, scheme.Key, value}}}
+		return Grant{
+			Secrets:     secret.New(slices.Compact([]string{value, bare})...),
+			attachments: []attachment{{scheme.In, scheme.Key, value}},
+		}
 	case catalog.Basic:
 		user, password, _ := strings.Cut(value, ":")
 		secrets := []string{user + ":" + password, password}
@@ -55,7 +58,11 @@ func authorization(label, value string, secrets ...string) Grant {
 }
 
 func (g Grant) with(other Grant) Grant {
-	return Grant{slices.Concat(g.Secrets, other.Secrets), slices.Concat(g.attachments, other.attachments), slices.Concat(g.issued, other.issued)}
+	return Grant{
+		slices.Concat(g.Secrets, other.Secrets),
+		slices.Concat(g.attachments, other.attachments),
+		slices.Concat(g.issued, other.issued),
+	}
 }
 
 // Apply attaches the credentials to a request, whose URL and header it edits.

@@ -23,7 +23,8 @@ func (e *Environment) Secret(name string) string {
 	}
 	if file != "" {
 		content, err := os.ReadFile(file)
-		if value = strings.TrimPrefix(string(content), "\ufeff"); err != nil {
+		value = strings.TrimPrefix(string(content), "\ufeff")
+		if err != nil {
 			e.fail("%s_FILE: %w", name, err)
 		} else if strings.TrimSpace(value) == "" {
 			e.fail("%s_FILE: %s is empty", name, file)

@@ -81,7 +81,11 @@ func (c *oauthClient) grant(ctx context.Context, server *url.URL, scopes []strin
 }
 
 func (c *oauthClient) refresh(ctx context.Context, client clientcredentials.Config) (*oauth2.Token, error) {
-	config := oauth2.Config{ClientID: client.ClientID, ClientSecret: client.ClientSecret, Endpoint: oauth2.Endpoint{TokenURL: client.TokenURL}}
+	config := oauth2.Config{
+		ClientID:     client.ClientID,
+		ClientSecret: client.ClientSecret,
+		Endpoint:     oauth2.Endpoint{TokenURL: client.TokenURL},
+	}
 	token, err := config.TokenSource(ctx, &oauth2.Token{RefreshToken: c.refreshToken}).Token()
 	if err != nil {
 		return nil, hidden(err, client.ClientSecret, c.refreshToken)

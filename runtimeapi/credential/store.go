@@ -74,11 +74,11 @@ func NewStore(config Config) (*Store, error) {
 
 // harmless reports whether a header's name says that its value is no secret.
 func harmless(name string) bool {
-	has := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToLower(name), word) })
+	has := func(words string) bool {
+		return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(strings.ToLower(name), word) })
 	}
-	return !has("auth", "key", "token", "secret", "cookie", "pass", "sig", "session") &&
-		has("version", "accept", "agent", "language", "content", "prefer", "beta", "tenant", "account", "org", "project", "workspace", "region", "id")
+	return !has("auth key token secret cookie pass sig session") &&
+		has("version accept agent language content prefer beta tenant account org project workspace region id")
 }
 
 func (s *Store) remember(secrets secret.Set) {
@@ -196,34 +196,8 @@ func (s *Store) checkTransport(server *url.URL) error {
 	if s.config.PlainHTTP || Confidential(server) {
 		return nil
 	}
-	return fmt.Errorf("the document's server %s is plain HTTP, so it gets no credential; the operator can name it, or its https address, with --base-url", server.Host)
-}
-
-// Advice says what the operator can do about a 401 from op.
-func (s *Store) Advice(op *catalog.Operation) string {
-	c := s.config.Catalog
-	if op.Anonymous {
-		return "The document says that this operation takes no credential, so none was sent."
-	}
-	variables := func(r catalog.Requirement) string {
-		names := make([]string, len(r.Schemes))
-		for i, scheme := range r.Schemes {
-			names[i] = c.SchemeVariable(scheme)
-		}
-		return strings.Join(names, " and ")
-	}
-	if used, found := s.configured(op); found {
-		return "The API refused the credential. Ask the user to check " + variables(used) + " in this server's environment."
-	}
-	var options []string
-	for _, requirement := range s.alternatives(op) {
-		options = append(options, variables(requirement))
-	}
-	if s.bearer.attachments != nil {
-		return "The API refused the credential. Ask the user to check " + strings.Join(append([]string{c.Variable("token")}, options...), ", or set ") + " in this server's environment."
-	}
-	if options == nil {
-		options = []string{c.Variable("token")}
-	}
-	return "No credential is configured. Ask the user to set " + strings.Join(options, ", or ") + " in this server's environment."
+	return fmt.Errorf(
+		"the document's server %s is plain HTTP, so it gets no credential; the operator can name it, or its https address, with --base-url",
+		server.Host,
+	)
 }

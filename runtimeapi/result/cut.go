@@ -27,7 +27,8 @@ func findSeries(data gjson.Result) series {
 		var key, largest gjson.Result
 		count := 0
 		for k, member := range found.value.All() {
-			if count++; count > 1 && found.value.IsArray() {
+			count++
+			if count > 1 && found.value.IsArray() {
 				return found
 			}
 			if weight(member) > weight(largest) {
@@ -107,7 +108,8 @@ func (w *window) slice(value gjson.Result, path []string, skip, room int) (part 
 	}
 	out, full := []byte(value.Raw[:1]), false
 	for key, element := range value.All() {
-		if total++; total <= skip || full {
+		total++
+		if total <= skip || full {
 			continue
 		}
 		label, text := "", element.Raw
@@ -115,7 +117,8 @@ func (w *window) slice(value gjson.Result, path []string, skip, room int) (part 
 			label = key.Raw + ":"
 		}
 		if left := room - len(out) - len(label) - 2; len(text) > left {
-			if full = true; shown > 0 {
+			full = true
+			if shown > 0 {
 				continue
 			}
 			text = w.shrink(element, append(slices.Clip(path), key.String()), left, nil)
@@ -132,10 +135,12 @@ func sliceText(text string, skip, room int) (part string, shown, total int) {
 		if total == skip {
 			start = offset
 		}
-		if total++; total <= skip || end < len(text) {
+		total++
+		if total <= skip || end < len(text) {
 			continue
 		}
-		if size += quotedSize(r); size > room && shown > 0 {
+		size += quotedSize(r)
+		if size > room && shown > 0 {
 			end = offset
 		} else {
 			shown++
@@ -194,7 +199,10 @@ func (w *window) shrinkMembers(value gjson.Result, path []string, room int, keep
 	for _, m := range members {
 		room -= len(m.key.Raw) + len(":,")
 	}
-	bySize := slices.SortedStableFunc(slices.Values(members), func(a, b *member) int { return cmp.Compare(len(a.value.Raw), len(b.value.Raw)) })
+	bySize := slices.SortedStableFunc(
+		slices.Values(members),
+		func(a, b *member) int { return cmp.Compare(len(a.value.Raw), len(b.value.Raw)) },
+	)
 	for i, m := range bySize {
 		var below []string
 		if len(keep) > 0 && m.key.String() == keep[0] {
@@ -206,7 +214,8 @@ func (w *window) shrinkMembers(value gjson.Result, path []string, room int, keep
 
 	out := []byte(value.Raw[:1])
 	for _, m := range members {
-		if out = rawjson.AppendComma(out); value.IsObject() {
+		out = rawjson.AppendComma(out)
+		if value.IsObject() {
 			out = append(append(out, m.key.Raw...), ':')
 		}
 		out = append(out, m.value.Raw...)

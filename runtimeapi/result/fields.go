@@ -44,7 +44,7 @@ func selectFields(data string, paths []string) (selected string, unmatched []str
 
 func (s *selection) value(value gjson.Result, selectors []selector) {
 	switch {
-	case slices.ContainsFunc(selectors, func(sel selector) bool { return sel.rest == "" }), value.Raw == "[]", value.Raw == "null":
+	case endsHere(selectors), value.Raw == "[]", value.Raw == "null":
 		// An empty list or a null gives no reason to doubt a path through it.
 		for _, sel := range selectors {
 			s.matched[sel.index] = true
@@ -56,7 +56,7 @@ func (s *selection) value(value gjson.Result, selectors []selector) {
 		s.out = append(s.out, '{')
 		for key, member := range value.All() {
 			below := step(selectors, key.Str)
-			if below != nil && (member.Type == gjson.JSON || member.Type == gjson.Null || slices.ContainsFunc(below, func(sel selector) bool { return sel.rest == "" })) {
+			if below != nil && (member.Type == gjson.JSON || member.Type == gjson.Null || endsHere(below)) {
 				s.out = append(append(rawjson.AppendComma(s.out), key.Raw...), ':')
 				s.value(member, below)
 			}
@@ -98,4 +98,8 @@ func step(selectors []selector, key string) (below []selector) {
 		}
 	}
 	return below
+}
+
+func endsHere(selectors []selector) bool {
+	return slices.ContainsFunc(selectors, func(sel selector) bool { return sel.rest == "" })
 }

@@ -13,7 +13,8 @@ import (
 func (c *Call) headers(r *Result, paged bool) string {
 	var shown rawjson.Object
 	for name, values := range r.Header {
-		if actionable(name, values[0]) || name == "Link" && !paged && nextLink(values) != "" || slices.Contains(c.Operation.Headers, name) ||
+		if actionable(name, values[0]) || name == "Link" && !paged && nextLink(values) != "" ||
+			slices.Contains(c.Operation.Headers, name) ||
 			r.Data == "" && r.Blob == nil && describesBody(c.Operation.Method, name) {
 			shown = append(shown, rawjson.Member{Key: strings.ToLower(name), Value: rawjson.Quote(strings.Join(values, ", "))})
 		}
@@ -28,7 +29,8 @@ func (c *Call) headers(r *Result, paged bool) string {
 func actionable(name, value string) bool {
 	switch name {
 	case "Location", "Content-Location", "Operation-Location", "Azure-Asyncoperation", "Etag", "Retry-After",
-		"Content-Range", "Content-Disposition", "X-Total-Count", "X-Total", "X-Next-Page", "Deprecation", "Sunset":
+		"Content-Range", "Content-Disposition", "X-Total-Count", "X-Total", "X-Next-Page", "Deprecation",
+		"Sunset":
 		return value != ""
 	case "X-Ratelimit-Remaining", "Ratelimit-Remaining":
 		return len(value) == 1 // fewer than ten calls are left

@@ -109,7 +109,8 @@ func pagingFields(object gjson.Result, fields map[string]gjson.Result) map[strin
 	for key, value := range object.All() {
 		name := plainName(key.Str)
 		switch name {
-		case "meta", "metadata", "responsemetadata", "pagination", "paging", "pageinfo", "page", "pages", "links", "cursor", "cursors", "nextpage", "next":
+		case "meta", "metadata", "responsemetadata", "pagination", "paging", "pageinfo", "page", "pages", "links",
+			"cursor", "cursors", "nextpage", "next":
 			if value.IsObject() {
 				if strings.HasPrefix(name, "next") {
 					fields["next"] = firstText(value, "href", "uri", "url", "link")
@@ -161,14 +162,29 @@ func (c *Call) fromBody(data gjson.Result) rawjson.Object {
 		case "":
 			continue
 		case catalog.Cursor:
-			names = append(names, "nextcursor", "nextpagetoken", "nexttoken", "nextmarker", "nextpage", "next", "endcursor", "continuationtoken", own, "lastid")
+			names = append(
+				names,
+				"nextcursor",
+				"nextpagetoken",
+				"nexttoken",
+				"nextmarker",
+				"nextpage",
+				"next",
+				"endcursor",
+				"continuationtoken",
+				own,
+				"lastid",
+			)
 		}
 		for _, name := range names {
 			if value := fields[name]; (value.Str != "" || value.Num != 0) && (name != "lastid" || hasMore) {
 				return c.again().With(argument.Name, rawjson.Quote(rawjson.Text(value)))
 			}
 		}
-		if ids := fields["data"].Get("#.id").Array(); hasMore && len(ids) > 0 && strings.HasSuffix(own, "after") && c.Values.Get("ending_before") == "" {
+		if ids := fields["data"].Get(
+			"#.id",
+		).Array(); hasMore && len(ids) > 0 && strings.HasSuffix(own, "after") &&
+			c.Values.Get("ending_before") == "" {
 			return c.again().With(argument.Name, rawjson.Quote(rawjson.Text(ids[len(ids)-1])))
 		}
 	}

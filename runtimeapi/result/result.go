@@ -43,7 +43,8 @@ func Decode(reply *send.Reply, expectJSON bool, secrets secret.Set) *Result {
 	}
 	for name, values := range r.Header {
 		for i := range values {
-			if values[i], _ = secrets.Hide(values[i]); name != "Set-Cookie" && strings.Contains(values[i], secret.Mask) {
+			values[i], _ = secrets.Hide(values[i])
+			if name != "Set-Cookie" && strings.Contains(values[i], secret.Mask) {
 				masked = true
 			}
 		}

@@ -35,7 +35,8 @@ func event(block string) string {
 	var data []string
 	for line := range strings.SplitSeq(block, "\n") {
 		field, value, _ := strings.Cut(line, ":")
-		switch value = strings.TrimPrefix(value, " "); field {
+		value = strings.TrimPrefix(value, " ")
+		switch field {
 		case "event":
 			name = rawjson.Quote(value)
 		case "id":
@@ -47,5 +48,9 @@ func event(block string) string {
 	if data == nil && name == "" {
 		return ""
 	}
-	return rawjson.Object{{Key: "event", Value: name}, {Key: "id", Value: id}, {Key: "data", Value: jsonOrString(strings.Join(data, "\n"), false)}}.String()
+	return rawjson.Object{
+		{Key: "event", Value: name},
+		{Key: "id", Value: id},
+		{Key: "data", Value: jsonOrString(strings.Join(data, "\n"), false)},
+	}.String()
 }

@@ -71,7 +71,8 @@ func (d *Decoder) keyword(s *Schema, keyword string, value gjson.Result) {
 			s.Required = append(s.Required, name.Str)
 		}
 	case "additionalProperties":
-		if s.Closed = value.Type == gjson.False; !s.Closed {
+		s.Closed = value.Type == gjson.False
+		if !s.Closed {
 			s.Additional = d.decode(value)
 		}
 	case "anyOf":
@@ -93,7 +94,11 @@ func (d *Decoder) definition(name string) *Definition {
 	defer d.mu.Unlock()
 	if d.definitions[name] == nil {
 		d.definitions[name] = &Definition{Name: name, Schema: sync.OnceValue(func() *Schema {
-			i, _ := slices.BinarySearchFunc(d.texts, name, func(d catalog.Definition, name string) int { return strings.Compare(d.Name, name) })
+			i, _ := slices.BinarySearchFunc(
+				d.texts,
+				name,
+				func(d catalog.Definition, name string) int { return strings.Compare(d.Name, name) },
+			)
 			return d.Decode(d.texts[i].Schema)
 		})}
 	}

@@ -191,7 +191,8 @@ func (s *Schema) Types() []Type {
 
 // AdmitsNull reports whether null is a value of s.
 func (s *Schema) AdmitsNull() bool {
-	if s = s.Resolved(); s.Nullable || s.Type != "" {
+	s = s.Resolved()
+	if s.Nullable || s.Type != "" {
 		return s.Nullable || s.Type == Null
 	}
 	return slices.ContainsFunc(s.Alternatives(), func(a *Schema) bool {

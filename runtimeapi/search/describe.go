@@ -15,18 +15,38 @@ const mostPrunedShown = 30
 
 // Describe returns a whole tool as JSON or, given a path, that part of whole, its unpruned arguments.
 func Describe(c *catalog.Catalog, op *catalog.Operation, whole *schema.Schema, presenter tool.Presenter, path string) (string, error) {
-	if path = strings.ReplaceAll(path, "[]", ""); path != "" {
+	path = strings.ReplaceAll(path, "[]", "")
+	if path != "" {
 		part := whole.At(path)
 		if part == nil {
-			return "", fmt.Errorf("%s has no argument at %q; a path is property names joined by dots, as listed under pruned", op.Name, wording.Clip(path, 200))
+			return "", fmt.Errorf(
+				"%s has no argument at %q; a path is property names joined by dots, as listed under pruned",
+				op.Name,
+				wording.Clip(path, 200),
+			)
 		}
 		fitted := schema.Fit([]*schema.Schema{part}, schema.MaxBytes)[0]
-		return rawjson.Object{text("name", op.Name), text("path", path), {Key: "schema", Value: fitted.Text}, pruned(fitted.OpenedBelow(path))}.String(), nil
+		return rawjson.Object{
+			text("name", op.Name),
+			text("path", path),
+			{Key: "schema", Value: fitted.Text},
+			pruned(fitted.OpenedBelow(path)),
+		}.String(), nil
 	}
 	input, opened := presenter.Input(op)
-	return append(heading(op),
-		text("call", Door(c, op.Effect)), text("title", op.Title), text("toolset", op.Toolset), text("description", op.Description),
-		rawjson.Member{Key: "inputSchema", Value: input}, pruned(opened), suppliers(op, presenter), rawjson.Member{Key: "outputSchema", Value: tool.Output(op)},
+	return append(
+		heading(op),
+		text("call", Door(c, op.Effect)),
+		text("title", op.Title),
+		text("toolset", op.Toolset),
+		text("description", op.Description),
+		rawjson.Member{
+			Key:   "inputSchema",
+			Value: input,
+		},
+		pruned(opened),
+		suppliers(op, presenter),
+		rawjson.Member{Key: "outputSchema", Value: tool.Output(op)},
 	).String(), nil
 }
 

@@ -38,7 +38,8 @@ func New(values ...string) Set {
 		// Inside a longer text, base64 spells a value in one of three ways.
 		for offset := range 3 {
 			whole := value[offset:]
-			if whole = whole[:len(whole)/3*3]; len(whole) >= 6 {
+			whole = whole[:len(whole)/3*3]
+			if len(whole) >= 6 {
 				set = append(set, newForm(base64.StdEncoding.EncodeToString([]byte(whole))))
 			}
 		}

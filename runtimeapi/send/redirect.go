@@ -29,8 +29,11 @@ func (s *Sender) follow(request *http.Request, plan Plan) (*Reply, error) {
 		case !plan.Read && reply.Status == http.StatusSeeOther:
 			return s.seeOther(request, target, reply, plan), nil
 		case !plan.Read && (reply.Status < http.StatusSeeOther || !sameOrigin(origin, target)):
-			return nil, fmt.Errorf("the API answered %d and pointed to %s. A write is not redirected, and it may or may not have taken effect: check with a read. If the API has moved, the operator can set --base-url",
-				reply.Status, reply.Header.Get("Location"))
+			return nil, fmt.Errorf(
+				"the API answered %d and pointed to %s. A write is not redirected, and it may or may not have taken effect: check with a read. If the API has moved, the operator can set --base-url",
+				reply.Status,
+				reply.Header.Get("Location"),
+			)
 		case sameOrigin(request.URL, target):
 			request = redirected(request, target, reply.Status)
 		case s.allowed(target) && !leaks && (request.ContentLength == 0 || reply.Status == http.StatusSeeOther):

@@ -179,5 +179,9 @@ func (f *connectionFault) Error() string {
 	case f.read:
 		return fmt.Sprintf("no whole answer came from %s: %v. This call changes nothing, so it can be tried again", f.host, f.cause)
 	}
-	return fmt.Sprintf("no answer came from %s: %v. The outcome is unknown: check with a read whether it took effect before you repeat it", f.host, f.cause)
+	return fmt.Sprintf(
+		"no answer came from %s: %v. The outcome is unknown: check with a read whether it took effect before you repeat it",
+		f.host,
+		f.cause,
+	)
 }

@@ -33,7 +33,12 @@ type Client struct {
 // Connect opens a session.
 func Connect(ctx context.Context, transport Transport) (*Client, error) {
 	c := &Client{transport: transport}
-	if _, err := c.request(ctx, "initialize", `{"protocolVersion":"`+revision+`","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`); err != nil {
+	_, err := c.request(
+		ctx,
+		"initialize",
+		`{"protocolVersion":"`+revision+`","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`,
+	)
+	if err != nil {
 		return nil, err
 	}
 	return c, transport.Notify(ctx, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
@@ -44,7 +49,10 @@ var ErrWrongID = errors.New("the answer has another request's id")
 
 func (c *Client) request(ctx context.Context, method, params string) (gjson.Result, error) {
 	c.lastID++
-	answer, err := c.transport.Ask(ctx, `{"jsonrpc":"2.0","id":`+strconv.FormatInt(c.lastID, 10)+`,"method":"`+method+`","params":`+params+`}`)
+	answer, err := c.transport.Ask(
+		ctx,
+		`{"jsonrpc":"2.0","id":`+strconv.FormatInt(c.lastID, 10)+`,"method":"`+method+`","params":`+params+`}`,
+	)
 	if err != nil {
 		return gjson.Result{}, fmt.Errorf("%s: %w", method, err)
 	}

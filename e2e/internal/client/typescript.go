@@ -56,7 +56,9 @@ type reply struct {
 // Connect connects the library's client to a server, until the test ends.
 func (l Library) Connect(t *testing.T, to Endpoint) *TypeScript {
 	t.Helper()
-	settings, err := json.Marshal(Object{"library": l, "server": Object{"url": to.URL, "command": to.Command.Path, "args": to.Command.Args}})
+	settings, err := json.Marshal(
+		Object{"library": l, "server": Object{"url": to.URL, "command": to.Command.Path, "args": to.Command.Args}},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}

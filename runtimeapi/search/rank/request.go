@@ -47,7 +47,8 @@ func readRequest(query string) (r request) {
 		case digits > 2 || digits > 0 && digits == len(bare):
 			r.identifies = r.identifies || !isYear(bare) && len(bare) > 2 || token[0] == '#'
 		default:
-			proper := !startsSentence && bare != "I" && !strings.HasPrefix(bare, "I'") && bare != strings.ToLower(bare) && unicode.IsUpper([]rune(bare)[0]) || token[0] == '#' || token[0] == '@'
+			capitalized := strings.IndexFunc(bare, unicode.IsUpper) == 0 && bare != "I" && !strings.HasPrefix(bare, "I'")
+			proper := capitalized && !startsSentence || token[0] == '#' || token[0] == '@'
 			r.names = r.names || proper && bare != strings.ToUpper(bare)
 			if kind := map[byte]string{'#': "channel", '@': "user"}[token[0]]; kind != "" {
 				r.words = append(r.words, queryWord{kind, true})

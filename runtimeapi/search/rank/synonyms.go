@@ -16,14 +16,19 @@ const (
 // actionOf returns the action that a verb or a question word asks for, or "".
 func actionOf(word string) string {
 	switch word {
-	case "get", "list", "fetch", "retrieve", "read", "show", "find", "search", "view", "look", "lookup", "display", "return", "query", "tell", "give", "see", "check", "count",
-		"what", "which", "who", "whom", "whose", "when", "where", "how", "is", "are", "am", "does", "do", "did", "has", "have", "was", "any", "download", "describe", "obtain":
+	case "get", "list", "fetch", "retrieve", "read", "show", "find", "search", "view", "look", "lookup",
+		"display", "return", "query", "tell", "give", "see", "check", "count", "what", "which", "who", "whom",
+		"whose", "when", "where", "how", "is", "are", "am", "does", "do", "did", "has", "have", "was", "any",
+		"download", "describe", "obtain":
 		return get
-	case "create", "add", "insert", "new", "make", "post", "upload", "append", "register", "put", "attach", "save", "submit", "send", "write", "schedule", "open", "file":
+	case "create", "add", "insert", "new", "make", "post", "upload", "append", "register", "put", "attach",
+		"save", "submit", "send", "write", "schedule", "open", "file":
 		return create
-	case "update", "edit", "modify", "change", "set", "patch", "rename", "replace", "adjust", "mark", "close", "reopen", "turn", "switch":
+	case "update", "edit", "modify", "change", "set", "patch", "rename", "replace", "adjust", "mark", "close",
+		"reopen", "turn", "switch":
 		return update
-	case "delete", "remove", "destroy", "erase", "drop", "clear", "purge", "discard", "revoke", "cancel", "rid", "wipe", "take", "kick":
+	case "delete", "remove", "destroy", "erase", "drop", "clear", "purge", "discard", "revoke", "cancel", "rid",
+		"wipe", "take", "kick":
 		return remove
 	}
 	return ""

@@ -30,7 +30,9 @@ func (v *view) invoke(ctx context.Context, in *invocation, op *catalog.Operation
 	}
 	call := &Call{Operation: op, Caller: in.caller, Arguments: checked.Values.String()}
 	if strings.Contains(call.Arguments, secret.Mask) {
-		return result.Failure("Nothing was sent: an argument holds " + secret.Mask + ", which stands for a hidden credential. Leave that value out.")
+		return result.Failure(
+			"Nothing was sent: an argument holds " + secret.Mask + ", which stands for a hidden credential. Leave that value out.",
+		)
 	}
 
 	ctx, cancel := context.WithTimeoutCause(ctx, s.options.Timeout, timeoutError(s.options.Timeout))
@@ -49,7 +51,14 @@ func (v *view) invoke(ctx context.Context, in *invocation, op *catalog.Operation
 	observe.PassTrace(call.Request.Header, in.request.Params.Meta, in.caller.Header)
 
 	defer reportProgress(ctx, in.request)()
-	shaping := result.Call{Operation: op, Checker: p.checker, Layout: p.layout, Values: checked.Values, URL: call.Request.URL, MaxBytes: s.options.MaxResult}
+	shaping := result.Call{
+		Operation: op,
+		Checker:   p.checker,
+		Layout:    p.layout,
+		Values:    checked.Values,
+		URL:       call.Request.URL,
+		MaxBytes:  s.options.MaxResult,
+	}
 	reply, err := s.forward(ctx, call)
 	if err != nil {
 		return s.failure(err)
@@ -85,7 +94,9 @@ func (s *Server) confirm(in *invocation, call *Call, values rawjson.Object) *mcp
 	case confirm.CanAsk(in.request):
 		return s.notary.Ask(question)
 	case s.options.Confirm == ConfirmRequire:
-		return result.Failure("Nothing was sent: this call needs the user's confirmation, and this client cannot ask for it (it lacks elicitation). Tell the user.")
+		return result.Failure(
+			"Nothing was sent: this call needs the user's confirmation, and this client cannot ask for it (it lacks elicitation). Tell the user.",
+		)
 	}
 	return nil
 }
@@ -105,7 +116,10 @@ func reportProgress(ctx context.Context, request *mcp.CallToolRequest) (stop fun
 				return
 			case <-time.After(progressInterval):
 				// Progress is a courtesy: the call goes on without it.
-				_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: seconds, Message: "Waiting for the API"})
+				_ = request.Session.NotifyProgress(
+					ctx,
+					&mcp.ProgressNotificationParams{ProgressToken: token, Progress: seconds, Message: "Waiting for the API"},
+				)
 			}
 		}
 	}()

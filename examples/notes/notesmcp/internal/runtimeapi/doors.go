@@ -37,7 +37,9 @@ func (v *view) openDoor(ctx context.Context, in *invocation, door *catalog.Opera
 	case door.Local:
 		return v.server.structured(search.Describe(c, op, v.prepare(op).checker.Schema(), v.presenter, argument("path").Str))
 	case op.Effect != door.Effect:
-		return result.Failure(fmt.Sprintf("Nothing was sent: the effect of %s is %s, so call it with %s.", op.Name, op.Effect, search.Door(c, op.Effect)))
+		return result.Failure(
+			fmt.Sprintf("Nothing was sent: the effect of %s is %s, so call it with %s.", op.Name, op.Effect, search.Door(c, op.Effect)),
+		)
 	}
 	in.record.Tool = op.Name
 	return v.invoke(ctx, in, op, argument("arguments").Raw)

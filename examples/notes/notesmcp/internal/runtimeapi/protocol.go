@@ -44,7 +44,8 @@ func (v *view) newMCPServer() *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: c.Binary(), Title: c.Title, Version: cmp.Or(c.Version, "0")}, &mcp.ServerOptions{
 		Instructions: v.instructions(), Capabilities: capabilities,
 		SetCacheable: func(_ context.Context, request mcp.Request, cache *mcp.Cacheable) {
-			if *cache = v.listCaching(); isRead(request) {
+			*cache = v.listCaching()
+			if isRead(request) {
 				*cache = mcp.Cacheable{CacheScope: "private"}
 			}
 		},
@@ -99,7 +100,12 @@ func (v *view) answerList(ctx context.Context, request *mcp.ListToolsRequest) (m
 	}), nil
 }
 
-func (v *view) answerCall(ctx context.Context, server *mcp.Server, request *mcp.CallToolRequest, next mcp.MethodHandler) (mcp.Result, error) {
+func (v *view) answerCall(
+	ctx context.Context,
+	server *mcp.Server,
+	request *mcp.CallToolRequest,
+	next mcp.MethodHandler,
+) (mcp.Result, error) {
 	// Only the SDK's own path can put a question to an older client.
 	name := request.Params.Name
 	if op := v.listed(name); op != nil && op.Effect == Irreversible || v.handWrittenTool(name) != nil {

@@ -84,7 +84,10 @@ func (n *Notary) Ask(q Question) *mcp.CallToolResult {
 func (n *Notary) Redeem(q Question, request *mcp.CallToolRequest) error {
 	signature, ticket, _ := strings.Cut(request.Params.RequestState, ".")
 	if !hmac.Equal([]byte(signature), []byte(n.sign(ticket, q))) {
-		return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "the approval is not for this call, these arguments and this caller. Call again without it"}
+		return &jsonrpc.Error{
+			Code:    jsonrpc.CodeInvalidParams,
+			Message: "the approval is not for this call, these arguments and this caller. Call again without it",
+		}
 	}
 	seconds, _, _ := strings.Cut(ticket, ".")
 	unix, _ := strconv.ParseInt(seconds, 10, 64) // signed, so well formed
@@ -95,7 +98,8 @@ func (n *Notary) Redeem(q Question, request *mcp.CallToolRequest) error {
 	if !n.spend(signature, expiry) {
 		return errors.New("the approval was already used")
 	}
-	if answer, ok := request.Params.InputResponses[requestKey].(*mcp.ElicitResult); !ok || answer.Action != "accept" || answer.Content[requestKey] == false {
+	if answer, ok := request.Params.InputResponses[requestKey].(*mcp.ElicitResult); !ok || answer.Action != "accept" ||
+		answer.Content[requestKey] == false {
 		return errors.New("the user declined this call. Do not try it again unless they ask")
 	}
 	return nil

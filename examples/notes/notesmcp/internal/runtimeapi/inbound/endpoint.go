@@ -30,10 +30,13 @@ type Endpoint struct {
 // NewEndpoint returns an Endpoint that serves each caller with the server that pick returns.
 func NewEndpoint(pick func(Caller) *mcp.Server, maxRequest int) *Endpoint {
 	handler := func(json bool) http.Handler {
-		return mcp.NewStreamableHTTPHandler(func(r *http.Request) *mcp.Server { return pick(CallerOf(r.Context(), nil)) }, &mcp.StreamableHTTPOptions{
-			Stateless: true, JSONResponse: json,
-			DisableLocalhostProtection: true, MaxRequestBodyBytes: -1, // both are checked before the SDK is reached
-		})
+		return mcp.NewStreamableHTTPHandler(
+			func(r *http.Request) *mcp.Server { return pick(CallerOf(r.Context(), nil)) },
+			&mcp.StreamableHTTPOptions{
+				Stateless: true, JSONResponse: json,
+				DisableLocalhostProtection: true, MaxRequestBodyBytes: -1, // both are checked before the SDK is reached
+			},
+		)
 	}
 	return &Endpoint{maxRequest: int64(maxRequest), json: handler(true), streamed: handler(false)}
 }

@@ -34,7 +34,10 @@ func (l Listening) Listen(ctx context.Context, access Access) (net.Listener, err
 		return nil, fmt.Errorf("--http: %w", err)
 	}
 	if !resolved.IP.IsLoopback() && !access.Authenticates() && !access.NoAuth {
-		return nil, fmt.Errorf("%s can be reached from other machines, and anyone there would act with this server's credentials; set --inbound-token or --oidc-issuer, or --no-auth if something in front authenticates", address)
+		return nil, fmt.Errorf(
+			"%s can be reached from other machines, and anyone there would act with this server's credentials; set --inbound-token or --oidc-issuer, or --no-auth if something in front authenticates",
+			address,
+		)
 	}
 	var config net.ListenConfig
 	config.SetMultipathTCP(false) // its sockets take no filter, which a clean stop needs
@@ -42,7 +45,13 @@ func (l Listening) Listen(ctx context.Context, access Access) (net.Listener, err
 }
 
 // Serve serves routes, and /healthz and /readyz, until ctx ends. It then lets calls finish, for up to grace.
-func (l Listening) Serve(ctx context.Context, listener net.Listener, routes *http.ServeMux, grace time.Duration, logger *slog.Logger) error {
+func (l Listening) Serve(
+	ctx context.Context,
+	listener net.Listener,
+	routes *http.ServeMux,
+	grace time.Duration,
+	logger *slog.Logger,
+) error {
 	defer listener.Close()
 	var draining atomic.Bool
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })

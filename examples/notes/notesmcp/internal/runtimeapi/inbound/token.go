@@ -120,11 +120,15 @@ func (v *verifier) verify(ctx context.Context, caller Caller, raw string) (Calle
 		return caller, invalidToken("the token is not signed by this server's issuer")
 	}
 	// Clients that normalize a URL add a slash to one with no path.
-	if !slices.ContainsFunc(token.Audience, func(a string) bool { return strings.TrimSuffix(a, "/") == strings.TrimSuffix(v.access.PublicURL, "/") }) {
+	if !slices.ContainsFunc(
+		token.Audience,
+		func(a string) bool { return strings.TrimSuffix(a, "/") == strings.TrimSuffix(v.access.PublicURL, "/") },
+	) {
 		return caller, invalidToken("the token's audience is not this server")
 	}
 	claims := gjson.ParseBytes(payload)
-	if caller.Subject = cmp.Or(token.Subject, claims.Get("client_id").Str); caller.Subject == "" {
+	caller.Subject = cmp.Or(token.Subject, claims.Get("client_id").Str)
+	if caller.Subject == "" {
 		return caller, invalidToken("the token has no subject")
 	}
 
@@ -135,7 +139,8 @@ func (v *verifier) verify(ctx context.Context, caller Caller, raw string) (Calle
 	has := func(scopes string) bool {
 		return !slices.ContainsFunc(strings.Fields(scopes), func(scope string) bool { return !slices.Contains(granted, scope) })
 	}
-	if caller.ReadOnly = !has(v.access.Scope); caller.ReadOnly && (v.access.ReadScope == "" || !has(v.access.ReadScope)) {
+	caller.ReadOnly = !has(v.access.Scope)
+	if caller.ReadOnly && (v.access.ReadScope == "" || !has(v.access.ReadScope)) {
 		return caller, &refusal{http.StatusForbidden, "insufficient_scope", "the token lacks the scope " + v.access.Scope}
 	}
 	return caller, nil

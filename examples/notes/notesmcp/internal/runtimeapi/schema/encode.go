@@ -71,7 +71,8 @@ func (e *encoder) schema(s *Schema, level int) {
 		recursive := slices.Contains(e.inside, s.Ref)
 		e.inside = append(e.inside, s.Ref)
 		defer func() { e.inside = e.inside[:len(e.inside)-1] }()
-		if s = s.Resolved(); recursive {
+		s = s.Resolved()
+		if recursive {
 			s = e.open(s)
 		}
 	}
@@ -122,7 +123,8 @@ func (e *encoder) prune(s *Schema, level int) *Schema {
 	if len(bare.Properties) == len(s.Properties) && s.Additional == nil {
 		return s
 	}
-	if bare.Closed, bare.Additional, e.tooDeep = false, nil, true; len(bare.Properties) == 0 {
+	bare.Closed, bare.Additional, e.tooDeep = false, nil, true
+	if len(bare.Properties) == 0 {
 		bare.Properties = nil
 	}
 	e.noteOpened()
@@ -130,7 +132,11 @@ func (e *encoder) prune(s *Schema, level int) *Schema {
 }
 
 func (e *encoder) noteOpened() {
-	if path := strings.Join(slices.DeleteFunc(slices.Clone(e.path), func(step string) bool { return step == "" }), "."); !slices.Contains(e.opened, path) {
+	path := strings.Join(slices.DeleteFunc(slices.Clone(e.path), func(step string) bool { return step == "" }), ".")
+	if !slices.Contains(
+		e.opened,
+		path,
+	) {
 		e.opened = append(e.opened, path)
 	}
 }
@@ -200,7 +206,8 @@ func (e *encoder) branches(branches []*Schema, level int) {
 		before := len(e.out)
 		e.out = rawjson.AppendComma(e.out)
 		start := len(e.out)
-		if e.child("", branch, level); e.full() {
+		e.child("", branch, level)
+		if e.full() {
 			return
 		}
 		if slices.ContainsFunc(written, func(other []byte) bool { return bytes.Equal(other, e.out[start:]) }) {

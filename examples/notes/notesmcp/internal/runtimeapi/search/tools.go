@@ -23,19 +23,37 @@ func Door(c *catalog.Catalog, effect catalog.Effect) string {
 // Tools returns search mode's tools. A door with nothing behind it is left out.
 func Tools(c *catalog.Catalog, operations []*catalog.Operation) []*catalog.Operation {
 	name := catalog.Argument{Name: "name", Required: true, Schema: `{"type":"string","description":"The operation's name, from search"}`}
-	tools := []*catalog.Operation{{
-		Name: c.Prefix + "_search", Title: "Search operations", Effect: catalog.Read, Local: true, NoJSON: true,
-		Description: fmt.Sprintf("Find which of the %d operations of %s to call. Each hit has its effect and arguments, and which operation supplies an id. An empty query lists the toolsets.", len(operations), c.Title),
-		Arguments: []catalog.Argument{
-			{Name: "query", Schema: `{"type":"string","description":"What you want to do, in plain words"}`},
-			{Name: "toolset", Schema: `{"type":"string"}`},
-			{Name: "limit", Schema: fmt.Sprintf(`{"type":"integer","minimum":1,"maximum":%d,"default":%d}`, mostHits, defaultHits)},
+	tools := []*catalog.Operation{
+		{
+			Name:   c.Prefix + "_search",
+			Title:  "Search operations",
+			Effect: catalog.Read,
+			Local:  true,
+			NoJSON: true,
+			Description: fmt.Sprintf(
+				"Find which of the %d operations of %s to call. Each hit has its effect and arguments, and which operation supplies an id. An empty query lists the toolsets.",
+				len(operations),
+				c.Title,
+			),
+			Arguments: []catalog.Argument{
+				{Name: "query", Schema: `{"type":"string","description":"What you want to do, in plain words"}`},
+				{Name: "toolset", Schema: `{"type":"string"}`},
+				{Name: "limit", Schema: fmt.Sprintf(`{"type":"integer","minimum":1,"maximum":%d,"default":%d}`, mostHits, defaultHits)},
+			},
 		},
-	}, {
-		Name: c.Prefix + "_describe", Title: "Describe an operation", Effect: catalog.Read, Local: true, NoJSON: true,
-		Description: "Get an operation's full description and schemas, when its search hit is not enough to call it.",
-		Arguments:   []catalog.Argument{name, {Name: "path", Schema: `{"type":"string","description":"A pruned part of the arguments to open, like spec.template"}`}},
-	}}
+		{
+			Name:        c.Prefix + "_describe",
+			Title:       "Describe an operation",
+			Effect:      catalog.Read,
+			Local:       true,
+			NoJSON:      true,
+			Description: "Get an operation's full description and schemas, when its search hit is not enough to call it.",
+			Arguments: []catalog.Argument{
+				name,
+				{Name: "path", Schema: `{"type":"string","description":"A pruned part of the arguments to open, like spec.template"}`},
+			},
+		},
+	}
 	for _, effect := range catalog.Effects() {
 		if !slices.ContainsFunc(operations, func(op *catalog.Operation) bool { return op.Effect == effect }) {
 			continue

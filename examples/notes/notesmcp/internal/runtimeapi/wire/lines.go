@@ -11,6 +11,7 @@ import (
 	"io"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/tidwall/gjson"
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/rawjson"
 )
@@ -56,7 +57,8 @@ func (l *Lines) Read(into []byte) (int, error) {
 
 // next returns a line, or enough of it to show that it is over the limit.
 func (l *Lines) next() ([]byte, error) {
-	if l.line = l.line[:0]; cap(l.line) > keptBuffer {
+	l.line = l.line[:0]
+	if cap(l.line) > keptBuffer {
 		l.line = nil
 	}
 	for {
@@ -74,11 +76,14 @@ func (l *Lines) check(line []byte) (code int, fault string) {
 	if len(line) > l.limit {
 		return jsonrpc.CodeInvalidRequest, fmt.Sprintf("the message is over this server's limit of %d bytes", l.limit)
 	}
-	if !json.Valid(line) {
+	_, err := jsonrpc.DecodeMessage(line) // first, as it bounds the nesting
+	switch {
+	case err == nil && gjson.ValidBytes(line):
+		return 0, ""
+	case !json.Valid(line):
 		return jsonrpc.CodeParseError, "a line must hold one message, in JSON"
+	case bytes.HasPrefix(line, []byte("[{")): // older revisions have batches
+		return 0, ""
 	}
-	if _, err := jsonrpc.DecodeMessage(line); err != nil && !bytes.HasPrefix(line, []byte("[{")) { // older revisions have batches
-		return jsonrpc.CodeInvalidRequest, fmt.Sprintf("this is not a JSON-RPC message: %.200v", err)
-	}
-	return 0, ""
+	return jsonrpc.CodeInvalidRequest, fmt.Sprintf("this is not a JSON-RPC message: %.200v", err)
 }

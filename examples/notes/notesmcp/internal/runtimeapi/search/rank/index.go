@@ -70,7 +70,8 @@ func NewIndex(prefix string, operations []*catalog.Operation) *Index {
 		e := &x.entries[i]
 		*e = entry{op: op, action: operationAction(op), searches: op.Searches()}
 		e.record = op.Effect == catalog.Read && strings.HasSuffix(op.Route(), "}") && !e.searches
-		if e.object, e.many = object(op); e.object != "" {
+		e.object, e.many = object(op)
+		if e.object != "" {
 			x.objects[e.object] = true
 		}
 		for _, argument := range op.Arguments {
@@ -139,7 +140,8 @@ func (b *indexer) count(prefix string, op *catalog.Operation) map[string]posting
 		slices.Sort(terms)
 		for _, term := range slices.Compact(terms) {
 			count := b.counts[term]
-			if count.weight += weight; f.subject && actionOf(term) == "" && term != self {
+			count.weight += weight
+			if f.subject && actionOf(term) == "" && term != self {
 				count.subject = 1
 			}
 			b.counts[term] = count

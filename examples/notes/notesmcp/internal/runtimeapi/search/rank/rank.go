@@ -12,7 +12,7 @@ import (
 // shortlisted is how many of the best matches are weighed against each other.
 const shortlisted = 60
 
-// The factors on a score, fitted to the requests that docs/search.md names.
+// The factors on a score, fitted to the requests in bench/testdata/requests-tuning.tsv.
 const (
 	properNoun        = 0.6 // a word that is probably a value
 	synonym           = 0.6
@@ -80,7 +80,11 @@ func (x *Index) Rank(query, toolset string, limit int) []*catalog.Operation {
 		}
 		scores[i] *= factor
 		if len(shortlist) < shortlisted || scores[i] > scores[shortlist[len(shortlist)-1].entry] {
-			at, _ := slices.BinarySearchFunc(shortlist, scores[i], func(c candidate, score float32) int { return cmp.Or(cmp.Compare(score, scores[c.entry]), -1) })
+			at, _ := slices.BinarySearchFunc(
+				shortlist,
+				scores[i],
+				func(c candidate, score float32) int { return cmp.Or(cmp.Compare(score, scores[c.entry]), -1) },
+			)
 			shortlist = slices.Insert(shortlist, at, candidate{entry: int32(i), factor: factor})[:min(len(shortlist)+1, shortlisted)]
 		}
 	}
@@ -132,7 +136,12 @@ func parts(terms [][]variant, entry int32) []float32 {
 	each := make([]float32, len(terms))
 	for i, variants := range terms {
 		for _, v := range variants {
-			if at, found := slices.BinarySearchFunc(v.postings, entry, func(p posting, entry int32) int { return cmp.Compare(p.entry, entry) }); found {
+			at, found := slices.BinarySearchFunc(
+				v.postings,
+				entry,
+				func(p posting, entry int32) int { return cmp.Compare(p.entry, entry) },
+			)
+			if found {
 				each[i] = max(each[i], v.postings[at].weight*v.weight)
 			}
 		}

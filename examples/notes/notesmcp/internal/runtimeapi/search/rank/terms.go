@@ -17,7 +17,8 @@ func stem(word string) string {
 		return who
 	case "up", "down", "off", "out", "own", "all", "now":
 		return word
-	case "please", "want", "need", "would", "could", "like", "let", "us", "ve", "ll", "re", "d", "m", "given", "specified", "using", "named", "called", "also", "id", "ids", "gid":
+	case "please", "want", "need", "would", "could", "like", "let", "us", "ve", "ll", "re", "d", "m", "given",
+		"specified", "using", "named", "called", "also", "id", "ids", "gid":
 		return ""
 	}
 	if english.IsStopWord(word) {
