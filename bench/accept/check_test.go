@@ -1,6 +1,7 @@
 package main
 
 import (
+	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
@@ -30,7 +31,7 @@ func TestCheckerRefusesWrongRequests(t *testing.T) {
 		{"dropped value", target, "lines[0][count]=2", "did not arrive"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			request := httptest.NewRequest("POST", test.target, strings.NewReader(test.body))
+			request := httptest.NewRequest(http.MethodPost, test.target, strings.NewReader(test.body))
 			request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 			err := (&expectation{route: routes[0], markers: []string{"marker"}}).check(request)
 			if (err == nil) != (test.want == "") || err != nil && !strings.Contains(err.Error(), test.want) {

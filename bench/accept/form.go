@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"io"
 	"maps"
 	"mime"
@@ -45,7 +46,7 @@ func decodeMultipart(body io.Reader, header http.Header, schema *openapi3.Schema
 	form := url.Values{}
 	for parts := multipart.NewReader(body, parameters["boundary"]); ; {
 		part, err := parts.NextPart()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return decodeForm(form, schema.Value, encoding)
 		} else if err != nil {
 			return nil, err

@@ -63,9 +63,10 @@ func compare(documents, labels string) error {
 			count := counts[[2]catalog.Effect{label, ours}]
 			fmt.Printf("%5d", count)
 			total += count
-			if ours == label {
+			switch ours {
+			case label:
 				agreed += count
-			} else if ours == catalog.Read {
+			case catalog.Read:
 				unsafe += count
 			}
 		}

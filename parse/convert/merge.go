@@ -22,11 +22,9 @@ const (
 
 // annotates reports whether s constrains nothing.
 func annotates(s *schema.Schema) bool {
-	return s.Ref == nil && s.Type == "" && s.Enum == nil && s.Default == "" && s.Format == "" && s.Pattern == "" && s.Bounds == nil && !s.UniqueItems &&
-		s.Items == nil && s.Properties == nil && s.Required == nil && s.Additional == nil && !s.Closed &&
-		s.AnyOf == nil &&
-		!s.Binary &&
-		s.Omitted == nil
+	scalar := s.Type != "" || s.Enum != nil || s.Default != "" || s.Format != "" || s.Pattern != "" || s.Bounds != nil || s.Binary
+	object := s.Properties != nil || s.Required != nil || s.Additional != nil || s.Closed || s.Omitted != nil
+	return !scalar && !object && s.Ref == nil && s.AnyOf == nil && s.Items == nil && !s.UniqueItems
 }
 
 // annotated returns a copy of s with the annotations of by.

@@ -38,5 +38,5 @@ func forgetOwnPeak() error {
 }
 
 func peakOf(state *os.ProcessState) int64 {
-	return int64(state.SysUsage().(*syscall.Rusage).Maxrss) << 10
+	return int64(state.SysUsage().(*syscall.Rusage).Maxrss) << 10 //nolint:unconvert // it is an int32 on 32-bit systems
 }
