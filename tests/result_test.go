@@ -24,6 +24,8 @@ func TestReplies(t *testing.T) {
 		{"a byte order mark", jsonType, "\ufeff{\"a\":1}", `{}`, `"data":{"a":1}}`},
 		{"UTF-16", jsonType, "\xff\xfe[\x001\x00]\x00", `{}`, `"data":[1]}`},
 		{"Shift JIS", "text/plain; charset=Shift_JIS", "\x82\xa0", `{}`, `"data":"あ"}`},
+		{"bytes outside the charset", "text/plain", "a\xe9", `{}`, "\"data\":\"a\ufffd\",\"note\":\"Bytes that are not text"},
+		{"half an emoji", jsonType, `["\ud83d","\uD83D\uDE00\uDE00","\\ud83d"]`, `{}`, `"data":["\ufffd","\uD83D\uDE00\ufffd","\\ud83d"]}`},
 		{"JSON labelled as text is text", "text/plain", `{"a":1}`, `{}`, `"data":"{\"a\":1}"}`},
 		{"text of an unknown type", "application/vnd.diff", "+a", `{}`, `"data":"+a"}`},
 		{"JSON too deep for a client", jsonType, strings.Repeat("[", 900) + strings.Repeat("]", 900), `{}`, `"data":"[[[`},

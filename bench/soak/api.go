@@ -5,6 +5,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -30,26 +31,7 @@ const (
 
 // faults is what callers draw from: half of it is sound.
 func faults() []fault {
-	return []fault{
-		none,
-		none,
-		none,
-		none,
-		none,
-		none,
-		none,
-		none,
-		huge,
-		busy,
-		stall,
-		stallMid,
-		reset,
-		hangUp,
-		half,
-		notHTTP,
-		notJSON,
-		notGzip,
-	}
+	return append(slices.Repeat([]fault{none}, 8), huge, busy, stall, stallMid, reset, hangUp, half, notHTTP, notJSON, notGzip)
 }
 
 func (f fault) sound() bool { return f == none || f == huge }

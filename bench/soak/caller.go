@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/http"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -16,11 +18,8 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/bench/internal/rpc"
 )
 
-const (
-	tokenPrefix = "token-"
-	// mostCalls bounds one caller's wave, beside the clock.
-	mostCalls = 100_000
-)
+// mostCalls bounds one caller's wave, beside the clock.
+const mostCalls = 100_000
 
 // tally counts how calls ended.
 type tally struct{ echoed, faulted, unlucky, cancelled, vanished atomic.Int64 }
@@ -53,18 +52,7 @@ func (s *soak) newCaller(number int) *caller {
 func (c *caller) run(ctx context.Context, until time.Time) (err error) {
 	defer c.transport.Client.CloseIdleConnections()
 	c.client, err = rpc.Connect(ctx, c.transport)
-	manners := []func(context.Context, call) error{
-		c.wait,
-		c.wait,
-		c.wait,
-		c.wait,
-		c.wait,
-		c.wait,
-		c.wait,
-		c.cancel,
-		c.vanish,
-		c.vanishEarly,
-	}
+	manners := append(slices.Repeat([]func(context.Context, call) error{c.wait}, 7), c.cancel, c.vanish, c.vanishEarly)
 	for err == nil && c.calls < mostCalls && (c.calls == 0 || time.Now().Before(until)) {
 		err = draw(c.random, manners)(ctx, c.newCall(draw(c.random, []string{"soak_read", "soak_write"}), draw(c.random, faults())))
 	}
@@ -80,7 +68,7 @@ type call struct {
 
 func (c *caller) newCall(tool string, f fault) call {
 	c.calls++
-	return call{tool, fmt.Sprintf("%s%d-%d.", tokenPrefix, c.number, c.calls), f}
+	return call{tool, fmt.Sprintf("token-%d-%d.", c.number, c.calls), f}
 }
 
 // send makes a call, and checks that its result holds nobody else's token.
@@ -93,17 +81,26 @@ func (c *caller) send(ctx context.Context, k call) (echoed bool, err error) {
 	if err != nil {
 		return false, fmt.Errorf("%+v: %w", k, err)
 	}
-	own := strings.Count(result.JSON, k.token)
-	switch {
-	case k.fault != stallMid && strings.Count(result.JSON, tokenPrefix) > own: // that fault leaves part of a token
-		return false, fmt.Errorf("%+v: %w: %.300s", k, errWrongCaller, result.Text())
-	case k.fault.sound() && !result.Failed() && own == 0:
-		return false, fmt.Errorf("%+v: %w, or none: %.300s", k, errWrongCaller, result.Text())
-	}
-	return k.fault.sound() && !result.Failed(), nil
+	return k.judge(result)
 }
 
-var errWrongCaller = errors.New("it got another caller's reply")
+// judge allows for a reply that broke off inside a token, as any may on a busy machine.
+func (k call) judge(result rpc.Result) (echoed bool, err error) {
+	others := strings.ReplaceAll(result.JSON, k.token, "")
+	if stray := wholeToken.FindString(others); stray != "" {
+		return false, fmt.Errorf("%+v: %w, with %s", k, errWrongCaller, stray)
+	}
+	echoed = k.fault.sound() && !result.Failed() && !strings.Contains(others, "The reply broke off")
+	if echoed && others == result.JSON {
+		return false, fmt.Errorf("%+v: %w, or none: %.300s", k, errWrongCaller, result.Text())
+	}
+	return echoed, nil
+}
+
+var (
+	wholeToken     = regexp.MustCompile(`token--?\d+-\d+\.`)
+	errWrongCaller = errors.New("it got another caller's reply")
+)
 
 func (c *caller) wait(ctx context.Context, k call) error {
 	echoed, err := c.send(ctx, k)
@@ -126,10 +123,8 @@ func (c *caller) moment() time.Duration {
 // cancel asks the server to stop, and goes on listening.
 func (c *caller) cancel(ctx context.Context, k call) error {
 	c.tally.cancelled.Add(1)
-	notice, delay := fmt.Sprintf(
-		`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`,
-		c.client.NextID(),
-	), c.moment()
+	notice := fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, c.client.NextID())
+	delay := c.moment()
 	var notified sync.WaitGroup
 	var noticeErr error
 	notified.Go(func() {

@@ -63,17 +63,8 @@ func (p plan) run(ctx context.Context, report func(line string)) error {
 	defer s.host.Close()
 	server, address, err := process.Listen(ctx, func(port string) []string {
 		return []string{
-			binary,
-			"--http",
-			"127.0.0.1:" + port,
-			"--base-url",
-			s.host.URL,
-			"--timeout",
-			callTimeout.String(),
-			"--rate-limit",
-			"0",
-			"--log",
-			"off",
+			binary, "--http", "127.0.0.1:" + port, "--base-url", s.host.URL,
+			"--timeout", callTimeout.String(), "--rate-limit", "0", "--log", "off",
 		}
 	})
 	if err != nil {

@@ -56,14 +56,12 @@ func Decode(reply *send.Reply, expectJSON bool, secrets secret.Set) *Result {
 	case reply.Body == "":
 	case !isText(mediaType, reply.Body, expectJSON):
 		r.Blob = []byte(hide(reply.Body))
-	case reply.Stream():
-		r.Data = gather(mediaType, hide(toUTF8(mediaType, reply.Body)), reply.Incomplete == "")
-	case reply.Incomplete != "":
-		r.Data = rawjson.Quote(secrets.TrimPartial(hide(toUTF8(mediaType, reply.Body))))
-	case expectJSON || mediaType == "" || catalog.FormatOf(mediaType) == catalog.JSON:
-		r.Data = jsonOrString(hide(toUTF8(mediaType, reply.Body)), catalog.FormatOf(mediaType) == catalog.JSON)
 	default:
-		r.Data = rawjson.Quote(hide(toUTF8(mediaType, reply.Body)))
+		text, whole := toUTF8(mediaType, reply.Body)
+		if !whole {
+			r.Notes = append(r.Notes, "Bytes that are not text in the reply's charset are shown as \ufffd.")
+		}
+		r.Data = toJSON(reply, hide(text), expectJSON, secrets)
 	}
 	if reply.Incomplete != "" {
 		r.Notes = append(r.Notes, hide(reply.Incomplete))
@@ -72,6 +70,19 @@ func Decode(reply *send.Reply, expectJSON bool, secrets secret.Set) *Result {
 		r.Notes = append(r.Notes, "A credential in the reply is masked as "+secret.Mask+"; never send that back.")
 	}
 	return r
+}
+
+func toJSON(reply *send.Reply, text string, expectJSON bool, secrets secret.Set) string {
+	mediaType := reply.Header.Get("Content-Type")
+	switch labelled := catalog.FormatOf(mediaType) == catalog.JSON; {
+	case reply.Stream():
+		return gather(mediaType, text, reply.Incomplete == "")
+	case reply.Incomplete != "":
+		return rawjson.Quote(secrets.TrimPartial(text))
+	case labelled || expectJSON || mediaType == "":
+		return jsonOrString(text, labelled)
+	}
+	return rawjson.Quote(text)
 }
 
 // Compact restores what is promised of Data, after other code has edited it.
@@ -92,17 +103,18 @@ func isText(mediaType, body string, expectJSON bool) bool {
 	return strings.HasPrefix(http.DetectContentType([]byte(body[:min(len(body), 512)])), "text/") && utf8.ValidString(body)
 }
 
-func toUTF8(mediaType, body string) string {
+// toUTF8 also reports whether every byte could be read.
+func toUTF8(mediaType, body string) (text string, whole bool) {
 	_, parameters, _ := mime.ParseMediaType(mediaType)
 	charset, err := htmlindex.Get(parameters["charset"])
 	if err != nil {
 		charset = unicode.UTF8
 	}
 	if charset == unicode.UTF8 && utf8.ValidString(body) {
-		return strings.TrimPrefix(body, "\ufeff")
+		return strings.TrimPrefix(body, "\ufeff"), true
 	}
-	text, _, _ := transform.String(unicode.BOMOverride(charset.NewDecoder()), body) // decoders replace, and never fail
-	return text
+	text, _, _ = transform.String(unicode.BOMOverride(charset.NewDecoder()), body) // decoders replace, and never fail
+	return text, !strings.Contains(text, "\ufffd")
 }
 
 // MaxDepth is the deepest JSON that is passed on as such: clients' parsers give up not far below it.
@@ -116,7 +128,7 @@ func jsonOrString(text string, scalars bool) string {
 		return rawjson.Quote(text)
 	}
 	if spaced {
-		return string(pretty.UglyInPlace([]byte(text)))
+		text = string(pretty.UglyInPlace([]byte(text)))
 	}
-	return text
+	return rawjson.MendSurrogates(text)
 }
