@@ -89,12 +89,8 @@ func figure(value float64) string {
 
 func (r *results) markdown() string {
 	var table strings.Builder
-	fmt.Fprintf(
-		&table,
-		"| Measure | %s | Against the best peer |\n|---|%s\n",
-		strings.Join(r.contenders, " | "),
-		strings.Repeat("--:|", len(r.contenders)+1),
-	)
+	fmt.Fprintf(&table, "| Measure | %s | Against the best peer |\n|---|%s\n", strings.Join(r.contenders, " | "),
+		strings.Repeat("--:|", len(r.contenders)+1))
 	for _, m := range r.measures {
 		cells := make([]string, len(r.contenders)+1)
 		for i, contender := range r.contenders {

@@ -21,22 +21,14 @@ func (b *bench) scaling(ctx context.Context, c *contender) {
 	took, peak, err := b.generateSynthetic(ctx, c, operations)
 	took10, peak10, err10 := b.generateSynthetic(ctx, c, 10*operations)
 	b.results.add(c, measure{"Generate, 10,000 operations against 1,000: time", "×"}, took10.Seconds()/took.Seconds(), cmp.Or(err, err10))
-	b.results.add(
-		c,
-		measure{"Generate, 10,000 operations against 1,000: peak memory", "×"},
-		float64(peak10)/float64(peak),
-		cmp.Or(err, err10),
-	)
+	b.results.add(c, measure{"Generate, 10,000 operations against 1,000: peak memory", "×"}, float64(peak10)/float64(peak),
+		cmp.Or(err, err10))
 
 	spent, err := b.callAfresh(ctx, c, c.stdio, cutRead("", rows300KB))
 	spent10, err10 := b.callAfresh(ctx, c, c.stdio, cutRead("", rows3MB))
 	b.results.add(c, measure{"Call, 3 MB reply against 300 KB: CPU", "×"}, spent10.cpu/spent.cpu, cmp.Or(err, err10))
-	b.results.add(
-		c,
-		measure{"Call, 3 MB reply against 300 KB: peak memory", "×"},
-		float64(spent10.peak)/float64(spent.peak),
-		cmp.Or(err, err10),
-	)
+	b.results.add(c, measure{"Call, 3 MB reply against 300 KB: peak memory", "×"}, float64(spent10.peak)/float64(spent.peak),
+		cmp.Or(err, err10))
 }
 
 func (b *bench) generateSynthetic(ctx context.Context, c *contender, operations int) (time.Duration, int64, error) {

@@ -43,18 +43,8 @@ func startGitea(t *testing.T) (url, token string) {
 
 	gitea.With("migrate").Run(t)
 	users := gitea.With("admin", "user")
-	users.With(
-		"create",
-		"--username",
-		giteaUser,
-		"--email",
-		giteaUser+"@example.com",
-		"--password",
-		rand.Text(),
-		"--must-change-password=false",
-	).Run(
-		t,
-	)
+	users.With("create", "--username", giteaUser, "--email", giteaUser+"@example.com", "--password", rand.Text(),
+		"--must-change-password=false").Run(t)
 	output, _ := users.With("generate-access-token", "--username", giteaUser, "--scopes", "all", "--raw").Run(t)
 	words := strings.Fields(output) // a warning may come first
 	return gitea.With("web").Serve(t, address).URL(), words[len(words)-1]
@@ -94,12 +84,8 @@ func (r repository) commitFile(t *testing.T) {
 		Content []byte
 	}
 	want := file{"docs/guide/first steps.md", []byte("# First steps\n")}
-	client.Call[struct{}](
-		t,
-		r.c,
-		"gitea_repo_create_file",
-		r.with(client.Object{"filepath": want.Path, "content": want.Content, "message": "Add a guide"}),
-	)
+	client.Call[struct{}](t, r.c, "gitea_repo_create_file",
+		r.with(client.Object{"filepath": want.Path, "content": want.Content, "message": "Add a guide"}))
 
 	got := client.Call[file](t, r.c, "gitea_repo_get_contents", r.with(client.Object{"filepath": want.Path})).Data
 	if got.Path != want.Path || !slices.Equal(got.Content, want.Content) {

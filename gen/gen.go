@@ -96,11 +96,8 @@ func Generate(c *catalog.Catalog, options Options) (*Output, error) {
 func (o *Output) addDependencies(goPackage source.Package) error {
 	if o.Module.Own {
 		goMod, goSum, err := o.Module.Files()
-		o.Files = append(
-			o.Files,
-			folder.File{Path: "go.mod", Content: goMod, Policy: folder.Merged},
-			folder.File{Path: "go.sum", Content: goSum, Policy: folder.Merged},
-		)
+		o.Files = append(o.Files, folder.File{Path: "go.mod", Content: goMod, Policy: folder.Merged},
+			folder.File{Path: "go.sum", Content: goSum, Policy: folder.Merged})
 		return err
 	}
 	imports, err := goPackage.Imports()

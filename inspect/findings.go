@@ -47,11 +47,9 @@ func findings(prefix string, t *parse.Tool, pruned []string) (found []Finding) {
 	}
 	if pruned != nil {
 		argument, _, _ := strings.Cut(pruned[0], ".")
-		add(
-			"pruned-schema",
+		add("pruned-schema",
 			"leaves out the structure of "+wording.Shorten(strings.Join(pruned, ", "), 120)+", being recursive or too large",
-			fmt.Sprintf(`{description: "What it does, and an example of %s."}`, argument),
-		)
+			fmt.Sprintf(`{description: "What it does, and an example of %s."}`, argument))
 	}
 	if t.LooksLikeRead {
 		add("post-looks-like-read", "is a POST that seems only to read, so hosts will ask before each call", "{effect: read}")
@@ -75,9 +73,7 @@ func overCap(result *parse.Result, toolsets []Toolset) (found []Finding) {
 			Fix:      "x-mcp: false",
 			Message: fmt.Sprintf(
 				"%d tools are over the %d that several clients take, so --mode direct needs --toolsets, or operations hidden",
-				len(result.Tools),
-				clientCap,
-			),
+				len(result.Tools), clientCap),
 		})
 	}
 	first := 0

@@ -71,10 +71,8 @@ func New(result *parse.Result) *Report {
 	}
 	for _, t := range result.Tools {
 		tokens, pruned := cost(t.Operation)
-		r.Tools = append(
-			r.Tools,
-			Tool{t.Name, t.Toolset, t.Method, t.Path, t.Effect, tokens, t.Description, t.Source.Node.Position().String()},
-		)
+		r.Tools = append(r.Tools,
+			Tool{t.Name, t.Toolset, t.Method, t.Path, t.Effect, tokens, t.Description, t.Source.Node.Position().String()})
 		r.Findings = append(r.Findings, findings(c.Prefix, t, pruned)...)
 		if len(r.Toolsets) == 0 || r.Toolsets[len(r.Toolsets)-1].Name != t.Toolset {
 			r.Toolsets = append(r.Toolsets, Toolset{Name: t.Toolset})

@@ -69,12 +69,8 @@ func (b *builder) build(choice filter.Filter) *Result {
 		}
 	}
 	stages.Wait()
-	result.Tools, result.Unusable = slices.DeleteFunc(
-		result.Tools,
-		func(t *Tool) bool { return unusable[t] },
-	), result.Unusable+len(
-		unusable,
-	)
+	result.Tools = slices.DeleteFunc(result.Tools, func(t *Tool) bool { return unusable[t] })
+	result.Unusable += len(unusable)
 	slices.SortFunc(result.Tools, func(a, b *Tool) int { return cmp.Or(cmp.Compare(a.Toolset, b.Toolset), cmp.Compare(a.Name, b.Name)) })
 
 	supplies := make([]supply.Tool, len(result.Tools))

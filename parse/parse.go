@@ -59,10 +59,8 @@ func Parse(ctx context.Context, options Options) (*Result, error) {
 	if err := naming.CheckPrefix(cmp.Or(options.Prefix, "api")); err != nil {
 		return nil, err
 	}
-	document, err := load.Open(
-		ctx,
-		load.Source{Spec: options.Spec, Stdin: options.Stdin, Overlays: options.Overlays, AllowRefs: options.AllowRefs},
-	)
+	document, err := load.Open(ctx,
+		load.Source{Spec: options.Spec, Stdin: options.Stdin, Overlays: options.Overlays, AllowRefs: options.AllowRefs})
 	if err != nil {
 		return nil, err
 	}

@@ -80,16 +80,13 @@ func TestLimits(t *testing.T) {
 func TestReferencesAreConfined(t *testing.T) {
 	refers := func(ref string) string { return h.Operation("GET /x", "parameters: [{$ref: '"+ref+"'}]") }
 	const parameter = "{name: a, in: query}"
-	root := h.Write(
-		t,
-		map[string]string{
-			"outside.yaml":      parameter,
-			"repo/.git/HEAD":    "",
-			"repo/shared.yaml":  parameter,
-			"repo/api/own.yaml": parameter,
-			"repo-2/p.yaml":     parameter,
-		},
-	)
+	root := h.Write(t, map[string]string{
+		"outside.yaml":      parameter,
+		"repo/.git/HEAD":    "",
+		"repo/shared.yaml":  parameter,
+		"repo/api/own.yaml": parameter,
+		"repo-2/p.yaml":     parameter,
+	})
 	h.Must(t, os.Symlink(filepath.Join(root, "outside.yaml"), filepath.Join(root, "repo/api/link.yaml")))
 	other := h.NewAPI(t, h.Reply("text/yaml", parameter))
 	origin := h.NewAPI(t, func(w http.ResponseWriter, r *http.Request) {
@@ -142,13 +139,9 @@ actions:
 	if diff := cmp.Diff([]string{"t_renamed"}, names(result)); diff != "" || len(result.Tools[0].Arguments) != 2 {
 		t.Errorf("%d arguments; %s", len(result.Tools[0].Arguments), diff)
 	}
-	h.Contains(
-		t,
-		fmt.Sprint(result.Warnings),
-		"item.yaml:5:17: warning: the reference",
+	h.Contains(t, fmt.Sprint(result.Warnings), "item.yaml:5:17: warning: the reference",
 		`overlay.yaml:3:67: warning: x-mcp has no key "colour"`,
-		"overlay.yaml:6:6: warning: the target $.paths./c matches nothing",
-	)
+		"overlay.yaml:6:6: warning: the target $.paths./c matches nothing")
 }
 
 func TestFilters(t *testing.T) {

@@ -39,10 +39,8 @@ func (b *builder) resource(t *Tool) (string, error) {
 	}
 	if slices.ContainsFunc(required, func(name string) bool { return !slices.Contains(template.Varnames(), name) }) ||
 		slices.ContainsFunc(template.Varnames(), func(name string) bool { return !slices.Contains(all, name) }) {
-		return "", setting.Errorf(
-			"the resource's variables must be arguments, and include the required ones (%s)",
-			strings.Join(required, ", "),
-		)
+		return "", setting.Errorf("the resource's variables must be arguments, and include the required ones (%s)",
+			strings.Join(required, ", "))
 	}
 	return setting.Text, nil
 }

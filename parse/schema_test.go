@@ -15,10 +15,8 @@ import (
 
 // withField returns a document whose body has one field, v, beside the named schemas.
 func withField(field, named string) string {
-	document := h.Operation(
-		"POST /x",
-		"requestBody: {content: {application/json: {schema: {properties: {v: "+field+"}}}}}",
-	) + "components: {schemas: {" + named + "}}"
+	document := h.Operation("POST /x",
+		"requestBody: {content: {application/json: {schema: {properties: {v: "+field+"}}}}}") + "components: {schemas: {" + named + "}}"
 	return strings.ReplaceAll(document, "@", "#/components/schemas/")
 }
 
@@ -101,15 +99,8 @@ func TestPruningKeepsEveryArgumentAndWhatIsRequired(t *testing.T) {
 	for i := range 900 {
 		wide = append(wide, fmt.Sprintf("field%d: {type: string}", i))
 	}
-	got := input(
-		t,
-		withField(
-			"{required: [needed], properties: {needed: {required: [deep], properties: {deep: {type: integer}}}, "+strings.Join(
-				wide,
-				", ",
-			)+"}}, small: {properties: {kept: {type: string}}}",
-			"",
-		),
-	)
+	needed := "needed: {required: [deep], properties: {deep: {type: integer}}}, "
+	small := "small: {properties: {kept: {type: string}}}"
+	got := input(t, withField("{required: [needed], properties: {"+needed+strings.Join(wide, ", ")+"}}, "+small, ""))
 	h.Contains(t, got, `"deep":{"type":"integer"}`, `"kept"`, "!field1")
 }

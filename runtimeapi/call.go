@@ -29,8 +29,7 @@ func (v *view) invoke(ctx context.Context, in *invocation, op *catalog.Operation
 	call := &Call{Operation: op, Caller: in.caller, Arguments: checked.Values.String()}
 	if strings.Contains(call.Arguments, secret.Mask) {
 		return result.Failure(
-			"Nothing was sent: an argument holds " + secret.Mask + ", which stands for a hidden credential. Leave that value out.",
-		)
+			"Nothing was sent: an argument holds " + secret.Mask + ", which stands for a hidden credential. Leave that value out.")
 	}
 
 	ctx, cancel := context.WithTimeoutCause(ctx, s.options.Timeout, timeoutError(s.options.Timeout))
@@ -114,10 +113,8 @@ func reportProgress(ctx context.Context, request *mcp.CallToolRequest) (stop fun
 				return
 			case <-time.After(progressInterval):
 				// Progress is a courtesy: the call goes on without it.
-				_ = request.Session.NotifyProgress(
-					ctx,
-					&mcp.ProgressNotificationParams{ProgressToken: token, Progress: seconds, Message: "Waiting for the API"},
-				)
+				_ = request.Session.NotifyProgress(ctx,
+					&mcp.ProgressNotificationParams{ProgressToken: token, Progress: seconds, Message: "Waiting for the API"})
 			}
 		}
 	}()

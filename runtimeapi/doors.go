@@ -36,8 +36,7 @@ func (v *view) openDoor(ctx context.Context, in *invocation, door *catalog.Opera
 		return v.server.structured(search.Describe(c, op, v.prepare(op).checker.Schema(), v.presenter, argument("path").Str))
 	case op.Effect != door.Effect:
 		return result.Failure(
-			fmt.Sprintf("Nothing was sent: the effect of %s is %s, so call it with %s.", op.Name, op.Effect, search.Door(c, op.Effect)),
-		)
+			fmt.Sprintf("Nothing was sent: the effect of %s is %s, so call it with %s.", op.Name, op.Effect, search.Door(c, op.Effect)))
 	}
 	in.record.Tool = op.Name
 	return v.invoke(ctx, in, op, argument("arguments").Raw)

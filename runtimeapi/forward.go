@@ -50,9 +50,7 @@ func (s *Server) authorize(ctx context.Context, call *Call) (credential.Grant, e
 	switch header := s.options.UserHeader; {
 	case header != "" && call.Caller.Header.Get(header) == "" && !op.Anonymous:
 		return credential.Grant{}, fmt.Errorf(
-			"this server calls the API with each user's own credential, which their client must send in the %s header",
-			header,
-		)
+			"this server calls the API with each user's own credential, which their client must send in the %s header", header)
 	case header != "":
 		return s.credentials.Personal(op, server, call.Caller.Header.Get(header))
 	case s.options.Exchange.URL != "":

@@ -119,19 +119,14 @@ func (o Options) Validate() error {
 		}
 	}
 	require(o.Mode == ModeAuto || o.Mode == ModeDirect || o.Mode == ModeSearch, "--mode must be auto, direct or search, not %q", o.Mode)
-	require(
-		o.Confirm == ConfirmAuto || o.Confirm == ConfirmRequire || o.Confirm == ConfirmOff,
-		"--confirm must be auto, require or off, not %q",
-		o.Confirm,
-	)
+	require(o.Confirm == ConfirmAuto || o.Confirm == ConfirmRequire || o.Confirm == ConfirmOff,
+		"--confirm must be auto, require or off, not %q", o.Confirm)
 	require(o.MaxResult >= result.MinBytes, "--max-result must be at least %d", result.MinBytes)
 	require(o.Timeout > 0, "--timeout must be positive")
 	require(o.MaxReply > 0 && o.MaxRequest > 0 && o.MaxInFlight > 0, "--max-reply, --max-request and --max-in-flight must be positive")
 	require(o.StateKey == "" || len(o.StateKey) >= 16, "--state-key must have at least 16 characters")
-	require(
-		http.CanonicalHeaderKey(o.UserHeader) != "Authorization",
-		"--user-header cannot be Authorization: the caller's MCP token is never passed to the API",
-	)
+	require(http.CanonicalHeaderKey(o.UserHeader) != "Authorization",
+		"--user-header cannot be Authorization: the caller's MCP token is never passed to the API")
 	if o.Exchange.URL != "" {
 		endpoint, err := url.Parse(o.Exchange.URL)
 		require(err == nil && credential.Confidential(endpoint), "--exchange-url must be an https URL")

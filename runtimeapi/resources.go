@@ -69,8 +69,7 @@ func (v *view) addResource(server *mcp.Server, op *catalog.Operation) {
 	}
 	server.AddResourceTemplate(
 		&mcp.ResourceTemplate{URITemplate: op.Resource + query, Name: op.Name, Title: op.Title, Description: op.Description},
-		read,
-	)
+		read)
 }
 
 func (v *view) readResource(

@@ -49,8 +49,7 @@ func (s *Server) Handler(ctx context.Context) (http.Handler, error) {
 func (s *Server) endpoint(guard *inbound.Guard) http.Handler {
 	metadata := guard.Metadata()
 	protected := guard.Protect(
-		inbound.NewEndpoint(func(caller Caller) *mcp.Server { return s.viewFor(caller).mcp() }, s.options.MaxRequest),
-	)
+		inbound.NewEndpoint(func(caller Caller) *mcp.Server { return s.viewFor(caller).mcp() }, s.options.MaxRequest))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(r.URL.Path, inbound.MetadataPath) {
 			metadata.ServeHTTP(w, r)

@@ -27,14 +27,11 @@ func TestConfirmation(t *testing.T) {
 		for action, sent := range map[string]int{"accept": 1, "decline": 0, "cancel": 0} {
 			t.Run(revision+" "+action, func(t *testing.T) {
 				var asked string
-				rig := h.Start(
-					t,
-					h.Setup{
-						Document: h.Operation("DELETE /x/{id}", "summary: Delete an x"),
-						Client:   answering(action, &asked),
-						Revision: revision,
-					},
-				)
+				rig := h.Start(t, h.Setup{
+					Document: h.Operation("DELETE /x/{id}", "summary: Delete an x"),
+					Client:   answering(action, &asked),
+					Revision: revision,
+				})
 				if answer := rig.Call(t, "t_op", `{"id":"a\u202eb"}`); len(rig.API.Requests()) != sent || answer.IsError != (sent == 0) {
 					t.Errorf("%d requests, and %s", len(rig.API.Requests()), answer.Text)
 				}
@@ -49,14 +46,11 @@ func TestAnApprovalBindsToItsCall(t *testing.T) {
 	replica := func(key string) *h.Rig {
 		client := answering("accept", new(string))
 		client.MultiRoundTrip = &mcp.MultiRoundTripOptions{Disabled: true}
-		return h.Start(
-			t,
-			h.Setup{
-				Document: h.Operation("DELETE /x/{id}", ""),
-				Client:   client,
-				Options:  runtimeapi.Options{BaseURL: api.URL, StateKey: key},
-			},
-		)
+		return h.Start(t, h.Setup{
+			Document: h.Operation("DELETE /x/{id}", ""),
+			Client:   client,
+			Options:  runtimeapi.Options{BaseURL: api.URL, StateKey: key},
+		})
 	}
 	first, second, stranger := replica("a key that replicas share"), replica("a key that replicas share"), replica("")
 	state := first.Call(t, "t_op", `{"id":1}`).RequestState
@@ -88,9 +82,7 @@ func TestAnApprovalIsOneCallersAndExpires(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		notary, question := confirm.NewNotary(""), confirm.Question{Tool: "t_op", Caller: "ann"}
 		answer := &mcp.CallToolRequest{Params: &mcp.CallToolParamsRaw{
-			RequestState: notary.Ask(
-				question,
-			).RequestState,
+			RequestState:   notary.Ask(question).RequestState,
 			InputResponses: mcp.InputResponseMap{"confirm": &mcp.ElicitResult{Action: "accept"}},
 		}}
 		if notary.Redeem(confirm.Question{Tool: "t_op", Caller: "bob"}, answer) == nil {

@@ -56,19 +56,16 @@ func TestSecretsAreMaskedInEveryForm(t *testing.T) {
 		encode([]byte(secret)), encode([]byte("u:" + secret)), encode([]byte("user" + secret + "!")),
 	} {
 		for _, status := range []int{http.StatusOK, http.StatusBadRequest} {
-			rig := h.Start(
-				t,
-				h.Setup{
-					Document: h.Operation("GET /x", ""),
-					Env:      map[string]string{"T_MCP_TOKEN": secret},
-					API: func(w http.ResponseWriter, _ *http.Request) {
-						w.Header().Set("Content-Type", jsonType)
-						w.Header().Set("Location", "/"+form)
-						w.WriteHeader(status)
-						fmt.Fprintf(w, `{"echo":"%s"}`, form)
-					},
+			rig := h.Start(t, h.Setup{
+				Document: h.Operation("GET /x", ""),
+				Env:      map[string]string{"T_MCP_TOKEN": secret},
+				API: func(w http.ResponseWriter, _ *http.Request) {
+					w.Header().Set("Content-Type", jsonType)
+					w.Header().Set("Location", "/"+form)
+					w.WriteHeader(status)
+					fmt.Fprintf(w, `{"echo":"%s"}`, form)
 				},
-			)
+			})
 			h.Contains(t, rig.Call(t, "t_op", `{}`).Text, "__MASKED_SECRET__", "never send that back", "!9f8e7d", "!"+form[6:len(form)-6])
 		}
 	}
@@ -108,14 +105,9 @@ func TestRefreshTokens(t *testing.T) {
 				valid.Store(issued.Add(1))
 				h.Reply(
 					jsonType,
-					fmt.Sprintf(
-						`{"access_token":"access-token-%d","refresh_token":"refresh-token-%[1]d","expires_in":3600}`,
-						issued.Load(),
-					),
-				)(
-					w,
-					r,
-				)
+					fmt.Sprintf(`{"access_token":"access-token-%d","refresh_token":"refresh-token-%[1]d","expires_in":3600}`,
+						issued.Load()),
+				)(w, r)
 			case r.Header.Get("Authorization") == fmt.Sprint("Bearer access-token-", valid.Load()):
 				fmt.Fprint(w, r.Header.Get("Authorization"), " access-token-1")
 			default:

@@ -34,13 +34,10 @@ func TestMiddleware(t *testing.T) {
 			return result, err
 		}
 	}
-	rig := h.Start(
-		t,
-		h.Setup{
-			Document: h.Operation("POST /x", body(jsonType, "{properties: {a: {}}}")),
-			Options:  runtimeapi.Options{Middleware: []runtimeapi.Middleware{around}},
-		},
-	)
+	rig := h.Start(t, h.Setup{
+		Document: h.Operation("POST /x", body(jsonType, "{properties: {a: {}}}")),
+		Options:  runtimeapi.Options{Middleware: []runtimeapi.Middleware{around}},
+	})
 	rig.Fail(t, "t_op", `{"a":"refuse"}`, "Not on a Friday")
 	rig.Fail(t, "t_op", `{"a":"panic"}`, "failed on this call", "!"+secret)
 	h.Contains(t, rig.Succeed(t, "t_op", `{}`).Text, `"data":{"was":{}}`)
@@ -59,38 +56,31 @@ func TestAHandWrittenToolIsConfirmedAndFilteredLikeAnyOther(t *testing.T) {
 	document := h.Operation("DELETE /x/{id}", "") + "  /y: {get: {}}"
 	for _, revision := range []string{"2026-07-28", "2025-11-25"} {
 		var asked string
-		rig := h.Start(
-			t,
-			h.Setup{Document: document, Options: runtimeapi.Options{Tools: tools}, Client: answering("accept", &asked), Revision: revision},
-		)
+		rig := h.Start(t,
+			h.Setup{Document: document, Options: runtimeapi.Options{Tools: tools}, Client: answering("accept", &asked), Revision: revision})
 		rig.Succeed(t, "tidy", `{}`)
 		h.Contains(t, asked+rig.API.Last(t).RequestURI, "id: 7/x/7")
 	}
-	diff := cmp.Diff(
-		[]string{"t_get_y"},
-		h.Start(t, h.Setup{Document: document, Options: runtimeapi.Options{Tools: tools, ReadOnly: true}}).ToolNames(t),
-	)
+	diff := cmp.Diff([]string{"t_get_y"},
+		h.Start(t, h.Setup{Document: document, Options: runtimeapi.Options{Tools: tools, ReadOnly: true}}).ToolNames(t))
 	if diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestInProcessCallsPassTheAPIsOwnMiddleware(t *testing.T) {
-	rig := h.Start(
-		t,
-		h.Setup{
-			Document: h.Operation("POST /x/{id}", "") + "servers: [{url: /v1}]",
-			Env:      map[string]string{"T_MCP_TOKEN": "short"},
-			Options: runtimeapi.Options{
-				APIHandler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-					if strings.HasSuffix(r.URL.Path, "panic") {
-						panic("in the API")
-					}
-					h.Reply("text/plain", r.RequestURI+" "+r.Header.Get("Authorization"))(w, r)
-				}),
-			},
+	rig := h.Start(t, h.Setup{
+		Document: h.Operation("POST /x/{id}", "") + "servers: [{url: /v1}]",
+		Env:      map[string]string{"T_MCP_TOKEN": "short"},
+		Options: runtimeapi.Options{
+			APIHandler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				if strings.HasSuffix(r.URL.Path, "panic") {
+					panic("in the API")
+				}
+				h.Reply("text/plain", r.RequestURI+" "+r.Header.Get("Authorization"))(w, r)
+			}),
 		},
-	)
+	})
 	rig.Fail(t, "t_op", `{"id":"panic"}`, "unknown")
 	h.Contains(t, rig.Succeed(t, "t_op", `{"id":"a/b"}`).Text, "/v1/x/a%2Fb Bearer short")
 }

@@ -88,14 +88,10 @@ func FuzzLoading(f *testing.F) {
 }
 
 func FuzzSchemaConversion(f *testing.F) {
-	f.Add(
-		`{allOf: [{$ref: '#/x'}, {oneOf: [{const: 1}, {$ref: '#/y'}]}], nullable: true}`,
-		`{properties: {a: {$ref: '#/x'}}, discriminator: {propertyName: a, mapping: {b: '#/x'}}}`,
-	)
-	f.Add(
-		`{type: [array, string], pattern: '^[\w-]{2}\p{L}', enum: [a, [1]], items: [{multipleOf: 0.5}], minItems: 1.0}`,
-		`{anyOf: [{$ref: '#/y'}, {type: 'null'}], xml: {name: a}}`,
-	)
+	f.Add(`{allOf: [{$ref: '#/x'}, {oneOf: [{const: 1}, {$ref: '#/y'}]}], nullable: true}`,
+		`{properties: {a: {$ref: '#/x'}}, discriminator: {propertyName: a, mapping: {b: '#/x'}}}`)
+	f.Add(`{type: [array, string], pattern: '^[\w-]{2}\p{L}', enum: [a, [1]], items: [{multipleOf: 0.5}], minItems: 1.0}`,
+		`{anyOf: [{$ref: '#/y'}, {type: 'null'}], xml: {name: a}}`)
 	f.Fuzz(func(t *testing.T, x, y string) {
 		const ref = "{schema: {$ref: '#/x'}}"
 		checkDocument(

@@ -75,15 +75,12 @@ func TestBothErasOverHTTP(t *testing.T) {
 }
 
 func TestHostOriginAndSize(t *testing.T) {
-	_, url := serveHTTP(
-		t,
-		h.Setup{
-			Options: runtimeapi.Options{
-				MaxRequest: 1000,
-				Access:     runtimeapi.Access{Hosts: []string{"mcp.example"}, Origins: []string{"https://app.example"}},
-			},
+	_, url := serveHTTP(t, h.Setup{
+		Options: runtimeapi.Options{
+			MaxRequest: 1000,
+			Access:     runtimeapi.Access{Hosts: []string{"mcp.example"}, Origins: []string{"https://app.example"}},
 		},
-	)
+	})
 	h.Contains(t, post(t, url, callGet, "Host", "evil.example"), "HTTP 403", "--allowed-host")
 	h.Contains(t, post(t, url, callGet, "Origin", "https://evil.example"), "HTTP 403", "--allowed-origin")
 	h.Contains(t, post(t, url, callGet, "Host", "mcp.example:443", "Origin", "https://app.example"), "HTTP 200")
@@ -99,12 +96,8 @@ func TestOtherMachinesNeedAuthentication(t *testing.T) {
 	arrivedOn, recorder := &net.TCPAddr{IP: net.IPv4(192, 0, 2, 1)}, httptest.NewRecorder()
 	handler.ServeHTTP(
 		recorder,
-		httptest.NewRequestWithContext(
-			context.WithValue(t.Context(), http.LocalAddrContextKey, arrivedOn),
-			http.MethodPost,
-			"http://localhost/",
-			nil,
-		),
+		httptest.NewRequestWithContext(context.WithValue(t.Context(), http.LocalAddrContextKey, arrivedOn), http.MethodPost,
+			"http://localhost/", nil),
 	)
 	h.Contains(t, recorder.Body.String(), "only on loopback")
 }
@@ -144,12 +137,8 @@ func TestOIDCScopesAndExchange(t *testing.T) {
 	provider.SetIssuer(issuer.URL)
 	const audience = "https://mcp.example/mcp"
 	bearer := func(issuer, audience, subject, scope string, life time.Duration) string {
-		return "Bearer " + oidctest.SignIDToken(
-			key,
-			"k",
-			oidc.RS256,
-			fmt.Sprintf(`{"iss":%q,"aud":%q,"sub":%q,"scope":%q,"exp":%d}`, issuer, audience, subject, scope, time.Now().Add(life).Unix()),
-		)
+		return "Bearer " + oidctest.SignIDToken(key, "k", oidc.RS256,
+			fmt.Sprintf(`{"iss":%q,"aud":%q,"sub":%q,"scope":%q,"exp":%d}`, issuer, audience, subject, scope, time.Now().Add(life).Unix()))
 	}
 	rig, url := serveHTTP(t, h.Setup{Options: runtimeapi.Options{
 		Access:   runtimeapi.Access{Issuer: issuer.URL, PublicURL: audience, Scope: "all", ReadScope: "look"},
@@ -158,47 +147,25 @@ func TestOIDCScopesAndExchange(t *testing.T) {
 
 	h.Contains(t, post(t, url, callGet), "HTTP 401", `resource_metadata="https://mcp.example/.well-known/oauth-protected-resource/mcp"`)
 	h.Contains(t, get(t, url+"/.well-known/oauth-protected-resource/mcp"), `"resource":"`+audience, issuer.URL)
-	h.Contains(
-		t,
-		post(t, url, callGet, "Authorization", bearer(issuer.URL, "https://other.example", "ann", "all", time.Hour)),
-		"HTTP 401",
-		"audience",
-	)
-	h.Contains(
-		t,
-		post(t, url, callGet, "Authorization", bearer("https://other.example", audience, "ann", "all", time.Hour)),
-		"HTTP 401",
-		"issuer",
-	)
+	h.Contains(t, post(t, url, callGet, "Authorization", bearer(issuer.URL, "https://other.example", "ann", "all", time.Hour)),
+		"HTTP 401", "audience")
+	h.Contains(t, post(t, url, callGet, "Authorization", bearer("https://other.example", audience, "ann", "all", time.Hour)),
+		"HTTP 401", "issuer")
 	h.Contains(t, post(t, url, callGet, "Authorization", bearer(issuer.URL, audience, "ann", "all", -time.Hour)), "HTTP 401", "expired")
-	h.Contains(
-		t,
-		post(t, url, callGet, "Authorization", bearer(issuer.URL, audience, "ann", "other", time.Hour)),
-		"HTTP 403",
-		`error="insufficient_scope"`,
-		`scope="all"`,
-	)
+	h.Contains(t, post(t, url, callGet, "Authorization", bearer(issuer.URL, audience, "ann", "other", time.Hour)), "HTTP 403",
+		`error="insufficient_scope"`, `scope="all"`)
 
 	reader := bearer(issuer.URL, audience, "bob", "look", time.Hour)
-	h.Contains(
-		t,
-		post(t, url, `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`, "Authorization", reader),
-		"t_get",
-		"!t_add",
-		`"cacheScope":"private"`,
-	)
+	h.Contains(t, post(t, url, `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`, "Authorization", reader), "t_get", "!t_add",
+		`"cacheScope":"private"`)
 	h.Contains(t, post(t, url, `{"jsonrpc":"2.0","id":1,"method":"resources/list"}`, "Authorization", reader), "guides/x", "!guides/writes")
 	h.Contains(t, post(t, url, strings.Replace(callGet, "t_get", "t_add", 1), "Authorization", reader), "unknown tool")
 	if rig.API.Requests() != nil {
 		t.Fatal("a refused call was sent")
 	}
 	for subject, token := range map[string]string{"ann": bearer(issuer.URL, audience, "ann", "all", time.Hour), "bob": reader} {
-		h.Contains(
-			t,
-			post(t, url, callGet, "Authorization", token)+rig.API.Last(t).Header.Get("Authorization"),
-			"HTTP 200",
-			"Bearer api-for-"+subject,
-		)
+		h.Contains(t, post(t, url, callGet, "Authorization", token)+rig.API.Last(t).Header.Get("Authorization"), "HTTP 200",
+			"Bearer api-for-"+subject)
 	}
 }
 
@@ -223,10 +190,8 @@ func TestOperation(t *testing.T) {
 	const trace = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
 	logs, arrived, release := make(logLines, 100), make(chan struct{}), make(chan struct{})
 	rig := h.Start(t, h.Setup{
-		Document: h.Document(
-			readAndWrite,
-		),
-		Options: runtimeapi.Options{Logger: slog.New(slog.NewJSONHandler(logs, nil)), LogCalls: true, MaxInFlight: 1},
+		Document: h.Document(readAndWrite),
+		Options:  runtimeapi.Options{Logger: slog.New(slog.NewJSONHandler(logs, nil)), LogCalls: true, MaxInFlight: 1},
 		API: func(http.ResponseWriter, *http.Request) {
 			close(arrived)
 			<-release
@@ -249,12 +214,8 @@ func TestOperation(t *testing.T) {
 	h.Contains(t, rig.API.Last(t).Header.Get("Traceparent"), trace)
 	h.Contains(t, post(t, url+"/mcp", callGet), "in flight")
 	h.Contains(t, <-logs, `"outcome":"limited"`)
-	h.Contains(
-		t,
-		get(t, url+"/metrics"),
-		"mcp_tool_calls_in_flight 1",
-		`mcp_tool_calls_total{tool="t_get",effect="read",outcome="limited",status="0"} 1`,
-	)
+	h.Contains(t, get(t, url+"/metrics"), "mcp_tool_calls_in_flight 1",
+		`mcp_tool_calls_total{tool="t_get",effect="read",outcome="limited",status="0"} 1`)
 
 	stop()
 	h.Contains(t, <-logs, "stopping")

@@ -81,12 +81,9 @@ func TestRequestsDecodeBackToTheirArguments(t *testing.T) {
 				pieces = append(pieces, " ", ",", "=", "|", ";", "[", "\n")
 			}
 			text := func() string { return rawjson.Quote(r.text(pieces...)) }
-			route, members := "POST /x", fmt.Sprintf(
-				"parameters: [{name: v, in: %s, required: true, style: %s, explode: %t, schema: SCHEMA}]",
-				c.in,
-				c.style,
-				c.explode,
-			)
+			route := "POST /x"
+			members := fmt.Sprintf("parameters: [{name: v, in: %s, required: true, style: %s, explode: %t, schema: SCHEMA}]",
+				c.in, c.style, c.explode)
 			switch c.in {
 			case "path":
 				route += "/{v}"
@@ -102,11 +99,8 @@ func TestRequestsDecodeBackToTheirArguments(t *testing.T) {
 				value, schema := text(), "type: string"
 				switch kind := r.IntN(3); {
 				case c.style == "deepObject" || kind == 0 && c.in != "form" && !strings.HasSuffix(c.style, "Delimited"):
-					value, schema = fmt.Sprintf(
-						`{"a":%s,"n":%d}`,
-						text(),
-						r.IntN(1e9),
-					), "type: object, properties: {a: {type: string}, n: {type: number}}"
+					value = fmt.Sprintf(`{"a":%s,"n":%d}`, text(), r.IntN(1e9))
+					schema = "type: object, properties: {a: {type: string}, n: {type: number}}"
 				case kind == 1 || strings.HasSuffix(c.style, "Delimited"):
 					value, schema = rawjson.Array([]string{text(), text()}), "type: array, items: {type: string}"
 				}
@@ -145,13 +139,10 @@ func TestNoArgumentChangesTheRoute(t *testing.T) {
 			hit.Store([3]string{r.Pattern, r.PathValue("x"), r.PathValue("y")})
 		})
 	}
-	rig := h.Start(
-		t,
-		h.Setup{
-			Document: h.Operation("DELETE /a/{x}/b/{y}", "") + "  /a/{x}/b/all: {delete: {}}\n  /a/all/b/all: {delete: {}}",
-			API:      routes.ServeHTTP,
-		},
-	)
+	rig := h.Start(t, h.Setup{
+		Document: h.Operation("DELETE /a/{x}/b/{y}", "") + "  /a/{x}/b/all: {delete: {}}\n  /a/all/b/all: {delete: {}}",
+		API:      routes.ServeHTTP,
+	})
 	r, sent := seeded(), 0
 	for range 4 * trials {
 		pieces := []string{"", ".", "..", "/", "\\", "%2F", "%2e", "?", "#", ";", "all", "b", " ", "\x00", "{y}"}
@@ -203,11 +194,7 @@ func TestEveryResultFitsItsLimitAndItsSchema(t *testing.T) {
 				len(answer.Text) > limit {
 				t.Fatalf("%v, in %d bytes: %s from %s", err, len(answer.Text), answer.Text, data)
 			}
-			if shown := answer.Get(
-				"data",
-			).Raw + answer.Get(
-				"untyped",
-			).Raw; shown == "" ||
+			if shown := answer.Get("data").Raw + answer.Get("untyped").Raw; shown == "" ||
 				shown != data && !answer.Get("note").Exists() && call == `{}` {
 				t.Fatalf("data was lost in silence: %s from %s", answer.Text, data)
 			}

@@ -45,20 +45,13 @@ func TestStyleExamples(t *testing.T) {
 	} {
 		t.Run(fmt.Sprint(row.in, " ", row.style, " ", row.explode), func(t *testing.T) {
 			route := map[bool]string{true: "GET /x/{color}", false: "GET /x"}[row.in == "path"]
-			rig := h.Start(
-				t,
-				h.Setup{
-					Document: h.Operation(
-						route,
-						fmt.Sprintf(
-							"parameters: [{name: color, in: %s, style: %s, explode: %t, schema: {}}]",
-							row.in,
-							row.style,
-							row.explode,
-						),
-					),
-				},
-			)
+			rig := h.Start(t, h.Setup{
+				Document: h.Operation(
+					route,
+					fmt.Sprintf("parameters: [{name: color, in: %s, style: %s, explode: %t, schema: {}}]", row.in,
+						row.style, row.explode),
+				),
+			})
 			for i, want := range row.want {
 				switch arguments := `{"color":` + values[i] + `}`; want {
 				case "":
@@ -194,13 +187,10 @@ func TestMultipart(t *testing.T) {
 func TestUploadsByPathStayInTheirFolder(t *testing.T) {
 	root := h.Write(t, map[string]string{"shared/a.txt": "public", "private.txt": "private"})
 	h.Must(t, os.Symlink(filepath.Join(root, "private.txt"), filepath.Join(root, "shared", "link")))
-	rig := h.Start(
-		t,
-		h.Setup{
-			Document: h.Operation("PUT /x", body("application/octet-stream", "{}")),
-			Options:  runtimeapi.Options{Files: filepath.Join(root, "shared")},
-		},
-	)
+	rig := h.Start(t, h.Setup{
+		Document: h.Operation("PUT /x", body("application/octet-stream", "{}")),
+		Options:  runtimeapi.Options{Files: filepath.Join(root, "shared")},
+	})
 	upload := func(path string) string { return `{"body":{"path":` + rawjson.Quote(path) + `}}` }
 
 	for _, path := range []string{"../private.txt", filepath.Join(root, "private.txt"), "link", "."} {

@@ -82,25 +82,19 @@ func TestNext(t *testing.T) {
 func TestCutResults(t *testing.T) {
 	long := `"` + strings.Repeat("x", 5000) + `"`
 	t.Run("a write is not to be repeated", func(t *testing.T) {
-		rig := h.Start(
-			t,
-			h.Setup{
-				Document: h.Operation("POST /x", ""),
-				API:      h.Reply(jsonType, `{"id":7,"log":`+long+`}`),
-				Options:  runtimeapi.Options{MaxResult: 1000},
-			},
-		)
+		rig := h.Start(t, h.Setup{
+			Document: h.Operation("POST /x", ""),
+			API:      h.Reply(jsonType, `{"id":7,"log":`+long+`}`),
+			Options:  runtimeapi.Options{MaxResult: 1000},
+		})
 		h.Contains(t, rig.Succeed(t, "t_op", `{"_fields":["id","typo"]}`).Text, `"id":7`, "typo", "do not repeat", "of 5000", "!_skip")
 	})
 	t.Run("an oversized item can be read whole", func(t *testing.T) {
-		rig := h.Start(
-			t,
-			h.Setup{
-				Document: h.Operation("GET /x", ""),
-				API:      h.Reply(jsonType, `[{"id":1,"log":`+long+`},{"id":2}]`),
-				Options:  runtimeapi.Options{MaxResult: 1000},
-			},
-		)
+		rig := h.Start(t, h.Setup{
+			Document: h.Operation("GET /x", ""),
+			API:      h.Reply(jsonType, `[{"id":1,"log":`+long+`},{"id":2}]`),
+			Options:  runtimeapi.Options{MaxResult: 1000},
+		})
 		h.Contains(t, rig.Succeed(t, "t_op", `{}`).Text, `"id":1`, "Also cut short: 0.log", `"next":{"_skip":1}`)
 		read := 0
 		for call := `{"_fields":["0.log"]}`; call != ""; {
@@ -155,24 +149,14 @@ func TestUnboundedReplies(t *testing.T) {
 			t.Parallel()
 			h.Contains(
 				t,
-				h.Start(
-					t,
-					h.Setup{Document: h.Operation("GET /x", ""), API: c.api, Options: c.options},
-				).Succeed(
-					t,
-					"t_op",
-					`{}`,
-				).Get(
-					"note",
-				).Str,
+				h.Start(t,
+					h.Setup{Document: h.Operation("GET /x", ""), API: c.api, Options: c.options}).Succeed(t, "t_op", `{}`).Get("note").Str,
 				c.says,
 			)
 			c.options.APIHandler = c.api
-			h.Contains(
-				t,
+			h.Contains(t,
 				h.Start(t, h.Setup{Document: h.Operation("GET /x", ""), Options: c.options}).Succeed(t, "t_op", `{}`).Get("note").Str,
-				c.says,
-			)
+				c.says)
 		})
 	}
 }
@@ -247,24 +231,14 @@ func TestRedirects(t *testing.T) {
 
 	other := h.NewAPI(t, nil)
 	options := runtimeapi.Options{RedirectHosts: []string{other.Listener.Addr().String()}, Headers: http.Header{"X-Tenant": {"acme"}}}
-	h.Start(
-		t,
-		h.Setup{Document: write, API: to(http.StatusTemporaryRedirect, other.URL), Options: options},
-	).Fail(
-		t,
-		"t_op",
-		`{"a":1}`,
-		"307",
-	)
-	rig := h.Start(
-		t,
-		h.Setup{
-			Document: h.Operation("GET /x", ""),
-			API:      to(http.StatusFound, other.URL),
-			Options:  options,
-			Env:      map[string]string{"T_MCP_TOKEN": secret},
-		},
-	)
+	h.Start(t,
+		h.Setup{Document: write, API: to(http.StatusTemporaryRedirect, other.URL), Options: options}).Fail(t, "t_op", `{"a":1}`, "307")
+	rig := h.Start(t, h.Setup{
+		Document: h.Operation("GET /x", ""),
+		API:      to(http.StatusFound, other.URL),
+		Options:  options,
+		Env:      map[string]string{"T_MCP_TOKEN": secret},
+	})
 	rig.Succeed(t, "t_op", `{}`)
 	if got := other.Requests(); len(got) != 1 || got[0].Header.Get("Authorization")+got[0].Header.Get("X-Tenant") != "" {
 		t.Errorf("the other host got %d requests, the last with %v", len(got), other.Last(t).Header)

@@ -42,33 +42,24 @@ func TestSearch(t *testing.T) {
 			t.Errorf("%q finds %s, want %s first", query, got, want)
 		}
 	}
-	h.Contains(
-		t,
-		rig.Succeed(t, "t_search", `{"query":"delete review","limit":1}`).Text,
-		`"method":"DELETE"`,
-		`"review_id":"integer from t_list_reviews"`,
-	)
+	h.Contains(t, rig.Succeed(t, "t_search", `{"query":"delete review","limit":1}`).Text, `"method":"DELETE"`,
+		`"review_id":"integer from t_list_reviews"`)
 	h.Contains(t, rig.Succeed(t, "t_search", `{"query":"zxqv"}`).Text, `"tools":[]`)
 	h.Contains(t, rig.Succeed(t, "t_search", `{}`).Text, `{"name":"reviews","tools":3`)
 	h.Contains(t, rig.Succeed(t, "t_search", `{"toolset":"reviews"}`).Text, "t_delete_review", "!t_get_book")
 	rig.Fail(t, "t_search", `{"toolset":"review"}`, `"reviews"`)
 	rig.Fail(t, "t_describe", `{"name":"t_get_books"}`, "t_get_book")
 	rig.Fail(t, "t_call_read", `{"name":"t_get_book","arguments":{"book_id":"x"}}`, "book_id: must be an integer")
-	h.Contains(
-		t,
+	h.Contains(t,
 		rig.Succeed(t, "t_call_read", `{"name":"get_book","arguments":"{\"book_id\":7}"}`).Text+rig.API.Last(t).RequestURI,
-		"/books/7",
-	)
+		"/books/7")
 }
 
 func TestDescribeOpensWhatWasPruned(t *testing.T) {
-	rig := h.Start(
-		t,
-		h.Setup{
-			Document: doubling(40, "properties: {left: %[1]s, right: %[1]s}"),
-			Options:  runtimeapi.Options{Mode: runtimeapi.ModeSearch},
-		},
-	)
+	rig := h.Start(t, h.Setup{
+		Document: doubling(40, "properties: {left: %[1]s, right: %[1]s}"),
+		Options:  runtimeapi.Options{Mode: runtimeapi.ModeSearch},
+	})
 	answer := rig.Succeed(t, "t_describe", `{"name":"t_op"}`)
 	if size := len(answer.Get("inputSchema").Raw); size > 16000 {
 		t.Errorf("the schema has %d bytes", size)
@@ -95,11 +86,8 @@ func doubling(levels int, level string) string {
 			"{$ref: '#/components/schemas/L0'}",
 		)+", responses: {200: {content: {application/json: {schema: {$ref: '#/components/schemas/L0'}}}}}",
 	) +
-		fmt.Sprintf(
-			"components:\n  schemas:\n%s    L%d: {properties: {end: {type: integer, description: the last level}}}\n",
-			&schemas,
-			levels,
-		)
+		fmt.Sprintf("components:\n  schemas:\n%s    L%d: {properties: {end: {type: integer, description: the last level}}}\n",
+			&schemas, levels)
 }
 
 func TestAutoModeCountsAfterFilters(t *testing.T) {
@@ -107,10 +95,8 @@ func TestAutoModeCountsAfterFilters(t *testing.T) {
 	for i := range runtimeapi.MostDirectTools {
 		document += fmt.Sprintf("  /thing%d: {get: {}}\n", i)
 	}
-	diff := cmp.Diff(
-		[]string{"t_search", "t_describe", "t_call_read", "t_call_write"},
-		h.Start(t, h.Setup{Document: document}).ToolNames(t),
-	)
+	diff := cmp.Diff([]string{"t_search", "t_describe", "t_call_read", "t_call_write"},
+		h.Start(t, h.Setup{Document: document}).ToolNames(t))
 	if diff != "" {
 		t.Error(diff)
 	}
@@ -130,10 +116,8 @@ func TestResourcesAndPrompts(t *testing.T) {
 	h.Contains(t, read("t://guides/reviews"), "t_delete_review(book_id from t_search_books, review_id from t_list_reviews), irreversible")
 	h.Contains(t, read("t://api/get_book/7?lang=fr%20CA")+rig.API.Last(t).RequestURI, `{"status":200,"data":{}}`, "/books/7?lang=fr%20CA")
 	h.Contains(t, read("library://branches")+rig.API.Last(t).RequestURI, "/branches")
-	prompt, err := rig.GetPrompt(
-		t.Context(),
-		&mcp.GetPromptParams{Name: "t_review", Arguments: map[string]string{"title": "{{stars}}", "stars": "5"}},
-	)
+	prompt, err := rig.GetPrompt(t.Context(),
+		&mcp.GetPromptParams{Name: "t_review", Arguments: map[string]string{"title": "{{stars}}", "stars": "5"}})
 	h.Must(t, err)
 	h.Contains(t, prompt.Messages[0].Content.(*mcp.TextContent).Text, "Find {{stars}} and give it 5 stars with t_create_review.")
 

@@ -33,10 +33,8 @@ func loadRoutes(document string) (routes []*routers.Route, err error) {
 	for _, path := range slices.Sorted(maps.Keys(spec.Paths.Map())) {
 		item := spec.Paths.Value(path)
 		for _, method := range slices.Sorted(maps.Keys(item.Operations())) {
-			routes = append(
-				routes,
-				&routers.Route{Spec: spec, Path: path, PathItem: item, Method: method, Operation: item.GetOperation(method)},
-			)
+			routes = append(routes,
+				&routers.Route{Spec: spec, Path: path, PathItem: item, Method: method, Operation: item.GetOperation(method)})
 		}
 	}
 	return routes, nil

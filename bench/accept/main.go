@@ -53,15 +53,8 @@ func run(ctx context.Context, out io.Writer, documents []string, verbose bool) e
 		name := filepath.Base(document)
 		for _, o := range outcomes {
 			accepted := o.operations - len(o.refusals)
-			fmt.Fprintf(
-				&table,
-				"| %s | %s | %d of %d | %.1f%% |\n",
-				name,
-				o.pass.name,
-				accepted,
-				o.operations,
-				100*float64(accepted)/float64(o.operations),
-			)
+			fmt.Fprintf(&table, "| %s | %s | %d of %d | %.1f%% |\n", name, o.pass.name, accepted, o.operations,
+				100*float64(accepted)/float64(o.operations))
 			for _, r := range o.refusals {
 				fmt.Fprintf(&reasons, "- %s, %s: %s\n", name, o.pass.name, r.describe(verbose))
 			}

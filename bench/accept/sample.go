@@ -96,12 +96,8 @@ func (s *sampler) object(schema gjson.Result, depth int) map[string]any {
 	if !schema.Get("required.0").Exists() {
 		spare = max(spare, 1)
 	}
-	object := s.fields(
-		schema,
-		readRule(schema.Get("description").Str),
-		depth,
-		func(string) bool { spare--; return depth > 0 || spare >= 0 },
-	)
+	object := s.fields(schema, readRule(schema.Get("description").Str), depth,
+		func(string) bool { spare--; return depth > 0 || spare >= 0 })
 	if others := schema.Get("additionalProperties"); len(object) == 0 && others.IsObject() {
 		object["key"] = s.value(others, depth-1, 0)
 	}

@@ -51,10 +51,8 @@ func try(ctx context.Context, document string) ([]outcome, error) {
 	t := trial{api: &checker{}}
 	api := httptest.NewServer(t.api)
 	defer api.Close()
-	server, err := runtimeapi.New(
-		parsed.Catalog,
-		runtimeapi.Options{BaseURL: api.URL + basePath, Mode: runtimeapi.ModeDirect, RateLimit: -1},
-	)
+	server, err := runtimeapi.New(parsed.Catalog,
+		runtimeapi.Options{BaseURL: api.URL + basePath, Mode: runtimeapi.ModeDirect, RateLimit: -1})
 	if err != nil {
 		return nil, err
 	}

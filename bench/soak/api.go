@@ -102,12 +102,8 @@ func breakConnection(w http.ResponseWriter, how fault, body string) {
 	case reset:
 		_ = connection.(*net.TCPConn).SetLinger(0)
 	case half:
-		_, _ = fmt.Fprintf(
-			connection,
-			"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s",
-			2*len(body),
-			body,
-		)
+		_, _ = fmt.Fprintf(connection, "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s",
+			2*len(body), body)
 	case notHTTP:
 		_, _ = io.WriteString(connection, "\x00\x01\xfe "+body+"\r\n\r\n")
 	}

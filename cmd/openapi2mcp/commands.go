@@ -22,12 +22,8 @@ import (
 func parseDocumentFlags(flags *pflag.FlagSet, arguments []string, help string, std streams) (o parse.Options, err error) {
 	flags.StringVar(&o.Prefix, "prefix", "", "`word` that starts each tool's name (default: from the title)")
 	flags.StringArrayVar(&o.Overlays, "overlay", nil, "apply this OpenAPI Overlay `file`; may be repeated")
-	flags.StringSliceVar(
-		&o.Include,
-		"include",
-		nil,
-		"keep only operations that match these `patterns`: a tag, operation id, method, path glob or deprecated",
-	)
+	flags.StringSliceVar(&o.Include, "include", nil,
+		"keep only operations that match these `patterns`: a tag, operation id, method, path glob or deprecated")
 	flags.StringSliceVar(&o.Exclude, "exclude", nil, "leave out operations that match these `patterns`")
 	flags.StringArrayVar(&o.AllowRefs, "allow-ref", nil, "let references reach this URL `prefix` or folder; may be repeated")
 	flags.BoolVar(&o.Strict, "strict", false, "fail on warnings")

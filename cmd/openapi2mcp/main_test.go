@@ -94,14 +94,8 @@ func TestABadFolderChangesNothing(t *testing.T) {
 
 func TestRegeneration(t *testing.T) {
 	workspace(t, nil)
-	h.Contains(
-		t,
-		command(t, 0, "generate - --out out --exclude clear"),
-		"3 tools (2 read, 1 write, 0 irreversible)",
-		"1 by filters",
-		"go build -C out",
-		"SHOP_MCP_BASE_URL",
-	)
+	h.Contains(t, command(t, 0, "generate - --out out --exclude clear"), "3 tools (2 read, 1 write, 0 irreversible)",
+		"1 by filters", "go build -C out", "SHOP_MCP_BASE_URL")
 	command(t, 0, "generate before.yaml --out out")
 	goMod := snapshot(t, "out")["go.mod"] + "\nreplace example.com/mine => ../mine\n"
 	mine := map[string]string{"mine.go": "package main", "server.json": "{}", "Dockerfile": "FROM mine", "go.mod": goMod}
@@ -113,14 +107,8 @@ func TestRegeneration(t *testing.T) {
 	command(t, 0, "generate before.yaml --out out --check")
 
 	was := snapshot(t, "out")
-	h.Contains(
-		t,
-		command(t, 1, "generate after.yaml --out out --check"),
-		"removed shop_list_stock",
-		"added   shop_list_users",
-		"changed shop_clear: lost its destructive annotation",
-		"changed shop_list_orders: gained the required argument shop",
-	)
+	h.Contains(t, command(t, 1, "generate after.yaml --out out --check"), "removed shop_list_stock", "added   shop_list_users",
+		"changed shop_clear: lost its destructive annotation", "changed shop_list_orders: gained the required argument shop")
 	if diff := cmp.Diff(was, snapshot(t, "out")); diff != "" {
 		t.Errorf("--check wrote: %s", diff)
 	}

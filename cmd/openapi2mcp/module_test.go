@@ -79,12 +79,8 @@ func TestTwoPackagesInsideAModule(t *testing.T) {
 	shell(t, remedy)
 	t.Setenv("SHOP_MCP_TOKEN", "one")
 	t.Setenv("DEPOT_MCP_TOKEN", "two")
-	h.Contains(
-		t,
-		shell(t, "go run ."),
-		`shop_list_orders {"status":200,"data":"Bearer one"}`,
-		`depot_list_orders {"status":200,"data":"Bearer two"}`,
-	)
+	h.Contains(t, shell(t, "go run ."), `shop_list_orders {"status":200,"data":"Bearer one"}`,
+		`depot_list_orders {"status":200,"data":"Bearer two"}`)
 
 	write(t, "api.yaml", after) // which drops a toolset, and so a file that go generate has already listed
 	h.Contains(t, shell(t, "go generate ./..."), "!go get")
@@ -127,27 +123,15 @@ func TestAGeneratedServersCommands(t *testing.T) {
 	t.Setenv("SHOP_MCP_BASE_URL", api.URL)
 	t.Setenv("SHOP_MCP_TOKEN", "a-secret-token")
 	h.Contains(t, shell(t, server+" tools --toolsets users"), "shop_list_users  read", "!orders")
-	h.Contains(
-		t,
-		shell(t, server+` call shop_list_orders {"shop":1} --dry-run`),
-		"GET "+api.URL+"/orders?shop=1",
-		"X-Effect: read",
-		"!a-secret-token",
-	)
+	h.Contains(t, shell(t, server+` call shop_list_orders {"shop":1} --dry-run`), "GET "+api.URL+"/orders?shop=1",
+		"X-Effect: read", "!a-secret-token")
 	h.Contains(t, shell(t, server+` call shop_list_orders {"shop":2}`), `{"status":200,"data":{}}`)
 	if got := api.Requests(); len(got) != 1 || got[0].RequestURI != "/orders?shop=2" {
 		t.Errorf("the API got %v", got)
 	}
 	for client, section := range map[string]string{"claude": `"mcpServers"`, "cursor": `"mcpServers"`, "vscode": `"servers"`, "codex": "[mcp_servers.shop]"} {
-		h.Contains(
-			t,
-			shell(t, server+" config "+client+" --read-only"),
-			section,
-			"shop-mcp",
-			"--read-only",
-			"SHOP_MCP_TOKEN",
-			"!a-secret-token",
-		)
+		h.Contains(t, shell(t, server+" config "+client+" --read-only"), section, "shop-mcp", "--read-only", "SHOP_MCP_TOKEN",
+			"!a-secret-token")
 	}
 }
 

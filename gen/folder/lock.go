@@ -90,12 +90,8 @@ func toolChanges(before, after map[string]Signature) (changes []string) {
 		case old.Effect != now.Effect || old.Destructive != now.Destructive:
 			warnings = append(
 				warnings,
-				fmt.Sprintf(
-					"changed its safety annotations: it was %s and is now %s, destructive %t",
-					old.Effect,
-					now.Effect,
-					now.Destructive,
-				),
+				fmt.Sprintf("changed its safety annotations: it was %s and is now %s, destructive %t", old.Effect, now.Effect,
+					now.Destructive),
 			)
 		}
 		for _, argument := range now.Required {

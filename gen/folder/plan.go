@@ -123,10 +123,8 @@ func Compare(folder string, files []File, tools map[string]Signature) (*Plan, er
 	if foreign != nil {
 		const shown = 5
 		return nil, fmt.Errorf(
-			"%s holds files that openapi2mcp did not write (%s); move them, or choose an empty folder for --out",
-			folder,
-			strings.Join(foreign[:min(len(foreign), shown)], ", "),
-		)
+			"%s holds files that openapi2mcp did not write (%s); move them, or choose an empty folder for --out", folder,
+			strings.Join(foreign[:min(len(foreign), shown)], ", "))
 	}
 	if content := now.bytes(); !bytes.Equal(content, recorded) {
 		p.Write, p.contents[LockName] = append(p.Write, LockName), content

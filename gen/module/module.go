@@ -59,9 +59,7 @@ func Locate(folder, chosen, fallback string) (*Module, error) {
 		m.Root, m.Own = root, root == folder && bytes.HasPrefix(content, []byte(ownMarker))
 		if !m.Own && chosen != "" {
 			return nil, fmt.Errorf(
-				"%s is yours, and --module would overwrite it; leave --module out to generate a package of that module",
-				name,
-			)
+				"%s is yours, and --module would overwrite it; leave --module out to generate a package of that module", name)
 		}
 		m.ImportPath = cmp.Or(chosen, path.Join(m.file.Module.Mod.Path, filepath.ToSlash(relative)))
 		m.Folder = strings.TrimSuffix("./"+filepath.ToSlash(relative), "/.")

@@ -61,8 +61,7 @@ func (p Package) file(path string, compose func(*jen.File) error) File {
 		f := jen.NewFile(p.Name)
 		f.HeaderComment(templates.Marker)
 		f.ImportNames(
-			map[string]string{p.runtime(""): "runtimeapi", p.runtime("catalog"): "catalog", p.runtime("cli"): "cli", "slices": "slices"},
-		)
+			map[string]string{p.runtime(""): "runtimeapi", p.runtime("catalog"): "catalog", p.runtime("cli"): "cli", "slices": "slices"})
 		var out bytes.Buffer
 		if err := compose(f); err != nil {
 			return nil, err
@@ -114,8 +113,7 @@ func (p Package) server(f *jen.File) error {
 	}
 	f.Comment("New returns the server. The zero Options are safe defaults.")
 	f.Func().Id("New").Params(jen.Id("options").Id("Options")).Params(jen.Op("*").Id("Server"), jen.Error()).Block(
-		jen.Return(jen.Qual(p.runtime(""), "New").Call(jen.Id("newCatalog").Call(), jen.Id("options"))),
-	)
+		jen.Return(jen.Qual(p.runtime(""), "New").Call(jen.Id("newCatalog").Call(), jen.Id("options"))))
 	return p.reexport(f)
 }
 
@@ -126,7 +124,6 @@ func (p Package) main(f *jen.File) error {
 	f.Var().Id("options").Id("Options")
 	f.Line()
 	f.Func().Id("main").Params().Block(
-		jen.Qual("os", "Exit").Call(jen.Qual(p.runtime("cli"), "Main").Call(jen.Id("newCatalog").Call(), jen.Id("options"))),
-	)
+		jen.Qual("os", "Exit").Call(jen.Qual(p.runtime("cli"), "Main").Call(jen.Id("newCatalog").Call(), jen.Id("options"))))
 	return nil
 }

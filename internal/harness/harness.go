@@ -172,14 +172,8 @@ type Client struct{ *mcp.ClientSession }
 // Connect returns a client that speaks a revision, or the newest.
 func Connect(t testing.TB, transport mcp.Transport, options *mcp.ClientOptions, revision string) Client {
 	t.Helper()
-	session, err := mcp.NewClient(
-		&mcp.Implementation{Name: "test", Version: "1"},
-		options,
-	).Connect(
-		t.Context(),
-		transport,
-		&mcp.ClientSessionOptions{ProtocolVersion: revision},
-	)
+	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, options)
+	session, err := client.Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
 	Must(t, err)
 	t.Cleanup(func() { _ = session.Close() })
 	return Client{session}

@@ -81,13 +81,7 @@ func (f *Flattener) Flatten(source *spec.Operation, op *catalog.Operation) error
 // name, then the body, query, header and cookie; a name that was safe as it stood comes first.
 func name(drafts []*draft) {
 	precedence := []catalog.Location{
-		catalog.Path,
-		catalog.WholeBody,
-		catalog.Field,
-		catalog.Query,
-		catalog.QueryString,
-		catalog.Header,
-		catalog.Cookie,
+		catalog.Path, catalog.WholeBody, catalog.Field, catalog.Query, catalog.QueryString, catalog.Header, catalog.Cookie,
 	}
 	altered := func(d *draft) bool { return d.Name != d.Key && d.In != catalog.Path }
 	for _, d := range drafts {

@@ -86,8 +86,7 @@ func (f *Flattener) chooseMedia(offered []spec.Media) spec.Media {
 		default:
 			return 5 + slices.Index(
 				[]catalog.Format{catalog.URLEncoded, catalog.Multipart, catalog.XML, catalog.JSONLines, catalog.Text, catalog.Bytes},
-				format,
-			)
+				format)
 		}
 	}
 	best := slices.MinFunc(offered, func(a, b spec.Media) int { return cmp.Compare(rank(a), rank(b)) })

@@ -178,8 +178,7 @@ func paging(d *draft) catalog.Paging {
 		if !timeOrFlag || strings.Contains(about, "pag") {
 			return catalog.Cursor
 		}
-	case "page", "offset", "pagenumber", "pagenum", "pageno", "pageindex", "pageoffset", "skip", "startat",
-		"startindex":
+	case "page", "offset", "pagenumber", "pagenum", "pageno", "pageindex", "pageoffset", "skip", "startat", "startindex":
 		if s.Type == schema.String {
 			return catalog.Cursor
 		} else if d.In == catalog.Query && s.Type != schema.Boolean {

@@ -126,11 +126,8 @@ func (c *Converter) lazy(at *tree.Node, build func() (*schema.Schema, error)) *s
 			return d.converted
 		}
 		if d.running || c.depth > load.MaxRefDepth {
-			d.err = at.Errorf(
-				"the schema %q is a loop of references, or leads through more than %d, which is the limit",
-				at.Key,
-				load.MaxRefDepth,
-			)
+			d.err = at.Errorf("the schema %q is a loop of references, or leads through more than %d, which is the limit",
+				at.Key, load.MaxRefDepth)
 			return &schema.Schema{}
 		}
 		d.running, c.depth = true, c.depth+1
@@ -163,10 +160,8 @@ func (c *Converter) resolve(s *schema.Schema) (*schema.Schema, error) {
 func (c *Converter) convertView(v view) (*schema.Schema, error) {
 	if v.base && c.listsSubtypes(v.node) {
 		bare := *v.node
-		bare.Children = slices.DeleteFunc(
-			slices.Clone(bare.Children),
-			func(n tree.Node) bool { return n.Key == "oneOf" || n.Key == "anyOf" },
-		)
+		bare.Children = slices.DeleteFunc(slices.Clone(bare.Children),
+			func(n tree.Node) bool { return n.Key == "oneOf" || n.Key == "anyOf" })
 		return c.convert(&bare, v.node)
 	}
 	if !v.base && c.use != Reply && v.node.Get("discriminator") != nil && !c.listsSubtypes(v.node) {

@@ -30,14 +30,9 @@ func annotates(s *schema.Schema) bool {
 // annotated returns a copy of s with the annotations of by.
 func annotated(s, by *schema.Schema) *schema.Schema {
 	copied := *s
-	copied.Description, copied.XML, copied.Nullable = cmp.Or(
-		by.Description,
-		s.Description,
-	), cmp.Or(
-		by.XML,
-		s.XML,
-	), s.Nullable ||
-		by.Nullable
+	copied.Description = cmp.Or(by.Description, s.Description)
+	copied.XML = cmp.Or(by.XML, s.XML)
+	copied.Nullable = s.Nullable || by.Nullable
 	return &copied
 }
 
@@ -75,10 +70,8 @@ func (c *Converter) merge(a, b *schema.Schema) *schema.Schema {
 	m.Closed = (a.Closed || b.Closed) && m.Additional == nil
 	m.Bounds = tighter(a.Bounds, b.Bounds)
 	if b.Enum != nil {
-		m.Enum = slices.DeleteFunc(
-			slices.Clone(b.Enum),
-			func(value string) bool { return a.Enum != nil && !slices.Contains(a.Enum, value) },
-		)
+		m.Enum = slices.DeleteFunc(slices.Clone(b.Enum),
+			func(value string) bool { return a.Enum != nil && !slices.Contains(a.Enum, value) })
 		if len(m.Enum) == 0 {
 			m.Enum = b.Enum
 		}
@@ -156,10 +149,8 @@ func (c *Converter) product(a, b []*schema.Schema) []*schema.Schema {
 func settle(s *schema.Schema, node *tree.Node) {
 	if s.Omitted != nil {
 		s.Required = slices.DeleteFunc(slices.Clone(s.Required), func(name string) bool { return slices.Contains(s.Omitted, name) })
-		s.Properties = slices.DeleteFunc(
-			slices.Clone(s.Properties),
-			func(p schema.Property) bool { return slices.Contains(s.Omitted, p.Name) },
-		)
+		s.Properties = slices.DeleteFunc(slices.Clone(s.Properties),
+			func(p schema.Property) bool { return slices.Contains(s.Omitted, p.Name) })
 	}
 	if s.Type == "" && s.Enum != nil && s.AnyOf == nil {
 		if t := schema.TypeOf(s.Enum[0]); !slices.ContainsFunc(s.Enum, func(value string) bool { return !t.Admits(value) }) {

@@ -63,10 +63,8 @@ func asEnum(u *schema.Schema, titles []string, description string) *schema.Schem
 func Rule(s *schema.Schema) string {
 	var options []string
 	for _, branch := range s.AnyOf {
-		required := slices.DeleteFunc(
-			slices.Clone(branch.Resolved().Required),
-			func(name string) bool { return slices.Contains(s.Required, name) },
-		)
+		required := slices.DeleteFunc(slices.Clone(branch.Resolved().Required),
+			func(name string) bool { return slices.Contains(s.Required, name) })
 		if len(required) == 0 {
 			return ""
 		}

@@ -48,10 +48,8 @@ func Drafts(operations []*spec.Operation) []Draft {
 		room = scarceDetail
 	}
 	for i, op := range operations {
-		sentences := slices.Concat(
-			wording.Sentences(wording.Sentence(cleaner.Plain(op.Summary))),
-			wording.Sentences(cleaner.Plain(op.Description)),
-		)
+		sentences := slices.Concat(wording.Sentences(wording.Sentence(cleaner.Plain(op.Summary))),
+			wording.Sentences(cleaner.Plain(op.Description)))
 		if op.Borrowed && sentences != nil {
 			sentences = slices.Insert(sentences, 0, fromName(op)+".")
 		}
@@ -92,13 +90,9 @@ func Drafts(operations []*spec.Operation) []Draft {
 // title is the summary, unless that is only the long first sentence of a description.
 func (d *Draft) title() string {
 	words := wording.Words(d.source.ID)
-	if len(words) > 1 &&
-		(d.Derived || d.source.Borrowed || d.source.Summary == "" && len(d.Summary) > longestTitle) {
-		return capitalized(
-			prose.Line(
-				strings.Join(slices.CompactFunc(words, func(a, b string) bool { return wording.Singular(a) == wording.Singular(b) }), " "),
-			),
-		)
+	if len(words) > 1 && (d.Derived || d.source.Borrowed || d.source.Summary == "" && len(d.Summary) > longestTitle) {
+		words = slices.CompactFunc(words, func(a, b string) bool { return wording.Singular(a) == wording.Singular(b) })
+		return capitalized(prose.Line(strings.Join(words, " ")))
 	}
 	return cmp.Or(strings.TrimRight(d.Summary, ".:;, "), d.Summary)
 }
@@ -139,10 +133,8 @@ func restates(sentence, summary string) bool {
 		}, word) {
 			return false
 		}
-		return !slices.ContainsFunc(
-			known,
-			func(other string) bool { return strings.TrimRight(other, "es") == strings.TrimRight(word, "es") },
-		)
+		return !slices.ContainsFunc(known,
+			func(other string) bool { return strings.TrimRight(other, "es") == strings.TrimRight(word, "es") })
 	})
 }
 

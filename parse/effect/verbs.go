@@ -23,8 +23,7 @@ func classify(word string) (kind verb, alsoNoun bool) {
 	case "create", "add", "insert", "append", "register":
 		return adds, false
 	case "delete", "remove", "purge", "prune", "revoke", "destroy", "erase", "wipe", "terminate", "expunge",
-		"send", "resend", "pay", "withdraw", "del", "rm", "forget", "clean", "cleanup", "discard", "evict",
-		"shred":
+		"send", "resend", "pay", "withdraw", "del", "rm", "forget", "clean", "cleanup", "discard", "evict", "shred":
 		return destroys, false
 	case "merge", "transfer", "refund", "charge", "drop", "truncate", "clear", "flush", "empty", "purchase",
 		"buy", "sell", "donate":

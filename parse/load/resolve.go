@@ -28,11 +28,8 @@ func (d *Document) Resolve(n *tree.Node) (*tree.Node, error) {
 	start := Ref(n)
 	for depth := 0; Ref(n) != nil; depth++ {
 		if depth > MaxRefDepth {
-			return nil, start.Errorf(
-				"the reference %q is a loop, or leads through more than %d others, which is the limit",
-				start.Text,
-				MaxRefDepth,
-			)
+			return nil, start.Errorf("the reference %q is a loop, or leads through more than %d others, which is the limit",
+				start.Text, MaxRefDepth)
 		}
 		target, err := d.Target(Ref(n))
 		if err != nil {
@@ -94,10 +91,8 @@ func (d *Document) file(ref *tree.Node, address string) (*tree.File, error) {
 				prefix = filePath(&url.URL{Path: path.Dir(realPath(location))})
 			}
 			err := ref.Errorf(
-				"the reference %q leaves the document's repository or origin; if you trust it, pass --allow-ref %s",
-				ref.Text,
-				prefix,
-			)
+				"the reference %q leaves the document's repository or origin; if you trust it, pass --allow-ref %s", ref.Text,
+				prefix)
 			d.Problems.Fail(err)
 			return nil, err
 		}

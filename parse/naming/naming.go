@@ -35,11 +35,8 @@ func Snake(text string) string { return strings.Join(Words(text), "_") }
 // CheckPrefix reports whether a prefix can start the names of tools and variables.
 func CheckPrefix(prefix string) error {
 	if prefix != Snake(prefix) || prefix == "" || len(prefix) > longestPrefix || prefix[0] < 'a' {
-		return fmt.Errorf(
-			"a prefix is up to %d lower-case letters, digits and underscores, starting with a letter; %q is not",
-			longestPrefix,
-			prefix,
-		)
+		return fmt.Errorf("a prefix is up to %d lower-case letters, digits and underscores, starting with a letter; %q is not",
+			longestPrefix, prefix)
 	}
 	return nil
 }
@@ -48,10 +45,8 @@ func CheckPrefix(prefix string) error {
 func Prefix(title string) string {
 	const short = 12
 	for token := range strings.FieldsFuncSeq(title, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("-_/:,.()|", r) }) {
-		words := slices.DeleteFunc(
-			Words(strings.TrimSuffix(strings.TrimSuffix(token, "'s"), "’s")),
-			func(word string) bool { return word == "api" },
-		)
+		words := slices.DeleteFunc(Words(strings.TrimSuffix(strings.TrimSuffix(token, "'s"), "’s")),
+			func(word string) bool { return word == "api" })
 		word := strings.Join(words, "")
 		if len(word) > short {
 			word = wording.Clip(words[0], short)

@@ -73,11 +73,8 @@ func loosen(s *schema.Schema) string {
 					linkField(property.Name) {
 					continue
 				}
-				child := newLoose(
-					l,
-					property.Name,
-					gather(l.source, func(s *schema.Schema) *schema.Schema { return s.Property(property.Name) }),
-				)
+				child := newLoose(l, property.Name,
+					gather(l.source, func(s *schema.Schema) *schema.Schema { return s.Property(property.Name) }))
 				l.properties, room = append(l.properties, child), room-child.bytes()
 			}
 		}

@@ -74,10 +74,8 @@ func (d *Describer) Describe(source *spec.Operation, op *catalog.Operation) *sch
 
 // accept asks for JSON if the API has it, and else for all that it has.
 func accept(mediaTypes []string) string {
-	usable := slices.DeleteFunc(
-		slices.Clone(mediaTypes),
-		func(t string) bool { return !strings.Contains(t, "/") || !httpguts.ValidHeaderFieldValue(t) },
-	)
+	usable := slices.DeleteFunc(slices.Clone(mediaTypes),
+		func(t string) bool { return !strings.Contains(t, "/") || !httpguts.ValidHeaderFieldValue(t) })
 	if slices.Contains(usable, "application/json") {
 		return "application/json"
 	}

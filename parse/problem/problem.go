@@ -65,9 +65,7 @@ func (l *List) Sorted() []Problem {
 	})
 	var kept []Problem
 	for _, p := range l.problems {
-		if last := len(
-			kept,
-		) - 1; last < 0 ||
+		if last := len(kept) - 1; last < 0 ||
 			p != kept[last] && (!kept[last].Fatal || !strings.HasPrefix(p.Message, kept[last].Message+"; ")) {
 			kept = append(kept, p)
 		}

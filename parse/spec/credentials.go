@@ -33,10 +33,8 @@ func (api *API) adoptCredentialParameters() {
 			// In a query, a key that few operations take may be their subject and not the caller's own.
 			case namesCredential(p.Name) && (p.In == catalog.Header || p.In == catalog.Query && 2*uses[p.Name] > len(api.Operations)):
 				i = len(api.Schemes)
-				api.Schemes = append(
-					api.Schemes,
-					catalog.Scheme{Name: schemeName(api.Schemes, p.Name), Kind: catalog.APIKey, In: p.In, Key: p.Name},
-				)
+				api.Schemes = append(api.Schemes,
+					catalog.Scheme{Name: schemeName(api.Schemes, p.Name), Kind: catalog.APIKey, In: p.In, Key: p.Name})
 			default:
 				return false
 			}

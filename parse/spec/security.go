@@ -63,10 +63,8 @@ func decodeScheme(node *tree.Node) *openapi3.SecurityScheme {
 
 // withoutScopes prunes what we do not need and documents often get wrong.
 func withoutScopes(node tree.Node) *tree.Node {
-	node.Children = slices.DeleteFunc(
-		slices.Clone(node.Children),
-		func(n tree.Node) bool { return n.Key == "scopes" || n.Key == "description" },
-	)
+	node.Children = slices.DeleteFunc(slices.Clone(node.Children),
+		func(n tree.Node) bool { return n.Key == "scopes" || n.Key == "description" })
 	for i, child := range node.Children {
 		node.Children[i] = *withoutScopes(child)
 	}

@@ -79,9 +79,7 @@ func Read(d *load.Document) (*API, error) {
 	r := reader{Document: d, swagger: major == "2"}
 	info := d.Optional(root.Get("info"))
 	api := &API{
-		Title: r.text(
-			info.Get("title"),
-		),
+		Title:       r.text(info.Get("title")),
 		Version:     info.Get("version").String(),
 		Description: r.text(cmp.Or(info.Get("summary"), info.Get("description"))),
 		StrictRefs:  version.Text >= "3.1",
@@ -135,13 +133,8 @@ func (r *reader) operation(method, path string, item, member *tree.Node) *Operat
 		op.Err = err
 		return op
 	}
-	op.Node, op.ID, op.Tags, op.Deprecated = node, node.Get(
-		"operationId",
-	).String(), node.Get(
-		"tags",
-	).Strings(), node.Get(
-		"deprecated",
-	).True()
+	op.Node, op.ID = node, node.Get("operationId").String()
+	op.Tags, op.Deprecated = node.Get("tags").Strings(), node.Get("deprecated").True()
 	op.Summary, op.Description = r.text(node.Get("summary")), r.text(node.Get("description"))
 	if op.Summary == "" && op.Description == "" {
 		op.Description, op.Borrowed = r.text(cmp.Or(item.Get("summary"), item.Get("description"))), true

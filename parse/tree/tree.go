@@ -130,10 +130,8 @@ func (n *Node) Derive(key string, kind Kind, text string, children ...Node) Node
 // Over returns base with the members of n in place of its own, but for the key except.
 func (n *Node) Over(base *Node, except string) *Node {
 	merged := *base
-	merged.Children = slices.DeleteFunc(
-		slices.Clone(base.Children),
-		func(member Node) bool { return member.Key != except && n.Get(member.Key) != nil },
-	)
+	merged.Children = slices.DeleteFunc(slices.Clone(base.Children),
+		func(member Node) bool { return member.Key != except && n.Get(member.Key) != nil })
 	for member := range n.Members {
 		if member.Key != except {
 			merged.Children = append(merged.Children, *member)

@@ -48,16 +48,12 @@ func (c *Catalog) CredentialVariables() (variables []CredentialVariable) {
 		return []CredentialVariable{{c.Variable("token"), "A bearer token, if the API needs one."}}
 	}
 	ease := func(s Scheme) int {
-		return slices.Index(
-			[]bool{s.Kind == Bearer, s.Key == "Authorization", s.Kind == OAuth2, s.In == Header, s.Kind == Basic, true},
-			true,
-		)
+		easiestFirst := []bool{s.Kind == Bearer, s.Key == "Authorization", s.Kind == OAuth2, s.In == Header, s.Kind == Basic, true}
+		return slices.Index(easiestFirst, true)
 	}
 	for _, scheme := range slices.SortedStableFunc(slices.Values(c.Schemes), func(a, b Scheme) int { return ease(a) - ease(b) }) {
-		variables = append(
-			variables,
-			CredentialVariable{c.SchemeVariable(scheme.Name), strings.TrimSpace(scheme.purpose() + " " + scheme.Description)},
-		)
+		variables = append(variables,
+			CredentialVariable{c.SchemeVariable(scheme.Name), strings.TrimSpace(scheme.purpose() + " " + scheme.Description)})
 	}
 	return variables
 }

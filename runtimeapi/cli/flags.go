@@ -35,11 +35,8 @@ func NewSettings(options runtimeapi.Options) *Settings {
 	number := func(value *int, name, usage string) { f.IntVar(value, name, *value, usage) }
 
 	text(&o.BaseURL, "base-url", "the API's `URL`; with no path, it keeps the document's")
-	text(
-		(*string)(&o.Mode),
-		"mode",
-		fmt.Sprintf("`mode`: direct, search, or auto for search above %d operations", runtimeapi.MostDirectTools),
-	)
+	text((*string)(&o.Mode), "mode",
+		fmt.Sprintf("`mode`: direct, search, or auto for search above %d operations", runtimeapi.MostDirectTools))
 	list(&o.Toolsets, "toolsets", "serve only the toolsets with these `names`")
 	f.BoolVar(&o.ReadOnly, "read-only", o.ReadOnly, "serve only operations that change nothing")
 	text((*string)(&o.Confirm), "confirm", "`when` to ask before an irreversible call: auto, require or off")

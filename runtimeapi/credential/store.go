@@ -198,6 +198,5 @@ func (s *Store) checkTransport(server *url.URL) error {
 	}
 	return fmt.Errorf(
 		"the document's server %s is plain HTTP, so it gets no credential; the operator can name it, or its https address, with --base-url",
-		server.Host,
-	)
+		server.Host)
 }

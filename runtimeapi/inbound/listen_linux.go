@@ -19,12 +19,8 @@ func ignoreNewConnections(listener net.Listener) {
 	if socket, err := listener.(*net.TCPListener).SyscallConn(); err == nil {
 		// Where the kernel refuses the filter, the stop is only less clean.
 		_ = socket.Control(func(fd uintptr) {
-			_ = unix.SetsockoptSockFprog(
-				int(fd),
-				unix.SOL_SOCKET,
-				unix.SO_ATTACH_FILTER,
-				&unix.SockFprog{Len: uint16(len(program)), Filter: &program[0]},
-			)
+			_ = unix.SetsockoptSockFprog(int(fd), unix.SOL_SOCKET, unix.SO_ATTACH_FILTER,
+				&unix.SockFprog{Len: uint16(len(program)), Filter: &program[0]})
 		})
 	}
 }

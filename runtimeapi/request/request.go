@@ -138,10 +138,8 @@ func (b *Builder) reserved(in catalog.Location, key string) bool {
 		}
 	}
 	return slices.ContainsFunc(b.Schemes, func(s catalog.Scheme) bool { return s.In == in && sets(s.Key) }) ||
-		slices.ContainsFunc(
-			b.Operation.Arguments,
-			func(a catalog.Argument) bool { return a.Fixed != "" && a.In == in && sets(a.WireName()) },
-		)
+		slices.ContainsFunc(b.Operation.Arguments,
+			func(a catalog.Argument) bool { return a.Fixed != "" && a.In == in && sets(a.WireName()) })
 }
 
 func isControl(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }

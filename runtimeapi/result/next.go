@@ -162,29 +162,16 @@ func (c *Call) fromBody(data gjson.Result) rawjson.Object {
 		case "":
 			continue
 		case catalog.Cursor:
-			names = append(
-				names,
-				"nextcursor",
-				"nextpagetoken",
-				"nexttoken",
-				"nextmarker",
-				"nextpage",
-				"next",
-				"endcursor",
-				"continuationtoken",
-				own,
-				"lastid",
-			)
+			names = append(names, "nextcursor", "nextpagetoken", "nexttoken", "nextmarker", "nextpage", "next", "endcursor",
+				"continuationtoken", own, "lastid")
 		}
 		for _, name := range names {
 			if value := fields[name]; (value.Str != "" || value.Num != 0) && (name != "lastid" || hasMore) {
 				return c.again().With(argument.Name, rawjson.Quote(rawjson.Text(value)))
 			}
 		}
-		if ids := fields["data"].Get(
-			"#.id",
-		).Array(); hasMore && len(ids) > 0 && strings.HasSuffix(own, "after") &&
-			c.Values.Get("ending_before") == "" {
+		forward := strings.HasSuffix(own, "after") && c.Values.Get("ending_before") == ""
+		if ids := fields["data"].Get("#.id").Array(); forward && hasMore && len(ids) > 0 {
 			return c.again().With(argument.Name, rawjson.Quote(rawjson.Text(ids[len(ids)-1])))
 		}
 	}

@@ -79,9 +79,7 @@ func (s *Sender) read(response *http.Response, plan Plan) (*Reply, error) {
 		return reply, err
 	case len(reply.Body) == s.MaxReply:
 		reply.Incomplete = fmt.Sprintf(
-			"The reply passed this server's limit of %d bytes, and more was coming; ask the API for less.",
-			s.MaxReply,
-		)
+			"The reply passed this server's limit of %d bytes, and more was coming; ask the API for less.", s.MaxReply)
 	default:
 		reply.Incomplete = "The stream was still running, and more was coming."
 	}

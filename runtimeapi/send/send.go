@@ -181,7 +181,5 @@ func (f *connectionFault) Error() string {
 	}
 	return fmt.Sprintf(
 		"no answer came from %s: %v. The outcome is unknown: check with a read whether it took effect before you repeat it",
-		f.host,
-		f.cause,
-	)
+		f.host, f.cause)
 }

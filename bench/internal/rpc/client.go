@@ -33,11 +33,8 @@ type Client struct {
 // Connect opens a session.
 func Connect(ctx context.Context, transport Transport) (*Client, error) {
 	c := &Client{transport: transport}
-	_, err := c.request(
-		ctx,
-		"initialize",
-		`{"protocolVersion":"`+revision+`","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`,
-	)
+	_, err := c.request(ctx, "initialize",
+		`{"protocolVersion":"`+revision+`","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`)
 	if err != nil {
 		return nil, err
 	}
@@ -49,10 +46,8 @@ var ErrWrongID = errors.New("the answer has another request's id")
 
 func (c *Client) request(ctx context.Context, method, params string) (gjson.Result, error) {
 	c.lastID++
-	answer, err := c.transport.Ask(
-		ctx,
-		`{"jsonrpc":"2.0","id":`+strconv.FormatInt(c.lastID, 10)+`,"method":"`+method+`","params":`+params+`}`,
-	)
+	answer, err := c.transport.Ask(ctx,
+		`{"jsonrpc":"2.0","id":`+strconv.FormatInt(c.lastID, 10)+`,"method":"`+method+`","params":`+params+`}`)
 	if err != nil {
 		return gjson.Result{}, fmt.Errorf("%s: %w", method, err)
 	}

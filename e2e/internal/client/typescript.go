@@ -57,8 +57,7 @@ type reply struct {
 func (l Library) Connect(t *testing.T, to Endpoint) *TypeScript {
 	t.Helper()
 	settings, err := json.Marshal(
-		Object{"library": l, "server": Object{"url": to.URL, "command": to.Command.Path, "args": to.Command.Args}},
-	)
+		Object{"library": l, "server": Object{"url": to.URL, "command": to.Command.Path, "args": to.Command.Args}})
 	if err != nil {
 		t.Fatal(err)
 	}

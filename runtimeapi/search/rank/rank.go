@@ -78,11 +78,8 @@ func (x *Index) Rank(query, toolset string, limit int) []*catalog.Operation {
 		}
 		scores[i] *= factor
 		if len(shortlist) < shortlisted || scores[i] > scores[shortlist[len(shortlist)-1].entry] {
-			at, _ := slices.BinarySearchFunc(
-				shortlist,
-				scores[i],
-				func(c candidate, score float32) int { return cmp.Or(cmp.Compare(score, scores[c.entry]), -1) },
-			)
+			at, _ := slices.BinarySearchFunc(shortlist, scores[i],
+				func(c candidate, score float32) int { return cmp.Or(cmp.Compare(score, scores[c.entry]), -1) })
 			shortlist = slices.Insert(shortlist, at, candidate{entry: int32(i), factor: factor})[:min(len(shortlist)+1, shortlisted)]
 		}
 	}
@@ -134,11 +131,8 @@ func parts(terms [][]variant, entry int32) []float32 {
 	each := make([]float32, len(terms))
 	for i, variants := range terms {
 		for _, v := range variants {
-			at, found := slices.BinarySearchFunc(
-				v.postings,
-				entry,
-				func(p posting, entry int32) int { return cmp.Compare(p.entry, entry) },
-			)
+			at, found := slices.BinarySearchFunc(v.postings, entry,
+				func(p posting, entry int32) int { return cmp.Compare(p.entry, entry) })
 			if found {
 				each[i] = max(each[i], v.postings[at].weight*v.weight)
 			}

@@ -145,8 +145,7 @@ func (v *view) run(
 			cause, _ := s.credentials.Secrets().Hide(fmt.Sprint(problem))
 			s.options.Logger.Error("a call panicked", "tool", in.record.Tool, "cause", cause, "stack", string(debug.Stack()))
 			answer = result.Failure(
-				"The server failed on this call. If it was a write, its outcome is unknown: check with a read before you repeat it.",
-			)
+				"The server failed on this call. If it was a write, its outcome is unknown: check with a read before you repeat it.")
 		}
 	}()
 

@@ -23,10 +23,8 @@ func (v *view) addPrompts(server *mcp.Server) {
 	for _, prompt := range v.prompts() {
 		definition := &mcp.Prompt{Name: prompt.Name, Title: prompt.Title, Description: prompt.Description}
 		for _, argument := range prompt.Arguments {
-			definition.Arguments = append(
-				definition.Arguments,
-				&mcp.PromptArgument{Name: argument.Name, Description: argument.Description, Required: argument.Required},
-			)
+			definition.Arguments = append(definition.Arguments,
+				&mcp.PromptArgument{Name: argument.Name, Description: argument.Description, Required: argument.Required})
 		}
 		server.AddPrompt(definition, func(_ context.Context, request *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 			var replacements []string

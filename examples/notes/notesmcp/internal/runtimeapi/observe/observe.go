@@ -57,8 +57,7 @@ func NewMetrics(inFlight func() int) Metrics {
 // Count adds a call that has ended.
 func (m Metrics) Count(r *Record) {
 	m.set.GetOrCreateCounter(
-		fmt.Sprintf(`mcp_tool_calls_total{tool=%q,effect=%q,outcome=%q,status="%d"}`, r.Tool, r.Effect, r.Outcome, r.Status),
-	).Inc()
+		fmt.Sprintf(`mcp_tool_calls_total{tool=%q,effect=%q,outcome=%q,status="%d"}`, r.Tool, r.Effect, r.Outcome, r.Status)).Inc()
 	m.set.GetOrCreatePrometheusHistogram(`mcp_tool_call_duration_seconds{effect="` + string(r.Effect) + `"}`).UpdateDuration(r.Began)
 }
 

@@ -54,11 +54,8 @@ func (b *Builder) path(values map[string]string) (string, error) {
 	}
 	for _, rival := range b.Operation.Rivals {
 		if slices.EqualFunc(strings.Split(rival, "/"), segments, matches) {
-			return "", fmt.Errorf(
-				"the path arguments spell %s %s, which is another operation; use that one's tool",
-				b.Operation.Method,
-				rival,
-			)
+			return "", fmt.Errorf("the path arguments spell %s %s, which is another operation; use that one's tool",
+				b.Operation.Method, rival)
 		}
 	}
 	return path, nil

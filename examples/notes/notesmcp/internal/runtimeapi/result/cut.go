@@ -201,10 +201,8 @@ func (w *window) shrinkMembers(value gjson.Result, path []string, room int, keep
 	for _, m := range members {
 		room -= len(m.key.Raw) + len(":,")
 	}
-	bySize := slices.SortedStableFunc(
-		slices.Values(members),
-		func(a, b *member) int { return cmp.Compare(len(a.value.Raw), len(b.value.Raw)) },
-	)
+	bySize := slices.SortedStableFunc(slices.Values(members),
+		func(a, b *member) int { return cmp.Compare(len(a.value.Raw), len(b.value.Raw)) })
 	for i, m := range bySize {
 		var below []string
 		if len(keep) > 0 && m.key.String() == keep[0] {

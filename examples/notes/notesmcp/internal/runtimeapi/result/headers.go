@@ -31,8 +31,7 @@ func (c *Call) headers(r *Result, paged bool) string {
 func actionable(name, value string) bool {
 	switch name {
 	case "Location", "Content-Location", "Operation-Location", "Azure-Asyncoperation", "Etag", "Retry-After",
-		"Content-Range", "Content-Disposition", "X-Total-Count", "X-Total", "X-Next-Page", "Deprecation",
-		"Sunset":
+		"Content-Range", "Content-Disposition", "X-Total-Count", "X-Total", "X-Next-Page", "Deprecation", "Sunset":
 		return value != ""
 	case "X-Ratelimit-Remaining", "Ratelimit-Remaining":
 		return len(value) == 1 // fewer than ten calls are left

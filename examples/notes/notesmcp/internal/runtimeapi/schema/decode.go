@@ -96,11 +96,8 @@ func (d *Decoder) definition(name string) *Definition {
 	defer d.mu.Unlock()
 	if d.definitions[name] == nil {
 		d.definitions[name] = &Definition{Name: name, Schema: sync.OnceValue(func() *Schema {
-			i, _ := slices.BinarySearchFunc(
-				d.texts,
-				name,
-				func(d catalog.Definition, name string) int { return strings.Compare(d.Name, name) },
-			)
+			i, _ := slices.BinarySearchFunc(d.texts, name,
+				func(d catalog.Definition, name string) int { return strings.Compare(d.Name, name) })
 			return d.Decode(d.texts[i].Schema)
 		})}
 	}

@@ -21,11 +21,8 @@ func Describe(c *catalog.Catalog, op *catalog.Operation, whole *schema.Schema, p
 	if path != "" {
 		part := whole.At(path)
 		if part == nil {
-			return "", fmt.Errorf(
-				"%s has no argument at %q; a path is property names joined by dots, as listed under pruned",
-				op.Name,
-				wording.Clip(path, 200),
-			)
+			return "", fmt.Errorf("%s has no argument at %q; a path is property names joined by dots, as listed under pruned",
+				op.Name, wording.Clip(path, 200))
 		}
 		fitted := schema.Fit([]*schema.Schema{part}, schema.MaxBytes)[0]
 		return rawjson.Object{

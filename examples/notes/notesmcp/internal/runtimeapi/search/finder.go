@@ -48,11 +48,8 @@ func (f *Finder) Search(query, toolset string, limit int) (string, error) {
 		for i, t := range f.toolsets {
 			names[i] = t.Name
 		}
-		return "", fmt.Errorf(
-			"there is no toolset %q. An empty query lists them; the nearest are %s",
-			wording.Clip(toolset, 100),
-			rawjson.Strings(wording.Nearest(toolset, names, 5)),
-		)
+		return "", fmt.Errorf("there is no toolset %q. An empty query lists them; the nearest are %s",
+			wording.Clip(toolset, 100), rawjson.Strings(wording.Nearest(toolset, names, 5)))
 	case blank && toolset == "":
 		return f.browseToolsets(), nil
 	case blank:

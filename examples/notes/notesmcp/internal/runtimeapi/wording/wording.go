@@ -90,11 +90,8 @@ func Singular(word string) string {
 		return word[:len(word)-1]
 	case strings.HasSuffix(word, "ies"):
 		return word[:len(word)-3] + "y"
-	case strings.HasSuffix(word, "ches"),
-		strings.HasSuffix(word, "shes"),
-		strings.HasSuffix(word, "sses"),
-		strings.HasSuffix(word, "xes"),
-		strings.HasSuffix(word, "tuses"):
+	case strings.HasSuffix(word, "ches"), strings.HasSuffix(word, "shes"), strings.HasSuffix(word, "sses"),
+		strings.HasSuffix(word, "xes"), strings.HasSuffix(word, "tuses"):
 		return word[:len(word)-2]
 	}
 	return strings.TrimSuffix(word, "s")
