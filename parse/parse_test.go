@@ -184,15 +184,23 @@ func TestAFaultCostsOnlyWhatDependsOnIt(t *testing.T) {
 	h.Contains(t, fmt.Sprint(err), "--strict", "api.yaml:4:", "api.yaml:5:", "api.yaml:6:")
 }
 
-func TestLinksNameTheirSupplier(t *testing.T) {
-	result := h.Parse(
-		t,
-		h.Operation(
-			"GET /tickets/{code}",
-			"",
-		)+`  /draw: {post: {operationId: draw, responses: {200: {links: {won: {operationId: op, parameters: {code: $response.body#/c}}}}}}}`,
-	)
-	if diff := cmp.Diff([]string{"t_draw"}, result.Tools[1].Arguments[0].Suppliers); diff != "" {
-		t.Error(diff)
+func TestSuppliers(t *testing.T) {
+	const seriesID = "parameters: [{name: id, in: path, required: true, description: ID of the series, schema: {}}]"
+	for _, c := range []struct{ name, route, members, others, want string }{
+		{"a link", "GET /tickets/{code}", "", `
+  /draw: {post: {operationId: draw, responses: {200: {links: {won: {operationId: op, parameters: {code: $response.body#/c}}}}}}}`, "t_draw"},
+		{"the collection's own search", "GET /recipes/{id}/steps", "", `
+  /site/search: {get: {operationId: searchSite, description: Finds articles and recipes.}}
+  /recipes/complexSearch: {get: {operationId: complexSearch}}`, "t_complex_search"},
+		{"an id of another thing than its path holds", "PUT /favorites/{id}", seriesID, `
+  /search/series: {get: {operationId: searchSeries}}`, "t_search_series"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			tools := h.Parse(t, h.Operation(c.route, c.members)+c.others).Tools
+			op := tools[slices.IndexFunc(tools, func(tool *parse.Tool) bool { return tool.Name == "t_op" })]
+			if got := op.Arguments[0].Suppliers; len(got) == 0 || got[0] != c.want {
+				t.Errorf("the suppliers are %q, want %s first", got, c.want)
+			}
+		})
 	}
 }

@@ -102,12 +102,15 @@ func needOf(op *catalog.Operation, a *catalog.Argument) (need, bool) {
 		}
 	}
 	byWords := false
-	if (!byName || n.things == nil) && (a.Required || strings.Contains(a.Schema, "ID")) {
+	// A write's bare id may be of another thing than its path holds: PUT /favorites/{id} takes that of a book.
+	unnamed := len(words) == 0 && op.Effect != catalog.Read || n.things == nil
+	if (!byName || unnamed) && (a.Required || strings.Contains(a.Schema, "ID")) {
 		about := singulars(wording.Clip(gjson.Get(a.Schema, "description").Str, 60))
 		if at := slices.IndexFunc(about, func(word string) bool { return word == "id" || word == "identifier" }); at >= 0 && at < 6 {
 			byWords = true
-			if n.things == nil {
-				n.things = slices.DeleteFunc(about[max(at-1, 0):min(at+4, len(about))], func(word string) bool { return len(word) <= 3 })
+			if unnamed {
+				near := about[max(at-1, 0):min(at+4, len(about))]
+				n.things = append(n.things, slices.DeleteFunc(near, func(word string) bool { return len(word) <= 3 })...)
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"maps"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 
@@ -114,6 +115,7 @@ func (m *market) offers(i int) map[string]int {
 	lists := t.Reply == nil || held != nil || slices.Contains(words, "list") || strings.HasSuffix(route, "/me")
 	if searches {
 		give(names(noun), searched+5)
+		give(names(searchedCollection(route)), searched+3)
 		if len(noun) == 0 {
 			// A search for anything says what it finds in its description and its arguments' values.
 			words = append(words, singulars(wording.Clip(t.Description, 300))...)
@@ -138,6 +140,15 @@ func (m *market) offers(i int) map[string]int {
 		give([]string{"user"}, listed)
 	}
 	return offers
+}
+
+// searchedCollection returns the words for what a route such as /recipes/complexSearch searches in general.
+func searchedCollection(route string) []string {
+	parent, last := path.Split(route)
+	if words := singulars(last); !slices.Contains(words, "search") || slices.Contains(words, "by") || strings.HasSuffix(parent, "{}/") {
+		return nil
+	}
+	return lastNoun(parent)
 }
 
 func isTypeWord(word string) bool {
