@@ -93,12 +93,8 @@ func TestServers(t *testing.T) {
 			run(t, out, "go", "vet", "./...")
 			run(t, out, "go", "build", "-o", "server.exe")
 			api := h.NewAPI(t, nil)
-			client := h.Connect(
-				t,
-				&mcp.CommandTransport{Command: exec.Command(filepath.Join(out, "server.exe"), "--base-url", api.URL)},
-				nil,
-				"",
-			)
+			server := exec.Command(filepath.Join(out, "server.exe"), "--base-url", api.URL)
+			client := h.Connect(t, &mcp.CommandTransport{Command: server}, nil, "")
 			client.Succeed(t, c.tool, c.arguments)
 			if api.Last(t).RequestURI != c.sent {
 				t.Errorf("sent %s, want %s", api.Last(t).RequestURI, c.sent)

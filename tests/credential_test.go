@@ -103,11 +103,8 @@ func TestRefreshTokens(t *testing.T) {
 			switch {
 			case r.URL.Path == "/token" && r.FormValue("refresh_token") == fmt.Sprint("refresh-token-", issued.Load()):
 				valid.Store(issued.Add(1))
-				h.Reply(
-					jsonType,
-					fmt.Sprintf(`{"access_token":"access-token-%d","refresh_token":"refresh-token-%[1]d","expires_in":3600}`,
-						issued.Load()),
-				)(w, r)
+				const tokens = `{"access_token":"access-token-%d","refresh_token":"refresh-token-%[1]d","expires_in":3600}`
+				h.Reply(jsonType, fmt.Sprintf(tokens, issued.Load()))(w, r)
 			case r.Header.Get("Authorization") == fmt.Sprint("Bearer access-token-", valid.Load()):
 				fmt.Fprint(w, r.Header.Get("Authorization"), " access-token-1")
 			default:

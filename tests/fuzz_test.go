@@ -93,15 +93,16 @@ func FuzzSchemaConversion(f *testing.F) {
 	f.Add(`{type: [array, string], pattern: '^[\w-]{2}\p{L}', enum: [a, [1]], items: [{multipleOf: 0.5}], minItems: 1.0}`,
 		`{anyOf: [{$ref: '#/y'}, {type: 'null'}], xml: {name: a}}`)
 	f.Fuzz(func(t *testing.T, x, y string) {
-		const ref = "{schema: {$ref: '#/x'}}"
-		checkDocument(
-			t,
-			h.Operation(
-				"PUT /x",
-				"parameters: [{name: a, in: query, schema: {$ref: '#/y'}}], requestBody: {content: {application/json: "+ref+"}}, responses: {200: {content: {application/json: "+ref+"}}}",
-			)+
-				"  /form: {put: {requestBody: {content: {multipart/form-data: "+ref+"}}}, post: {requestBody: {content: {text/xml: "+ref+"}}}}\nx: "+x+"\ny: "+y,
-		)
+		checkDocument(t, h.Document(`paths:
+  /x:
+    put:
+      parameters: [{name: a, in: query, schema: {$ref: '#/y'}}]
+      requestBody: {content: {application/json: &x {schema: {$ref: '#/x'}}}}
+      responses: {200: {content: {application/json: *x}}}
+  /form:
+    put: {requestBody: {content: {multipart/form-data: *x}}}
+    post: {requestBody: {content: {text/xml: *x}}}
+x: `+x+"\ny: "+y))
 	})
 }
 
@@ -111,10 +112,8 @@ func FuzzRequestBuilding(f *testing.F) {
 	document := h.Document("components: {securitySchemes: {k: {type: apiKey, in: query, name: key}}}\npaths:\n")
 	formats := []string{"application/json", "application/x-www-form-urlencoded", "multipart/form-data", "application/xml"}
 	for i, mediaType := range formats {
-		document += "  /" + "abcd"[i:i+1] + "/{p}/end: {post: {parameters: [{name: q, in: query}, {name: h, in: header}, {name: c, in: cookie}], " + body(
-			mediaType,
-			"{properties: {f: {}}}",
-		) + "}}\n"
+		const parameters = "parameters: [{name: q, in: query}, {name: h, in: header}, {name: c, in: cookie}]"
+		document += fmt.Sprintf("  /%c/{p}/end: {post: {%s, %s}}\n", 'a'+i, parameters, body(mediaType, "{properties: {f: {}}}"))
 	}
 	c := h.Parse(f, document).Catalog
 	f.Fuzz(func(t *testing.T, inPath, elsewhere string) {

@@ -94,11 +94,8 @@ func TestOtherMachinesNeedAuthentication(t *testing.T) {
 	handler, err := rig.Server.Handler(t.Context())
 	h.Must(t, err)
 	arrivedOn, recorder := &net.TCPAddr{IP: net.IPv4(192, 0, 2, 1)}, httptest.NewRecorder()
-	handler.ServeHTTP(
-		recorder,
-		httptest.NewRequestWithContext(context.WithValue(t.Context(), http.LocalAddrContextKey, arrivedOn), http.MethodPost,
-			"http://localhost/", nil),
-	)
+	ctx := context.WithValue(t.Context(), http.LocalAddrContextKey, arrivedOn)
+	handler.ServeHTTP(recorder, httptest.NewRequestWithContext(ctx, http.MethodPost, "http://localhost/", nil))
 	h.Contains(t, recorder.Body.String(), "only on loopback")
 }
 

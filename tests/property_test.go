@@ -165,14 +165,12 @@ func TestNoArgumentChangesTheRoute(t *testing.T) {
 
 func TestEveryResultFitsItsLimitAndItsSchema(t *testing.T) {
 	r, reply := seeded(), atomic.Value{}
+	const described = "{required: [id], properties: {id: {type: integer}, items: {type: array, items: {type: object}}}}"
 	for _, limit := range []int{500, 2000} {
 		rig := h.Start(t, h.Setup{
-			Document: h.Operation(
-				"GET /x",
-				"responses: {200: {content: {application/json: {schema: {required: [id], properties: {id: {type: integer}, items: {type: array, items: {type: object}}}}}}}}",
-			),
-			API:     func(w http.ResponseWriter, r *http.Request) { h.Reply(jsonType, reply.Load().(string))(w, r) },
-			Options: runtimeapi.Options{MaxResult: limit},
+			Document: h.Operation("GET /x", "responses: {200: {content: {application/json: {schema: "+described+"}}}}"),
+			API:      func(w http.ResponseWriter, r *http.Request) { h.Reply(jsonType, reply.Load().(string))(w, r) },
+			Options:  runtimeapi.Options{MaxResult: limit},
 		})
 		var output jsonschema.Schema
 		declared, _ := json.Marshal(rig.Server.Tools()[0].OutputSchema)

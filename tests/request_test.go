@@ -45,13 +45,9 @@ func TestStyleExamples(t *testing.T) {
 	} {
 		t.Run(fmt.Sprint(row.in, " ", row.style, " ", row.explode), func(t *testing.T) {
 			route := map[bool]string{true: "GET /x/{color}", false: "GET /x"}[row.in == "path"]
-			rig := h.Start(t, h.Setup{
-				Document: h.Operation(
-					route,
-					fmt.Sprintf("parameters: [{name: color, in: %s, style: %s, explode: %t, schema: {}}]", row.in,
-						row.style, row.explode),
-				),
-			})
+			members := fmt.Sprintf("parameters: [{name: color, in: %s, style: %s, explode: %t, schema: {}}]",
+				row.in, row.style, row.explode)
+			rig := h.Start(t, h.Setup{Document: h.Operation(route, members)})
 			for i, want := range row.want {
 				switch arguments := `{"color":` + values[i] + `}`; want {
 				case "":
@@ -152,11 +148,8 @@ func TestMultipart(t *testing.T) {
 	rig := h.Start(t, h.Setup{Document: h.Operation("POST /x", `requestBody: {content: {multipart/form-data: {
       schema: {properties: {files: {type: array, items: {type: string, format: binary}}, icon: {contentMediaType: image/png}, tags: {type: array}, csv: {type: array}, meta: {type: object}}},
       encoding: {icon: {contentType: image/png}, csv: {style: form, explode: false}, meta: {contentType: application/vnd.meta+json}}}}}`)})
-	rig.Succeed(
-		t,
-		"t_op",
-		`{"files":[{"filename":"a\".json","text":"1"},{"base64":"Mg","content_type":"text/x-b"}],"icon":{"text":"3"},"tags":["x",2],"csv":["p","q"],"meta":{"k":1}}`,
-	)
+	rig.Succeed(t, "t_op", `{"files":[{"filename":"a\".json","text":"1"},{"base64":"Mg","content_type":"text/x-b"}],
+		"icon":{"text":"3"},"tags":["x",2],"csv":["p","q"],"meta":{"k":1}}`)
 
 	r := rig.API.Last(t)
 	_, parameters, err := mime.ParseMediaType(r.Header.Get("Content-Type"))

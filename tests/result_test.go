@@ -58,11 +58,9 @@ func TestNext(t *testing.T) {
 		{"a link that the tool cannot follow", "size", `</x?token=t&size=9>; rel="next"`, `[]`, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			const text = "in: query, schema: {type: string}"
 			rig := h.Start(t, h.Setup{
-				Document: h.Operation(
-					"GET /x",
-					"parameters: [{name: q, in: query, schema: {type: string}}, {name: "+c.parameter+", in: query, schema: {type: string}}]",
-				),
+				Document: h.Operation("GET /x", "parameters: [{name: q, "+text+"}, {name: "+c.parameter+", "+text+"}]"),
 				API: func(w http.ResponseWriter, r *http.Request) {
 					w.Header().Set("Link", c.link)
 					h.Reply(jsonType, c.reply)(w, r)
@@ -147,16 +145,12 @@ func TestUnboundedReplies(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			h.Contains(
-				t,
-				h.Start(t,
-					h.Setup{Document: h.Operation("GET /x", ""), API: c.api, Options: c.options}).Succeed(t, "t_op", `{}`).Get("note").Str,
-				c.says,
-			)
-			c.options.APIHandler = c.api
-			h.Contains(t,
-				h.Start(t, h.Setup{Document: h.Operation("GET /x", ""), Options: c.options}).Succeed(t, "t_op", `{}`).Get("note").Str,
-				c.says)
+			overHTTP := h.Setup{Document: h.Operation("GET /x", ""), API: c.api, Options: c.options}
+			inProcess := h.Setup{Document: overHTTP.Document, Options: c.options}
+			inProcess.Options.APIHandler = c.api
+			for _, setup := range []h.Setup{overHTTP, inProcess} {
+				h.Contains(t, h.Start(t, setup).Succeed(t, "t_op", `{}`).Get("note").Str, c.says)
+			}
 		})
 	}
 }

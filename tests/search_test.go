@@ -79,13 +79,8 @@ func doubling(levels int, level string) string {
 	for i := range levels {
 		fmt.Fprintf(&schemas, "    L%d: {%s}\n", i, fmt.Sprintf(level, fmt.Sprintf("{$ref: '#/components/schemas/L%d'}", i+1)))
 	}
-	return h.Operation(
-		"POST /x",
-		body(
-			jsonType,
-			"{$ref: '#/components/schemas/L0'}",
-		)+", responses: {200: {content: {application/json: {schema: {$ref: '#/components/schemas/L0'}}}}}",
-	) +
+	const top = "{$ref: '#/components/schemas/L0'}"
+	return h.Operation("POST /x", body(jsonType, top)+", responses: {200: {content: {application/json: {schema: "+top+"}}}}") +
 		fmt.Sprintf("components:\n  schemas:\n%s    L%d: {properties: {end: {type: integer, description: the last level}}}\n",
 			&schemas, levels)
 }

@@ -88,11 +88,8 @@ func toolChanges(before, after map[string]Signature) (changes []string) {
 		case old.Effect == catalog.Irreversible && now.Effect != old.Effect:
 			warnings = append(warnings, "lost its confirmation: it is no longer irreversible")
 		case old.Effect != now.Effect || old.Destructive != now.Destructive:
-			warnings = append(
-				warnings,
-				fmt.Sprintf("changed its safety annotations: it was %s and is now %s, destructive %t", old.Effect, now.Effect,
-					now.Destructive),
-			)
+			warnings = append(warnings, fmt.Sprintf("changed its safety annotations: it was %s and is now %s, destructive %t",
+				old.Effect, now.Effect, now.Destructive))
 		}
 		for _, argument := range now.Required {
 			if !slices.Contains(old.Required, argument) {

@@ -107,10 +107,7 @@ func (v *view) instructions() string {
 		sentences = append(sentences,
 			"Find an operation with "+c.Prefix+"_search, then run it with the "+c.Prefix+"_call tool for its effect.")
 	}
-	sentences = append(
-		sentences,
-		"A result is {status, data}. Pass _fields, like [\"items.id\"], to get only what you need. If it has next, call again with those arguments for more.",
-		c.Instructions,
-	)
+	sentences = append(sentences, `A result is {status, data}. Pass _fields, like ["items.id"], to get only what you need.`,
+		"If it has next, call again with those arguments for more.", c.Instructions)
 	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
 }
