@@ -42,11 +42,20 @@ func TestADocumentAsPeopleSaveItGivesTheSameTools(t *testing.T) {
 		for variant, text := range map[string]string{
 			"a byte order mark": "\ufeff" + clean, "CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "UTF-16": wide,
 			"blank lines": "\n\n" + clean + "\n\n", "a document marker": "---\n" + clean, "a trailing comma": strings.Replace(clean, `1.10}`, `1.10,}`, 1),
+			"a directive": "# Licence\n%YAML 1.2\n---\n" + clean, "empty documents": "---\n# Licence\n---\n" + clean + "\n---\n",
 		} {
 			if diff := cmp.Diff(h.Parse(t, clean).Catalog, h.Parse(t, text).Catalog); diff != "" {
 				t.Errorf("%s with %s: %s", name, variant, diff)
 			}
 		}
+	}
+}
+
+func TestStrayCharactersInYAMLStayText(t *testing.T) {
+	const stray = "a\u0092b\u0085c\u2028d\fe"
+	document := h.Document("paths: {/x: {get: {parameters: [{$ref: '#/p'}]}}}\np:\n  in: query\n  name: |-\n    " + stray)
+	if got := h.Parse(t, document).Tools[0].Arguments[0].WireName(); got != stray {
+		t.Errorf("the name is %+q, want %+q", got, stray)
 	}
 }
 

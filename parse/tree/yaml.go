@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"math/big"
 	"slices"
 	"strconv"
@@ -18,37 +19,50 @@ func (f *File) parseYAML(content []byte) error {
 	if bytes.Count(content, []byte("\n"))+bytes.Count(content, []byte(",")) > MaxValues {
 		return &Error{Position{File: f.Name}, tooMany()}
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal(content, &document); err != nil {
-		syntax := &yaml.LoadError{Message: err.Error()}
-		errors.As(err, &syntax)
-		message := "broken YAML: " + syntax.Message
-		if opening := syntax.ContextMark.Line; opening > 0 && opening != syntax.Mark.Line {
-			message += fmt.Sprintf(", in what starts at line %d", opening)
-		}
-		// Quoting shows what an editor hides, such as a tab or a no-break space.
-		if starts := f.lineStarts(); syntax.Mark.Line > 0 && syntax.Mark.Line <= len(starts) {
-			line, _, _ := bytes.Cut(content[starts[syntax.Mark.Line-1]:], []byte("\n"))
-			message += fmt.Sprintf(": %+.60q", bytes.TrimRight(line, "\r"))
-		}
-		return &Error{Position{f.Name, syntax.Mark.Line, max(syntax.Mark.Column, 1)}, message}
-	}
+	readable, disguised := forParser(content)
+	b := yamlBuilder{file: f, disguised: disguised, anchors: map[*yaml.Node]*anchored{}}
 	f.Root = &Node{File: f, line: 1, column: 1}
-	if len(document.Content) == 0 {
-		return nil
+	for decoder := yaml.NewDecoder(bytes.NewReader(readable)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return f.brokenYAML(content, err)
+		}
+		switch root, err := b.build(document.Content[0], 0); {
+		case err != nil:
+			return err
+		case root.Kind == Null:
+		case f.Root.Kind != Null:
+			return root.Errorf("a second YAML document starts here; remove the --- before it, or give it a file of its own")
+		default:
+			*f.Root = root
+		}
 	}
-	b := yamlBuilder{file: f, anchors: map[*yaml.Node]*anchored{}}
-	var err error
-	*f.Root, err = b.build(document.Content[0], 0)
-	return err
+}
+
+func (f *File) brokenYAML(content []byte, err error) error {
+	syntax := &yaml.LoadError{Message: err.Error()}
+	errors.As(err, &syntax)
+	message := "broken YAML: " + syntax.Message
+	if opening := syntax.ContextMark.Line; opening > 0 && opening != syntax.Mark.Line {
+		message += fmt.Sprintf(", in what starts at line %d", opening)
+	}
+	// Quoting shows what an editor hides, such as a tab or a no-break space.
+	if starts := f.lineStarts(); syntax.Mark.Line > 0 && syntax.Mark.Line <= len(starts) {
+		line, _, _ := bytes.Cut(content[starts[syntax.Mark.Line-1]:], []byte("\n"))
+		message += fmt.Sprintf(": %+.60q", bytes.TrimRight(line, "\r"))
+	}
+	return &Error{Position{f.Name, syntax.Mark.Line, max(syntax.Mark.Column, 1)}, message}
 }
 
 type yamlBuilder struct {
-	file    *File
-	anchors map[*yaml.Node]*anchored
-	built   int // values so far, counting each alias as its expansion
-	aliased int
-	deepest int
+	file      *File
+	disguised bool
+	anchors   map[*yaml.Node]*anchored
+	built     int // values so far, counting each alias as its expansion
+	aliased   int
+	deepest   int
 }
 
 // anchored is a finished anchor. Aliases share its children.
@@ -64,6 +78,9 @@ func (b *yamlBuilder) build(source *yaml.Node, depth int) (node Node, err error)
 	}
 	if depth > MaxDepth {
 		return node, node.Errorf("%s", tooDeep())
+	}
+	if b.disguised {
+		source.Value = restored(source.Value)
 	}
 	before, outerDeepest := b.built, b.deepest
 	b.built, b.deepest = b.built+1, depth

@@ -1,0 +1,46 @@
+package tree
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// The parser reads YAML 1.1. It refuses a 1.2 directive and stray control characters, and breaks lines at
+// U+0085 and U+2028, all of which real documents hold. Such characters pass through it in a private-use plane.
+const privatePlane = 0x100000
+
+var versionDirective = regexp.MustCompile(`\A((?:\s|#.*)*%YAML\s+1\.)2`)
+
+func upsetsParser(r rune) bool {
+	if r < ' ' {
+		return r != 0 && r != '\t' && r != '\n' && r != '\r'
+	}
+	return r > '~' && (unicode.IsControl(r) || r == '\u2028' || r == '\u2029')
+}
+
+// forParser returns content with the same lines and columns, and whether its scalars need to be restored.
+func forParser(content []byte) (_ []byte, disguised bool) {
+	if versionDirective.Match(content) {
+		content = versionDirective.ReplaceAll(content, []byte("${1}1"))
+	}
+	if !bytes.ContainsFunc(content, upsetsParser) {
+		return content, false
+	}
+	return bytes.Map(func(r rune) rune {
+		if upsetsParser(r) {
+			return r + privatePlane
+		}
+		return r
+	}, content), true
+}
+
+func restored(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r > privatePlane && upsetsParser(r-privatePlane) {
+			return r - privatePlane
+		}
+		return r
+	}, text)
+}
