@@ -38,11 +38,9 @@ func (c *Converter) discriminator(node *tree.Node) (t tags) {
 	}
 	t = tags{property: cmp.Or(declared.Get("propertyName"), declared).Text, values: map[*tree.Node][]string{}}
 	for entry := range declared.Get("mapping").Members {
-		subtype := c.namedSchemas()
-		if strings.ContainsAny(entry.Text, "#/") {
+		subtype := c.namedSchemas().Get(entry.Text)
+		if subtype == nil && strings.ContainsAny(entry.Text, "#/.") {
 			subtype, _ = c.document.Target(entry)
-		} else {
-			subtype = subtype.Get(entry.Text)
 		}
 		if subtype == nil {
 			continue

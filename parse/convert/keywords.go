@@ -136,7 +136,7 @@ func (c *Converter) constrain(s *schema.Schema, node *tree.Node, repair bool) {
 			addBound(s, node, member)
 		}
 	}
-	enum(s, node, repair)
+	c.enum(s, node, repair)
 	const longestDefault = 100
 	if value := node.Get("default"); value != nil && !value.Is(tree.Null) {
 		text := typed(value, s.Type, repair)
@@ -148,7 +148,7 @@ func (c *Converter) constrain(s *schema.Schema, node *tree.Node, repair bool) {
 }
 
 func (c *Converter) object(s *schema.Schema, node *tree.Node) {
-	if required := node.Get("required"); required.Is(tree.Array) {
+	if required := c.document.Optional(node.Get("required")); required.Is(tree.Array) {
 		s.Required = required.Strings()
 	}
 	for property := range c.document.Optional(node.Get("properties")).Members {

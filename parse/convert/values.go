@@ -39,8 +39,8 @@ func addBound(s *schema.Schema, node, member *tree.Node) {
 	}
 }
 
-func enum(s *schema.Schema, node *tree.Node, repair bool) {
-	values := slices.Collect(node.Get("enum").Items)
+func (c *Converter) enum(s *schema.Schema, node *tree.Node, repair bool) {
+	values := slices.Collect(c.document.Optional(node.Get("enum")).Items)
 	if only := node.Get("const"); only != nil {
 		values = []*tree.Node{only}
 	}

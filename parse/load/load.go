@@ -49,6 +49,7 @@ type Document struct {
 	room    int64 // bytes that may still be read
 
 	mu       sync.Mutex
+	nesting  int // of pointers that lead through other references
 	files    map[string]loaded
 	targets  map[reference]*tree.Node
 	indexes  map[*tree.Node]map[string]*tree.Node

@@ -1,10 +1,10 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 	"path"
-	"strconv"
 	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/parse/tree"
@@ -17,7 +17,7 @@ type reference struct {
 
 // Ref returns n's "$ref" member if n is a reference, and else nil.
 func Ref(n *tree.Node) *tree.Node {
-	if ref := n.Get("$ref"); ref.Is(tree.String) {
+	if ref := n.Get("$ref"); ref.Is(tree.String) || ref.Is(tree.Null) {
 		return ref
 	}
 	return nil
@@ -53,14 +53,23 @@ func (d *Document) Optional(n *tree.Node) *tree.Node {
 func (d *Document) Target(ref *tree.Node) (*tree.Node, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	return d.target(ref)
+}
+
+func (d *Document) target(ref *tree.Node) (*tree.Node, error) {
+	if ref.Is(tree.Null) {
+		return nil, ref.Errorf("the reference is empty; in YAML it needs quotes, as # starts a comment")
+	}
 	key := reference{ref.File, ref.Text}
-	if target := d.targets[key]; target != nil {
+	target, tried := d.targets[key]
+	if target != nil {
 		return target, nil
 	}
 	address, fragment, _ := strings.Cut(ref.Text, "#")
 	file := d.files[ref.File.Location.String()].file
 	if address != "" {
-		if target := d.bySchemaID(file, ref); target != nil {
+		// Early Swagger tools wrote a definition's bare name.
+		if target = cmp.Or(d.bySchemaID(file, ref), d.child(d.Root.Get("definitions"), ref.Text)); target != nil {
 			return target, nil
 		}
 		var err error
@@ -68,14 +77,21 @@ func (d *Document) Target(ref *tree.Node) (*tree.Node, error) {
 			return nil, err
 		}
 	}
-	if target := d.find(file.Root, fragment); target != nil {
+	if !tried {
+		d.targets[key] = nil // ends a pointer that leads through itself
+		target = find(file.Root, fragment, d.childThroughRefs)
 		d.targets[key] = target
-		return target, nil
 	}
-	if target := d.bySchemaID(file, ref); target != nil {
-		return target, nil
+	if target == nil {
+		target = d.bySchemaID(file, ref)
 	}
-	return nil, ref.Errorf("the reference %q leads nowhere", ref.Text)
+	if target == nil && address == "" {
+		target = find(d.Root, fragment, d.child) // a part that was written as if it were still in the root file
+	}
+	if target == nil {
+		return nil, ref.Errorf("the reference %q leads nowhere", ref.Text)
+	}
+	return target, nil
 }
 
 func (d *Document) file(ref *tree.Node, address string) (*tree.File, error) {
@@ -106,95 +122,4 @@ func (d *Document) file(ref *tree.Node, address string) (*tree.File, error) {
 		return nil, ref.Errorf("the reference %q cannot be read: %v", ref.Text, known.err)
 	}
 	return known.file, known.err
-}
-
-// find follows a JSON pointer, or looks for an $anchor.
-func (d *Document) find(n *tree.Node, fragment string) *tree.Node {
-	if decoded, err := url.PathUnescape(fragment); err == nil {
-		fragment = decoded
-	}
-	if fragment == "" || fragment == "/" {
-		return n
-	}
-	if !strings.Contains(fragment, "/") && n.Get(fragment) == nil {
-		return anchor(n, fragment)
-	}
-	for step := range strings.SplitSeq(strings.TrimPrefix(fragment, "/"), "/") {
-		n = d.child(n, strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~"))
-	}
-	return n
-}
-
-func (d *Document) child(n *tree.Node, step string) *tree.Node {
-	const searchedInPlace = 32
-	if position, err := strconv.Atoi(step); n.Is(tree.Array) && err == nil && position >= 0 && position < len(n.Children) {
-		return &n.Children[position]
-	}
-	if !n.Is(tree.Object) || len(n.Children) <= searchedInPlace {
-		return n.Get(step)
-	}
-	if d.indexes[n] == nil {
-		d.indexes[n] = make(map[string]*tree.Node, len(n.Children))
-		for member := range n.Members {
-			d.indexes[n][member.Key] = member
-		}
-	}
-	return d.indexes[n][step]
-}
-
-func anchor(n *tree.Node, name string) *tree.Node {
-	if n.Get("$anchor").String() == name || n.Get("$dynamicAnchor").String() == name {
-		return n
-	}
-	for i := range n.Children {
-		if found := anchor(&n.Children[i], name); found != nil {
-			return found
-		}
-	}
-	return nil
-}
-
-// bySchemaID resolves ref as JSON Schema would: against the $id, or among the $defs, of a schema around it.
-func (d *Document) bySchemaID(file *tree.File, ref *tree.Node) *tree.Node {
-	if d.schemaID[file] == nil {
-		d.schemaID[file] = d.indexSchemaIDs(file)
-	}
-	return d.schemaID[file][ref]
-}
-
-func (d *Document) indexSchemaIDs(file *tree.File) map[*tree.Node]*tree.Node {
-	type scope struct {
-		base   *url.URL
-		schema *tree.Node
-	}
-	byID, scopes := map[string]*tree.Node{}, map[*tree.Node]scope{}
-	var walk func(*tree.Node, scope)
-	walk = func(n *tree.Node, in scope) {
-		if id := n.Get("$id"); id.Is(tree.String) {
-			if base, err := in.base.Parse(id.Text); err == nil {
-				in, byID[base.String()] = scope{base, n}, n
-			}
-		} else if n != file.Root && in.schema == nil && (n.Get("$defs") != nil || n.Get("definitions") != nil) {
-			in.schema = n
-		}
-		if ref := Ref(n); ref != nil {
-			scopes[ref] = in
-		}
-		for i := range n.Children {
-			walk(&n.Children[i], in)
-		}
-	}
-	walk(file.Root, scope{base: file.Location})
-
-	targets := map[*tree.Node]*tree.Node{}
-	for ref, in := range scopes {
-		address, fragment, _ := strings.Cut(ref.Text, "#")
-		if id, err := in.base.Parse(address); err == nil && address != "" {
-			in.schema = byID[id.String()]
-		}
-		if in.schema != nil {
-			targets[ref] = d.find(in.schema, fragment)
-		}
-	}
-	return targets
 }
