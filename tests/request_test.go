@@ -79,6 +79,8 @@ func TestRequests(t *testing.T) {
 		{"the whole query", "GET /x", "parameters: [{name: q, in: querystring, content: {" + form + ": {schema: " + object + "}}}]", `{"q":{"a":"1 2","b":[3,4]}}`, "/x?a=1%202&b=3&b=4", ""},
 		{"a greedy variable", "GET /x/{key+}", "", `{"key":"a/b c"}`, "/x/a/b%20c", ""},
 		{"a colon variable", "GET /x/:id", "parameters: [{name: id, in: path, required: true, schema: {type: integer}}]", `{"id":7}`, "/x/7", ""},
+		{"a variable with a pattern", "GET /x/{id:[0-9]{2}}/y", "", `{"id":12}`, "/x/12/y", ""},
+		{"a query expression", "GET /x{?a,b}", "parameters: [{name: a, in: query, schema: {type: string}}]", `{"a":"1"}`, "/x?a=1", ""},
 		{"a variable in the path key's query", "GET /x?acl&q={q}", "parameters: [{name: q, in: path, required: true, schema: {type: string}}]", `{"q":"a&b"}`, "/x?acl&q=a%26b", ""},
 		{"an API's own _fields", "GET /x", "parameters: [{name: _fields, in: query, schema: {type: string}}]", `{"_fields":"id","__fields":["id"]}`, "/x?_fields=id", ""},
 		{"arguments as a string", "GET /x", "parameters: [{name: n, in: query, schema: {type: integer}}]", `"{\"n\":1}"`, "/x?n=1", ""},

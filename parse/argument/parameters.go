@@ -3,6 +3,7 @@ package argument
 import (
 	"cmp"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,8 +54,16 @@ func (f *Flattener) parameters(source *spec.Operation, op *catalog.Operation) ([
 	return drafts, nil
 }
 
-// braced rewrites /pets/:id as /pets/{id}.
+var (
+	queryExpression = regexp.MustCompile(`\{[?&][^}]*\}`)
+	bracesInPattern = regexp.MustCompile(`\{(\w+):[^{}]*(?:\{[^{}]*\}[^{}]*)+\}`)
+)
+
+// braced rewrites /pets/:id, /pets/{id:[0-9]{2}} and /pets/{id}{?fields} as /pets/{id}.
 func braced(path string, declared []spec.Parameter) string {
+	if strings.ContainsAny(path, "?&:") {
+		path = bracesInPattern.ReplaceAllString(queryExpression.ReplaceAllString(path, ""), "{$1}")
+	}
 	segments := strings.Split(path, "/")
 	for i, segment := range segments {
 		if slices.ContainsFunc(declared, func(p spec.Parameter) bool { return p.In == catalog.Path && segment == ":"+p.Name }) {
