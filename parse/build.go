@@ -107,7 +107,7 @@ func (b *builder) name() ([]*Tool, *route.Table) {
 		if source.Server != b.api.Server {
 			op.Server = cmp.Or(source.Server, "/")
 		}
-		op.Toolset = naming.Toolset(cmp.Or(source.Settings.Toolset, cmp.Or(source.Tags...)), op.Route())
+		op.Toolset = naming.Toolset(source.Group(), op.Route())
 		op.Keywords = keywords(op, slices.Concat(source.Tags, []string{name.Whole}))
 		tools[i] = &Tool{Operation: op, Source: source, WholeName: name.Whole}
 		routes.Add(op.Method, op.Route())
@@ -157,8 +157,8 @@ func (b *builder) catalog(tools, all []*Tool) *catalog.Catalog {
 	toolsets := map[string]string{}
 	for _, t := range tools {
 		c.Operations = append(c.Operations, t.Operation)
-		if tag := cmp.Or(t.Source.Settings.Toolset, cmp.Or(t.Source.Tags...)); toolsets[t.Toolset] == "" {
-			toolsets[t.Toolset] = wording.Shorten(cleaner.Plain(b.api.Tags[tag]), 300)
+		if toolsets[t.Toolset] == "" {
+			toolsets[t.Toolset] = wording.Shorten(cleaner.Plain(b.api.Tags[t.Source.Group()]), 300)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(toolsets)) {

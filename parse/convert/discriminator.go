@@ -38,10 +38,7 @@ func (c *Converter) discriminator(node *tree.Node) (t tags) {
 	}
 	t = tags{property: cmp.Or(declared.Get("propertyName"), declared).Text, values: map[*tree.Node][]string{}}
 	for entry := range declared.Get("mapping").Members {
-		subtype := c.namedSchemas().Get(entry.Text)
-		if subtype == nil && strings.ContainsAny(entry.Text, "#/.") {
-			subtype, _ = c.document.Target(entry)
-		}
+		subtype := c.mapped(entry)
 		if subtype == nil {
 			continue
 		}
@@ -51,6 +48,17 @@ func (c *Converter) discriminator(node *tree.Node) (t tags) {
 		t.values[subtype] = append(t.values[subtype], rawjson.Quote(entry.Key))
 	}
 	return t
+}
+
+// mapped returns the schema that an entry of a discriminator's mapping names or refers to, or nil.
+func (c *Converter) mapped(entry *tree.Node) (subtype *tree.Node) {
+	if !strings.HasPrefix(entry.Text, "#/") { // a pointer is no name, and the names may be thousands
+		subtype = c.namedSchemas().Get(entry.Text)
+	}
+	if subtype == nil && strings.ContainsAny(entry.Text, "#/.") {
+		subtype, _ = c.document.Target(entry)
+	}
+	return subtype
 }
 
 // tagged returns a subtype whose discriminating property says which value chooses it.

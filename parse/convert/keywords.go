@@ -182,9 +182,8 @@ func (c *Converter) omits(property *tree.Node, depth int) bool {
 		return own.True() || property.False()
 	}
 	const deepestWrapper = 4
-	if ref := load.Ref(property); ref != nil && depth < deepestWrapper {
-		target, _ := c.document.Target(ref) // converting it reports the fault
-		return c.omits(target, depth+1)
+	if load.Ref(property) != nil && depth < deepestWrapper {
+		return c.omits(c.target(property), depth+1)
 	}
 	for part := range property.Get("allOf").Items {
 		// A read-only base says nothing of what extends it.

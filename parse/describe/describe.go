@@ -71,10 +71,8 @@ func Drafts(operations []*spec.Operation) []Draft {
 			d.detail = []string{fromName(d.source)}
 		}
 		d.Summary = capitalized(wording.Sentence(wording.Shorten(d.detail[0], longestSummary)))
-		d.detail = slices.DeleteFunc(d.detail[1:], boilerplate)
-		if len(d.detail) > 0 {
-			d.detail = slices.DeleteFunc(d.detail, func(sentence string) bool { return restates(sentence, d.Summary) })
-		}
+		addsNothing := func(sentence string) bool { return boilerplate(sentence) || restates(sentence, d.Summary) }
+		d.detail = slices.DeleteFunc(d.detail[1:], addsNothing)
 		d.Title = wording.Shorten(cmp.Or(prose.Line(d.source.Settings.Title), d.title()), longestTitle)
 
 		key := strings.ToLower(cmp.Or(d.chosen, d.Summary))

@@ -43,8 +43,10 @@ func (d *Document) childThroughRefs(n *tree.Node, step string) *tree.Node {
 
 func (d *Document) child(n *tree.Node, step string) *tree.Node {
 	const searchedInPlace = 32
-	if position, err := strconv.Atoi(step); n.Is(tree.Array) && err == nil && position >= 0 && position < len(n.Children) {
-		return &n.Children[position]
+	if n.Is(tree.Array) {
+		if position, err := strconv.Atoi(step); err == nil && position >= 0 && position < len(n.Children) {
+			return &n.Children[position]
+		}
 	}
 	if !n.Is(tree.Object) || len(n.Children) <= searchedInPlace {
 		return n.Get(step)

@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -12,7 +11,6 @@ import (
 
 // Settings is what an operation's x-mcp or x-speakeasy-mcp says.
 type Settings struct {
-	Node                              *tree.Node
 	Hidden                            bool
 	Name, Title, Description, Toolset string
 	Effect                            catalog.Effect
@@ -43,7 +41,6 @@ func (r *reader) settings(root, item, operation *tree.Node) (s Settings) {
 		s.Effect = catalog.Read
 	}
 
-	s.Node = cmp.Or(operation.Get("x-mcp"), operation)
 	own, err := r.Resolve(operation.Get("x-mcp"))
 	if err != nil {
 		r.Problems.Fail(err)

@@ -54,6 +54,9 @@ type Operation struct {
 // Label names the operation in messages.
 func (o *Operation) Label() string { return o.Method + " " + o.Path }
 
+// Group is what its toolset is named for: the author's choice, or else its first tag.
+func (o *Operation) Group() string { return cmp.Or(o.Settings.Toolset, cmp.Or(o.Tags...)) }
+
 type reader struct {
 	*load.Document
 	swagger bool

@@ -170,8 +170,10 @@ func (c *Call) fromBody(data gjson.Result) rawjson.Object {
 				return c.again().With(argument.Name, rawjson.Quote(rawjson.Text(value)))
 			}
 		}
-		forward := strings.HasSuffix(own, "after") && c.Values.Get("ending_before") == ""
-		if ids := fields["data"].Get("#.id").Array(); forward && hasMore && len(ids) > 0 {
+		if !hasMore || !strings.HasSuffix(own, "after") || c.Values.Get("ending_before") != "" {
+			continue
+		}
+		if ids := fields["data"].Get("#.id").Array(); len(ids) > 0 {
 			return c.again().With(argument.Name, rawjson.Quote(rawjson.Text(ids[len(ids)-1])))
 		}
 	}

@@ -131,10 +131,7 @@ func (e *encoder) prune(s *Schema, level int) *Schema {
 
 func (e *encoder) noteOpened() {
 	path := strings.Join(slices.DeleteFunc(slices.Clone(e.path), func(step string) bool { return step == "" }), ".")
-	if !slices.Contains(
-		e.opened,
-		path,
-	) {
+	if !slices.Contains(e.opened, path) {
 		e.opened = append(e.opened, path)
 	}
 }
