@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/gen"
-	"github.com/openapi2mcp/openapi2mcp/gen/folder"
 	"github.com/openapi2mcp/openapi2mcp/parse"
 )
 
@@ -34,7 +33,7 @@ var ErrDrift = errors.New("the output is out of date")
 type Report struct {
 	Parsed *parse.Result
 	Output *gen.Output
-	Plan   *folder.Plan
+	Plan   *gen.Plan
 }
 
 // Generate reads the document and brings the output folder up to date. Once the document
@@ -72,7 +71,7 @@ func Generate(ctx context.Context, options Options) (*Report, error) {
 	return r, r.Output.Build(ctx)
 }
 
-func drift(out string, plan *folder.Plan) error {
+func drift(out string, plan *gen.Plan) error {
 	if plan.Current() {
 		return nil
 	}

@@ -14,9 +14,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/openapi2mcp/openapi2mcp/gen/folder"
-	"github.com/openapi2mcp/openapi2mcp/gen/module"
-	"github.com/openapi2mcp/openapi2mcp/gen/source"
+	"github.com/openapi2mcp/openapi2mcp/gen/internal/folder"
+	"github.com/openapi2mcp/openapi2mcp/gen/internal/module"
+	"github.com/openapi2mcp/openapi2mcp/gen/internal/source"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/templates"
 )
@@ -41,6 +41,9 @@ type Output struct {
 	options Options
 	catalog *catalog.Catalog
 }
+
+// Plan is what would change in the output folder.
+type Plan = folder.Plan
 
 // CheckPackage reports whether name can be that of an importable package.
 func CheckPackage(name string) error {

@@ -5,9 +5,9 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
-	"github.com/openapi2mcp/openapi2mcp/gen/folder"
+	"github.com/openapi2mcp/openapi2mcp/gen/internal/folder"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/schema"
 )
 
 // signatures fingerprints each tool, with the shared definitions that its arguments reach.

@@ -18,9 +18,8 @@ import (
 
 	"github.com/openapi2mcp/openapi2mcp"
 	"github.com/openapi2mcp/openapi2mcp/gen"
-	"github.com/openapi2mcp/openapi2mcp/gen/source"
-	"github.com/openapi2mcp/openapi2mcp/inspect"
 	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
+	"github.com/openapi2mcp/openapi2mcp/internal/inspect"
 	"github.com/openapi2mcp/openapi2mcp/parse"
 )
 
@@ -84,7 +83,7 @@ func TestServers(t *testing.T) {
 					t.Errorf("%s is not formatted", file.Path)
 				}
 				// What is the same in every output has one golden, or none if it is a copy.
-				copied := strings.HasPrefix(file.Path, source.RuntimeFolder) || strings.HasPrefix(file.Path, "go.")
+				copied := strings.HasPrefix(file.Path, "internal/") || strings.HasPrefix(file.Path, "go.")
 				if shared := file.Path == "server.go" || file.Path == "main.go"; !copied && (!shared || c.document == "library.yaml") {
 					files[file.Path] = string(file.Content)
 				}

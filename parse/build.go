@@ -7,20 +7,20 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/openapi2mcp/openapi2mcp/parse/argument"
-	"github.com/openapi2mcp/openapi2mcp/parse/describe"
-	"github.com/openapi2mcp/openapi2mcp/parse/effect"
-	"github.com/openapi2mcp/openapi2mcp/parse/filter"
-	"github.com/openapi2mcp/openapi2mcp/parse/load"
-	"github.com/openapi2mcp/openapi2mcp/parse/naming"
-	"github.com/openapi2mcp/openapi2mcp/parse/output"
-	"github.com/openapi2mcp/openapi2mcp/parse/prose"
-	"github.com/openapi2mcp/openapi2mcp/parse/route"
-	"github.com/openapi2mcp/openapi2mcp/parse/spec"
-	"github.com/openapi2mcp/openapi2mcp/parse/supply"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/argument"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/describe"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/effect"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/filter"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/load"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/naming"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/output"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/prose"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/route"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/spec"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/supply"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/schema"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
 )
 
 type builder struct {
@@ -147,11 +147,11 @@ func (b *builder) catalog(tools, all []*Tool) *catalog.Catalog {
 	c := &catalog.Catalog{
 		Prefix:       b.prefix,
 		Title:        cmp.Or(wording.Shorten(strings.TrimSuffix(cleaner.Plain(b.api.Title), "."), 80), b.prefix),
-		Version:      wording.Clip(prose.Line(b.api.Version), 64),
+		Version:      wording.Clip(wording.Line(b.api.Version), 64),
 		Description:  wording.Sentence(wording.Shorten(cleaner.Plain(b.api.Description), 200)),
 		Server:       b.api.Server,
 		Schemes:      b.api.Schemes,
-		Instructions: wording.Shorten(prose.Line(b.api.Settings.Get("instructions").String()), longestInstructions),
+		Instructions: wording.Shorten(wording.Line(b.api.Settings.Get("instructions").String()), longestInstructions),
 		Prompts:      b.prompts(tools, all),
 	}
 	toolsets := map[string]string{}

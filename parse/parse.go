@@ -8,12 +8,12 @@ import (
 	"io"
 	"slices"
 
-	"github.com/openapi2mcp/openapi2mcp/parse/describe"
-	"github.com/openapi2mcp/openapi2mcp/parse/filter"
-	"github.com/openapi2mcp/openapi2mcp/parse/load"
-	"github.com/openapi2mcp/openapi2mcp/parse/naming"
-	"github.com/openapi2mcp/openapi2mcp/parse/problem"
-	"github.com/openapi2mcp/openapi2mcp/parse/spec"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/describe"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/filter"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/load"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/naming"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/problem"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/spec"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
@@ -97,3 +97,12 @@ func failure(result *Result, strict bool) string {
 	}
 	return ""
 }
+
+// LongestToolName is the most bytes that a tool's name has, prefix included.
+const LongestToolName = naming.LongestTool
+
+// CheckPrefix returns an error unless prefix can start the names of tools and variables.
+func CheckPrefix(prefix string) error { return naming.CheckPrefix(prefix) }
+
+// NameWords splits text into the lower-case ASCII words of which a tool's name can be made.
+func NameWords(text string) []string { return naming.Words(text) }

@@ -14,8 +14,8 @@ import (
 
 	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
 	"github.com/openapi2mcp/openapi2mcp/parse"
-	"github.com/openapi2mcp/openapi2mcp/parse/load"
-	"github.com/openapi2mcp/openapi2mcp/parse/tree"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/load"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
 )
 
 // read parses api.yaml among files.

@@ -6,11 +6,10 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/openapi2mcp/openapi2mcp/parse/naming"
-	"github.com/openapi2mcp/openapi2mcp/parse/prose"
-	"github.com/openapi2mcp/openapi2mcp/parse/tree"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/naming"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
 )
 
 // entries yields the items of a list, or the members of a map by name.
@@ -51,16 +50,16 @@ func (b *builder) prompt(node *tree.Node, all []*Tool) (catalog.Prompt, error) {
 	}, cmp.Or(node.Get("text"), node.Get("template")).String())
 	prompt := catalog.Prompt{
 		Name:        b.prefix + "_" + name,
-		Title:       prose.Line(node.Get("title").String()),
-		Description: prose.Line(node.Get("description").String()),
+		Title:       wording.Line(node.Get("title").String()),
+		Description: wording.Line(node.Get("description").String()),
 	}
 	if name == "" || text == "" {
 		return prompt, node.Errorf("a prompt needs a name and a text")
 	}
 	for argument := range entries(node.Get("arguments")) {
 		prompt.Arguments = append(prompt.Arguments, catalog.PromptArgument{
-			Name:        prose.Line(cmp.Or(argument.Get("name").String(), argument.Key, argument.Text)),
-			Description: prose.Line(argument.Get("description").String()), Required: argument.Get("required").True(),
+			Name:        wording.Line(cmp.Or(argument.Get("name").String(), argument.Key, argument.Text)),
+			Description: wording.Line(argument.Get("description").String()), Required: argument.Get("required").True(),
 		})
 	}
 

@@ -8,9 +8,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/arguments"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/schema"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/tool"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
 )
 
 // withField returns a document whose body has one field, v, beside the named schemas.
@@ -87,10 +86,7 @@ func TestSchemasThatDoubleAtEachLevel(t *testing.T) {
 		if size := len(input(t, document)); size > schema.MaxBytes {
 			t.Errorf("%s gives %d bytes", level, size)
 		}
-		c := h.Parse(t, document).Catalog
-		if _, err := arguments.NewChecker(c.Operations[0], schema.NewDecoder(c.Definitions)).Check(`{"v":{"end":"x"},"w":1}`); err == nil {
-			t.Errorf("%s takes an unknown argument", level)
-		}
+		h.Start(t, h.Setup{Document: document}).Fail(t, "t_op", `{"v":{"end":"x"},"w":1}`, "w: is unknown")
 	}
 }
 

@@ -9,12 +9,12 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/confirm"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/observe"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/rawjson"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/result"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/secret"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/confirm"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/observe"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/secret"
 )
 
 const progressInterval = time.Second

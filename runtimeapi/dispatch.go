@@ -13,12 +13,12 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/inbound"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/observe"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/result"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/search"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/inbound"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/observe"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/search"
 )
 
 // Call runs a tool by name, with the checks, limits and confirmation of any other call.

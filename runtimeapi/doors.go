@@ -8,8 +8,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/result"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/search"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/search"
 )
 
 // openDoor answers one of search mode's tools.

@@ -7,10 +7,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/credential"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/inbound"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/result"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/send"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/inbound"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/send"
 )
 
 // Call is a checked and confirmed call on its way to the API.

@@ -7,11 +7,11 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/credential"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/result"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/send"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/tool"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/send"
 )
 
 // send is the innermost Handler.

@@ -11,8 +11,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/credential"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/result"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
 )
 
 // Mode is how operations are offered to a model.

@@ -13,8 +13,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/segmentio/encoding/json"
 
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/rawjson"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wire"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/wire"
 )
 
 // listLifetime is how long a client may keep a list, which changes only with a new deployment.

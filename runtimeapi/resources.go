@@ -13,16 +13,15 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/yosida95/uritemplate/v3"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/rawjson"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/search"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/tool"
 )
 
 // addResources adds a guide for each toolset, and the reads that the document marks as resources.
 func (v *view) addResources(server *mcp.Server) {
 	c := v.server.catalog
-	for _, toolset := range search.Toolsets(c, v.ordered) {
+	for _, toolset := range tool.Toolsets(c, v.ordered) {
 		guide := &mcp.Resource{
 			URI: c.URI("guides/" + toolset.Name), Name: toolset.Name + "_guide", MIMEType: "text/markdown",
 			Description: fmt.Sprintf("The %d tools of the toolset %s.", len(toolset.Operations), toolset.Name),

@@ -15,14 +15,14 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/confirm"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/credential"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/limit"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/observe"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/request"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/schema"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/send"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/confirm"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/limit"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/observe"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/request"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/send"
 )
 
 // Server serves one API. It is safe for concurrent use.

@@ -5,7 +5,7 @@ import (
 	"io/fs"
 )
 
-//go:embed *.go */*.go */*/*.go
+//go:embed *.go catalog cli internal
 var source embed.FS
 
 // Source returns the runtime's own files, for the generator to copy. This file is not part of the copy.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/inbound"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/observe"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wire"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/inbound"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/observe"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/wire"
 )
 
 // ServeStdio serves one client that writes to in and reads from out. When ctx

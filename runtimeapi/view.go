@@ -7,12 +7,12 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/arguments"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/request"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/result"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/search"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/tool"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/arguments"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/request"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/search"
 )
 
 // view is what one kind of caller is offered. What is not in it cannot be reached by any route.

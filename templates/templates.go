@@ -9,10 +9,10 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/rawjson"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/search"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/wording"
 )
 
 // Marker starts each generated file that can hold a comment.
@@ -60,7 +60,7 @@ func markdown(text string) string {
 }
 
 // Groups returns the toolsets with their operations.
-func (d Data) Groups() []search.Toolset { return search.Toolsets(d.Catalog, d.Operations) }
+func (d Data) Groups() []tool.Toolset { return tool.Toolsets(d.Catalog, d.Operations) }
 
 // Summary is a line within the MCP registry's limit.
 func (d Data) Summary() string { return wording.Shorten("An MCP server for "+d.Title, 100) }

@@ -3,16 +3,12 @@ package tests
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/confirm"
 )
 
 func answering(action string, asked *string) mcp.ClientOptions {
@@ -76,19 +72,4 @@ func TestAnApprovalBindsToItsCall(t *testing.T) {
 			t.Fatalf("after try %d (%v) the API has %d requests, want %d", i, err, len(api.Requests()), c.sent)
 		}
 	}
-}
-
-func TestAnApprovalIsOneCallersAndExpires(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		notary, question := confirm.NewNotary(""), confirm.Question{Tool: "t_op", Caller: "ann"}
-		answer := &mcp.CallToolRequest{Params: &mcp.CallToolParamsRaw{
-			RequestState:   notary.Ask(question).RequestState,
-			InputResponses: mcp.InputResponseMap{"confirm": &mcp.ElicitResult{Action: "accept"}},
-		}}
-		if notary.Redeem(confirm.Question{Tool: "t_op", Caller: "bob"}, answer) == nil {
-			t.Error("another caller used the approval")
-		}
-		time.Sleep(confirm.Lifetime + time.Second)
-		h.Contains(t, fmt.Sprint(notary.Redeem(question, answer)), "expired")
-	})
 }

@@ -4,13 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"go/scanner"
-	"go/token"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -18,12 +15,11 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
-	"github.com/openapi2mcp/openapi2mcp/gen/source"
 	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/parse"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/rawjson"
 )
 
 func inProcess(t testing.TB, c *catalog.Catalog, maxResult int, api http.HandlerFunc) *runtimeapi.Server {
@@ -146,44 +142,6 @@ func FuzzResultCutting(f *testing.F) {
 		if len(text) > limit || ok && !json.Valid([]byte(text)) ||
 			!utf8.ValidString(text) {
 			t.Errorf("%d bytes: %s", len(text), text)
-		}
-	})
-}
-
-// Whatever the document's text, the Go has the same tokens, but for the content of literals.
-func FuzzGoEmission(f *testing.F) {
-	f.Add("`+x+`\"")
-	f.Add("\"\n//go:generate false\n*/\r\x00\ufeff\xff")
-	tokens := func(t testing.TB, text string) (all []string) {
-		files, err := source.Package{Name: "main", ImportPath: "m"}.Files(&catalog.Catalog{
-			Title:    text,
-			Toolsets: []catalog.Toolset{{Name: "a", Description: text}},
-			Operations: []*catalog.Operation{
-				{Toolset: "a", Path: text, Fields: []string{text}, Arguments: []catalog.Argument{{Key: text, Schema: text}}},
-			},
-		})
-		h.Must(t, err)
-		for _, file := range files {
-			if file.Path != "catalog.go" && file.Path != "a_tools.go" {
-				continue
-			}
-			content, err := file.Render()
-			h.Must(t, err)
-			var s scanner.Scanner
-			s.Init(token.NewFileSet().AddFile("", -1, len(content)), content, nil, scanner.ScanComments)
-			for _, kind, literal := s.Scan(); kind != token.EOF; _, kind, literal = s.Scan() {
-				if value, _ := strconv.Unquote(literal); kind == token.STRING && value == text {
-					literal = "the text"
-				}
-				all = append(all, kind.String()+literal)
-			}
-		}
-		return all
-	}
-	want := tokens(f, "some text")
-	f.Fuzz(func(t *testing.T, text string) {
-		if got := tokens(t, "x "+text); !slices.Equal(got, want) {
-			t.Errorf("got %q", got)
 		}
 	})
 }

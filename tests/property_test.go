@@ -20,8 +20,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/rawjson"
 )
 
 const trials = 150

@@ -13,8 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/rawjson"
 )
 
 // The table of style examples in OpenAPI 3.2. An empty cell is one that the table leaves undefined,

@@ -10,8 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/rawjson"
 )
 
 func library(t *testing.T, options runtimeapi.Options) *h.Rig {

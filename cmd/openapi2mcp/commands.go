@@ -10,10 +10,9 @@ import (
 
 	"github.com/openapi2mcp/openapi2mcp"
 	"github.com/openapi2mcp/openapi2mcp/gen"
-	"github.com/openapi2mcp/openapi2mcp/inspect"
 	"github.com/openapi2mcp/openapi2mcp/internal/console"
+	"github.com/openapi2mcp/openapi2mcp/internal/inspect"
 	"github.com/openapi2mcp/openapi2mcp/parse"
-	"github.com/openapi2mcp/openapi2mcp/parse/naming"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/cli"
 )
@@ -33,7 +32,7 @@ func parseDocumentFlags(flags *pflag.FlagSet, arguments []string, help string, s
 	if flags.NArg() != 1 {
 		return o, cli.Usagef("expected one SPEC (a file, a URL or -), not %d", flags.NArg())
 	}
-	if err := naming.CheckPrefix(cmp.Or(o.Prefix, "api")); err != nil {
+	if err := parse.CheckPrefix(cmp.Or(o.Prefix, "api")); err != nil {
 		return o, cli.Usagef("--prefix: %w", err)
 	}
 	o.Spec, o.Stdin = flags.Arg(0), std.in

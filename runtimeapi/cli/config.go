@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/rawjson"
 )
 
 // printConfig prints what a client needs to start this server over stdio, with the flags given here.

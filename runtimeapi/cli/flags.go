@@ -12,7 +12,7 @@ import (
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/credential"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
 )
 
 // Settings is what a server's flags and their variables set.

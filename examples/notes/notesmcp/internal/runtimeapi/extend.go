@@ -9,10 +9,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/credential"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/inbound"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/result"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/send"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/credential"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/inbound"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/result"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/send"
 )
 
 // Call is a checked and confirmed call on its way to the API.

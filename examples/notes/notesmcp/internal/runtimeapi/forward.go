@@ -9,11 +9,11 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/credential"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/result"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/send"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/tool"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/credential"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/result"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/send"
 )
 
 // send is the innermost Handler.

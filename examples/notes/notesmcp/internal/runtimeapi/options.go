@@ -13,8 +13,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/credential"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/result"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/credential"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/result"
 )
 
 // Mode is how operations are offered to a model.

@@ -17,14 +17,14 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/shared/schema"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/confirm"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/credential"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/limit"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/observe"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/request"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/schema"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/send"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/confirm"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/credential"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/limit"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/observe"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/request"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/send"
 )
 
 // Server serves one API. It is safe for concurrent use.

@@ -12,9 +12,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/inbound"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/observe"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/wire"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/inbound"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/observe"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/internal/wire"
 )
 
 // ServeStdio serves one client that writes to in and reads from out. When ctx

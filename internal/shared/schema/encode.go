@@ -1,0 +1,267 @@
+package schema
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
+)
+
+const unlimited = math.MaxInt
+
+// detail says how much of a schema is written.
+type detail struct {
+	depth      int // levels of objects that keep all their properties
+	skeleton   int // levels below those that keep their required properties
+	ownText    int // bytes of the root's description
+	nestedText int // bytes of each other description
+	enum       int // values of an enum, past which it is left out
+}
+
+func fullDetail() detail {
+	return detail{depth: unlimited, ownText: unlimited, nestedText: unlimited, enum: unlimited}
+}
+
+// encoder gives up once it has written limit bytes, so that a graph whose
+// inlined form is exponential costs no more than any other.
+type encoder struct {
+	detail
+	limit   int
+	keepXML bool
+	link    func(*Definition) // if set, references are kept and reported
+
+	out     []byte
+	inside  []*Definition
+	path    []string
+	opened  []string // the paths whose structure was left out
+	tooDeep bool
+}
+
+// Inline returns s with no references, unless that needs more than limit bytes or s is recursive.
+func Inline(s *Schema, limit int) (string, bool) {
+	e := encoder{detail: fullDetail(), limit: limit, keepXML: true, out: make([]byte, 0, 256)}
+	e.schema(s, 0)
+	return string(e.out), !e.full() && e.opened == nil
+}
+
+// Link returns s with its references kept, and reports each to found.
+func Link(s *Schema, found func(*Definition)) string {
+	e := encoder{detail: fullDetail(), limit: unlimited, keepXML: true, link: found}
+	e.schema(s, 0)
+	return string(e.out)
+}
+
+// linked reports whether a catalog's schema may hold what only the runtime reads.
+func linked(text string) bool {
+	return strings.Contains(text, `"$ref":`) || strings.Contains(text, `"xml":`)
+}
+
+func (e *encoder) full() bool { return len(e.out) > e.limit }
+
+func (e *encoder) schema(s *Schema, level int) {
+	if e.full() {
+		return
+	}
+	if s.Ref != nil && e.link == nil {
+		recursive := slices.Contains(e.inside, s.Ref)
+		e.inside = append(e.inside, s.Ref)
+		defer func() { e.inside = e.inside[:len(e.inside)-1] }()
+		s = s.Resolved()
+		if recursive {
+			s = e.open(s)
+		}
+	}
+	if level >= e.depth && structured(s) {
+		s = e.prune(s, level)
+	}
+
+	e.out = append(e.out, '{')
+	constrained := s.Ref != nil || s.Type != "" && s.Type != Null || s.Enum != nil
+	if s.Nullable && constrained {
+		e.member("anyOf", "[{")
+		e.keywords(s, level, false)
+		e.out = append(e.out, `},{"type":"null"}]`...)
+	} else {
+		e.keywords(s, level, s.Nullable)
+	}
+	if len(e.path) == 0 {
+		e.text("description", wording.Shorten(s.Description, e.ownText))
+	} else {
+		e.text("description", wording.Shorten(s.Description, e.nestedText))
+	}
+	if s.XML != nil && e.keepXML {
+		e.xml(s.XML)
+	}
+	e.out = append(e.out, '}')
+}
+
+// structured reports whether s has more to it than a scalar or a list of scalars.
+func structured(s *Schema) bool {
+	nests := func(s *Schema) bool {
+		s = s.Resolved()
+		return s.Properties != nil || s.Additional != nil || s.AnyOf != nil || s.Items != nil
+	}
+	return s.Properties != nil || s.Additional != nil && nests(s.Additional) ||
+		s.Items != nil && nests(s.Items) || slices.ContainsFunc(s.AnyOf, nests)
+}
+
+// prune returns what is shown of a schema that lies too deep.
+func (e *encoder) prune(s *Schema, level int) *Schema {
+	if level-e.depth >= e.skeleton {
+		e.tooDeep = true
+		return e.open(s)
+	}
+	bare := *s
+	bare.Properties = slices.DeleteFunc(slices.Clone(s.Properties), func(p Property) bool {
+		return !slices.Contains(s.Required, p.Name) && len(p.Schema.Resolved().Enum) != 1 // a constant tells a union's branches apart
+	})
+	if len(bare.Properties) == len(s.Properties) && s.Additional == nil {
+		return s
+	}
+	bare.Closed, bare.Additional, e.tooDeep = false, nil, true
+	if len(bare.Properties) == 0 {
+		bare.Properties = nil
+	}
+	e.noteOpened()
+	return &bare
+}
+
+func (e *encoder) noteOpened() {
+	path := strings.Join(slices.DeleteFunc(slices.Clone(e.path), func(step string) bool { return step == "" }), ".")
+	if !slices.Contains(e.opened, path) {
+		e.opened = append(e.opened, path)
+	}
+}
+
+// open returns a schema that admits any value of the types that s does.
+func (e *encoder) open(s *Schema) *Schema {
+	e.noteOpened()
+	open := &Schema{Description: s.Description, Nullable: s.AdmitsNull()}
+	types := s.Types()
+	if len(types) == 1 {
+		open.Type = types[0]
+		if items := s.Items.Types(); len(items) == 1 {
+			open.Items = &Schema{Type: items[0], Nullable: s.Items.AdmitsNull()}
+		}
+		return open
+	}
+	for _, t := range types {
+		open.AnyOf = append(open.AnyOf, &Schema{Type: t})
+	}
+	return open
+}
+
+func (e *encoder) keywords(s *Schema, level int, nullBranch bool) {
+	if s.Ref != nil {
+		e.link(s.Ref)
+		e.text("$ref", s.Ref.Name)
+		return
+	}
+	e.text("type", string(s.Type))
+	if s.Enum != nil && len(s.Enum) <= e.enum {
+		e.member("enum", rawjson.Array(s.Enum))
+	} else if s.Enum != nil && e.enum > 0 {
+		e.member("examples", rawjson.Array(s.Enum[:3]))
+	}
+	e.text("format", s.Format)
+	e.text("pattern", s.Pattern)
+	for _, bound := range s.Bounds {
+		e.member(bound.Keyword, bound.Value)
+	}
+	if s.Default != "" {
+		e.member("default", s.Default)
+	}
+	if s.UniqueItems {
+		e.member("uniqueItems", "true")
+	}
+	if s.Items != nil {
+		e.member("items", "")
+		e.child("", s.Items, level)
+	} else if s.Type == Array {
+		e.member("items", "{}")
+	}
+	e.object(s, level)
+	if s.AnyOf != nil {
+		e.member("anyOf", "[")
+		e.branches(s.AnyOf, level)
+		if nullBranch {
+			e.out = append(e.out, `,{"type":"null"}`...)
+		}
+		e.out = append(e.out, ']')
+	}
+}
+
+// branches writes each once: pruning can make several alike.
+func (e *encoder) branches(branches []*Schema, level int) {
+	var written [][]byte
+	for _, branch := range branches {
+		before := len(e.out)
+		e.out = rawjson.AppendComma(e.out)
+		start := len(e.out)
+		e.child("", branch, level)
+		if e.full() {
+			return
+		}
+		if slices.ContainsFunc(written, func(other []byte) bool { return bytes.Equal(other, e.out[start:]) }) {
+			e.out, e.limit = e.out[:before], e.limit-1 // so that the limit still bounds the work
+		} else {
+			written = append(written, e.out[start:])
+		}
+	}
+}
+
+func (e *encoder) object(s *Schema, level int) {
+	if s.Properties != nil {
+		e.member("properties", "{")
+		for _, property := range s.Properties {
+			if e.full() {
+				return
+			}
+			e.member(property.Name, "")
+			e.child(property.Name, property.Schema, level+1)
+		}
+		e.out = append(e.out, '}')
+	}
+	if len(s.Required) > 0 {
+		e.member("required", rawjson.Strings(s.Required))
+	}
+	if s.Closed {
+		e.member("additionalProperties", "false")
+	} else if s.Additional != nil {
+		e.member("additionalProperties", "")
+		e.child("", s.Additional, level+1)
+	}
+}
+
+func (e *encoder) child(step string, s *Schema, level int) {
+	e.path = append(e.path, step)
+	e.schema(s, level)
+	e.path = e.path[:len(e.path)-1]
+}
+
+func (e *encoder) xml(x *XML) {
+	e.member("xml", "{")
+	e.text("name", x.Name)
+	e.text("prefix", x.Prefix)
+	e.text("namespace", x.Namespace)
+	switch {
+	case x.Attribute:
+		e.member("attribute", "true")
+	case x.Wrapped:
+		e.member("wrapped", "true")
+	case x.Text:
+		e.member("text", "true")
+	}
+	e.out = append(e.out, '}')
+}
+
+func (e *encoder) member(key, value string) { e.out = append(rawjson.AppendKey(e.out, key), value...) }
+
+func (e *encoder) text(key, text string) {
+	if text != "" {
+		e.out = rawjson.AppendQuote(rawjson.AppendKey(e.out, key), text)
+	}
+}

@@ -1,0 +1,133 @@
+// Package tool presents an operation to a model: its arguments, schemas and annotations.
+package tool
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+)
+
+const (
+	fieldsSchema = `{"type":"array","items":{"type":"string"},"description":"Reply paths to keep"}`
+	skipSchema   = `{"type":"integer"}` // a cut result explains it
+)
+
+// FieldsArgument returns the name of the argument that selects parts of the reply, or "".
+func FieldsArgument(op *catalog.Operation) string {
+	if op.NoJSON {
+		return ""
+	}
+	return freeName(op, "_fields")
+}
+
+// SkipArgument returns the name of the argument that continues a cut result, or "".
+func SkipArgument(op *catalog.Operation) string {
+	if op.Effect != catalog.Read || op.Method == "" {
+		return ""
+	}
+	return freeName(op, "_skip")
+}
+
+func freeName(op *catalog.Operation, name string) string {
+	for slices.ContainsFunc(op.Arguments, func(a catalog.Argument) bool { return a.Name == name }) {
+		name = "_" + name
+	}
+	return name
+}
+
+// Arguments returns what a model may pass: the operation's arguments that are
+// not fixed, then the server's own, which have no location.
+func Arguments(op *catalog.Operation) []*catalog.Argument {
+	offered := make([]*catalog.Argument, 0, len(op.Arguments)+2)
+	for i := range op.Arguments {
+		if op.Arguments[i].Fixed == "" {
+			offered = append(offered, &op.Arguments[i])
+		}
+	}
+	if name := FieldsArgument(op); name != "" {
+		own := &catalog.Argument{Name: name, Schema: fieldsSchema}
+		if op.Fields != nil {
+			own.Schema = rawjson.ParseObject(fieldsSchema).With("default", rawjson.Strings(op.Fields)).String()
+		}
+		offered = append(offered, own)
+	}
+	if name := SkipArgument(op); name != "" {
+		offered = append(offered, &catalog.Argument{Name: name, Schema: skipSchema})
+	}
+	return offered
+}
+
+// Presenter writes the tools of one catalog.
+type Presenter struct {
+	Decoder *schema.Decoder
+	// Offered reports whether a tool exists for this caller, and so may be pointed to.
+	Offered func(name string) bool
+}
+
+// Suppliers returns the offered tools that supply an argument's value, best first.
+func (p Presenter) Suppliers(a *catalog.Argument) []string {
+	return slices.DeleteFunc(slices.Clone(a.Suppliers), func(name string) bool { return !p.Offered(name) })
+}
+
+// Input returns the portable input schema, and the paths whose structure it leaves out.
+func (p Presenter) Input(op *catalog.Operation) (text string, pruned []string) {
+	arguments := Arguments(op)
+	texts := make([]string, len(arguments))
+	var required []string
+	budget := schema.MaxBytes - len(`{"type":"object","properties":{},"required":[]}`)
+	for i, argument := range arguments {
+		texts[i] = argument.Schema
+		budget -= len(argument.Name) + len(`"":,`)
+		if op.Needs(argument) {
+			required = append(required, argument.Name)
+			budget -= len(argument.Name) + len(`"",`)
+		}
+		if suppliers := p.Suppliers(argument); len(suppliers) > 0 && argument.Required {
+			s := p.Decoder.Decode(argument.Schema)
+			s.Description = wording.Then(s.Resolved().Description, "From "+suppliers[0]+".")
+			texts[i] = schema.Link(s, func(*schema.Definition) {})
+		}
+	}
+
+	properties := make(rawjson.Object, len(arguments))
+	for i, fitted := range p.Decoder.Fit(texts, budget) {
+		properties[i] = rawjson.Member{Key: arguments[i].Name, Value: fitted.Text}
+		pruned = append(pruned, fitted.OpenedBelow(arguments[i].Name)...)
+	}
+	if required == nil {
+		return `{"type":"object","properties":` + properties.String() + `}`, pruned
+	}
+	return `{"type":"object","properties":` + properties.String() + `,"required":` + rawjson.Strings(required) + `}`, pruned
+}
+
+// Output returns the schema of the result's envelope, or "" if the document does not describe the reply.
+func Output(op *catalog.Operation) string {
+	if op.Output == "" {
+		return ""
+	}
+	return `{"type":"object","properties":{"status":{"type":"integer"},"data":` + op.Output +
+		`,"untyped":{"description":"A reply that does not fit data"},"headers":{"type":"object"},"next":{"type":"object"},"note":{"type":"string"}},"required":["status"]}`
+}
+
+// Definition returns the operation as an MCP tool.
+func (p Presenter) Definition(op *catalog.Operation) *mcp.Tool {
+	input, _ := p.Input(op)
+	destructive, openWorld := op.Destructive(), !op.Local
+	definition := &mcp.Tool{
+		Name: op.Name, Title: op.Title, Description: op.Description, InputSchema: json.RawMessage(input),
+		Annotations: &mcp.ToolAnnotations{
+			ReadOnlyHint: op.Effect == catalog.Read, DestructiveHint: &destructive,
+			IdempotentHint: op.Idempotent(), OpenWorldHint: &openWorld,
+		},
+	}
+	if output := Output(op); output != "" {
+		definition.OutputSchema = json.RawMessage(output)
+	}
+	return definition
+}

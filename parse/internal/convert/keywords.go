@@ -1,0 +1,239 @@
+package convert
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/load"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/prose"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+)
+
+// DescriptionBytes is the length of the longest description of an argument.
+const DescriptionBytes = 500
+
+func (c *Converter) description(node *tree.Node) string {
+	if c.use == Reply {
+		return ""
+	}
+	return Describe(c.cleaner, c.document.Optional(node.Get("description")).String(), node.Get("deprecated").True())
+}
+
+// Describe returns the description of an argument or a field.
+func Describe(cleaner *prose.Cleaner, source string, deprecated bool) string {
+	text := wording.Shorten(cleaner.Plain(source), DescriptionBytes)
+	if deprecated && !strings.Contains(strings.ToLower(text), "deprecated") {
+		return strings.TrimSpace("Deprecated. " + text)
+	}
+	return text
+}
+
+// annotations reads what may stand beside a reference in any version.
+func (c *Converter) annotations(node *tree.Node) *schema.Schema {
+	s := &schema.Schema{Description: c.description(node), Nullable: node.Get("nullable").True() || node.Get("x-nullable").True()}
+	if layout := node.Get("xml"); layout != nil && c.use == XMLRequest {
+		kind := layout.Get("nodeType").String()
+		s.XML = &schema.XML{
+			XMLName: catalog.XMLName{
+				Name:      layout.Get("name").String(),
+				Prefix:    layout.Get("prefix").String(),
+				Namespace: layout.Get("namespace").String(),
+			},
+			Attribute: layout.Get("attribute").True() || kind == "attribute",
+			Wrapped:   layout.Get("wrapped").True() || kind == "element",
+			Text:      layout.Get("x-text").True() || kind == "text" || kind == "cdata",
+		}
+	}
+	return s
+}
+
+func typeNamed(name string) schema.Type {
+	name = strings.ToLower(name)
+	switch name {
+	case "string", "integer", "number", "boolean", "array", "object", "null":
+		return schema.Type(name)
+	case "file", "date", "date-time", "datetime", "uuid":
+		return schema.String
+	case "int", "int32", "int64", "long":
+		return schema.Integer
+	case "float", "double", "decimal":
+		return schema.Number
+	case "bool":
+		return schema.Boolean
+	}
+	return ""
+}
+
+func declaredTypes(node *tree.Node) (types []schema.Type, null bool) {
+	declared := node.Get("type")
+	for item := range declared.Items {
+		if t := typeNamed(item.Text); item.Is(tree.Null) || t == schema.Null {
+			null = true
+		} else if t != "" && !slices.Contains(types, t) {
+			types = append(types, t)
+		}
+	}
+	return types, null
+}
+
+func isNull(node *tree.Node) bool {
+	types, null := declaredTypes(node)
+	enum := node.Get("enum")
+	return types == nil && null || node.Get("const").Is(tree.Null) ||
+		enum.Is(tree.Array) && len(enum.Children) == 1 && enum.Children[0].Is(tree.Null)
+}
+
+// keywords reads a schema's own constraints. A list of types becomes a branch for each.
+func (c *Converter) keywords(s *schema.Schema, node *tree.Node) {
+	types, null := declaredTypes(node)
+	s.Nullable = s.Nullable || null
+	switch {
+	case isNull(node):
+		s.Type = schema.Null
+	case len(types) > 1:
+		for _, t := range types {
+			branch := &schema.Schema{Type: t}
+			c.constrain(branch, node, false)
+			if branch.Enum != nil || node.Get("enum") == nil {
+				s.AnyOf = append(s.AnyOf, branch)
+			}
+		}
+	default:
+		if len(types) == 1 {
+			s.Type = types[0]
+		}
+		c.constrain(s, node, true)
+	}
+}
+
+// constrain reads the keywords that apply to s's type. With repair, enum values are turned into that type.
+func (c *Converter) constrain(s *schema.Schema, node *tree.Node, repair bool) {
+	if s.Type == "" && (node.Get("properties").Is(tree.Object) || node.Get("additionalProperties").Is(tree.Object)) {
+		s.Type = schema.Object
+	} else if s.Type == "" && node.Get("items") != nil {
+		s.Type = schema.Array
+	}
+	applies := func(t schema.Type) bool {
+		return s.Type == "" || s.Type == t || s.Type == schema.Integer && t == schema.Number
+	}
+	if applies(schema.Object) {
+		c.object(s, node)
+	}
+	if applies(schema.Array) {
+		c.array(s, node)
+	}
+	if applies(schema.String) {
+		c.text(s, node)
+	}
+	if c.use == Reply {
+		return
+	}
+	for member := range node.Members {
+		if t := schema.BoundType(member.Key); t != "" && applies(t) {
+			addBound(s, node, member)
+		}
+	}
+	c.enum(s, node, repair)
+	const longestDefault = 100
+	if value := node.Get("default"); value != nil && !value.Is(tree.Null) {
+		text := typed(value, s.Type, repair)
+		if len(text) <= longestDefault && text != `""` &&
+			(s.Enum == nil || slices.Contains(s.Enum, text)) {
+			s.Default = visible(text)
+		}
+	}
+}
+
+func (c *Converter) object(s *schema.Schema, node *tree.Node) {
+	if required := c.document.Optional(node.Get("required")); required.Is(tree.Array) {
+		s.Required = required.Strings()
+	}
+	for property := range c.document.Optional(node.Get("properties")).Members {
+		if c.omits(property, 0) {
+			s.Omitted = append(s.Omitted, property.Key)
+			continue
+		}
+		s.Properties = append(s.Properties, schema.Property{Name: property.Key, Schema: c.nested(property)})
+		if required := property.Get("required"); required.Scalar() && required.True() {
+			s.Required = append(s.Required, property.Key)
+		}
+	}
+	s.Required = union(s.Required)
+	switch additional := node.Get("additionalProperties"); {
+	case node.Get("patternProperties") != nil, additional.True():
+		s.Additional = &schema.Schema{}
+	case additional.False():
+		s.Closed = true
+	case additional.Is(tree.Object):
+		s.Additional = c.nested(additional)
+	}
+}
+
+// omits reports whether a property never travels in this direction.
+func (c *Converter) omits(property *tree.Node, depth int) bool {
+	keyword := "readOnly"
+	if c.use == Reply {
+		keyword = "writeOnly"
+	}
+	if own := property.Get(keyword); own != nil || property.Is(tree.Bool) {
+		return own.True() || property.False()
+	}
+	const deepestWrapper = 4
+	if load.Ref(property) != nil && depth < deepestWrapper {
+		return c.omits(c.target(property), depth+1)
+	}
+	for part := range property.Get("allOf").Items {
+		// A read-only base says nothing of what extends it.
+		if depth < deepestWrapper && (depth == 0 || load.Ref(part) == nil) && c.omits(part, depth+1) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *Converter) array(s *schema.Schema, node *tree.Node) {
+	var choices []*schema.Schema
+	for _, keyword := range []string{"prefixItems", "items"} {
+		for item := range node.Get(keyword).Items {
+			if !item.Is(tree.Bool) {
+				choices = append(choices, c.nested(item))
+			}
+		}
+	}
+	if len(choices) == 1 {
+		s.Items = choices[0]
+	} else if choices != nil {
+		s.Items = &schema.Schema{AnyOf: choices} // a tuple, whose order the API judges
+	}
+	s.UniqueItems = c.use != Reply && node.Get("uniqueItems").True()
+}
+
+func (c *Converter) text(s *schema.Schema, node *tree.Node) {
+	format := strings.ToLower(node.Get("format").String())
+	encoded := node.Get("contentEncoding") != nil || format == "byte" || format == "base64"
+	s.Binary = format == "binary" || format == "file" || strings.EqualFold(node.Get("type").String(), "file") ||
+		node.Get("contentMediaType") != nil && !encoded && catalog.FormatOf(node.Get("contentMediaType").Text) != catalog.JSON
+	if c.use == Reply {
+		return
+	}
+	switch format {
+	case "date-time", "date", "time", "duration", "email", "hostname", "ipv4", "ipv6", "uri", "uuid":
+		s.Format = format
+	case "url":
+		s.Format = "uri"
+	}
+	if encoded && !strings.Contains(strings.ToLower(s.Description), "base64") {
+		s.Description = wording.Then(s.Description, "In base64.")
+	}
+	if pattern := node.Get("pattern").String(); pattern != "" {
+		if _, known := c.patterns[pattern]; !known {
+			c.patterns[pattern] = portable(pattern)
+		}
+		if c.patterns[pattern] {
+			s.Pattern = pattern
+		}
+	}
+}

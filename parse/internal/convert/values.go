@@ -1,0 +1,87 @@
+package convert
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
+)
+
+func addBound(s *schema.Schema, node, member *tree.Node) {
+	keyword, literal := member.Key, typed(member, schema.Number, true)
+	value := gjson.Parse(literal).Num
+	if schema.BoundType(keyword) != schema.Number {
+		// A length of thousands is a database's limit, and tells a model nothing.
+		const longest = 1000
+		binds := value > 0
+		if strings.HasPrefix(keyword, "max") {
+			binds = value >= 0 && value <= longest
+		}
+		if count, _ := rawjson.Integer(literal); count != "" && binds {
+			s.Bounds = append(s.Bounds, schema.Bound{Keyword: keyword, Value: count})
+		}
+		return
+	}
+	// 3.0 writes exclusiveMinimum: true beside minimum.
+	if exclusive := "exclusive" + strings.Replace(keyword, "m", "M", 1); node.Get(exclusive).True() {
+		keyword = exclusive
+	}
+	widthOfType := value == math.MaxInt32 || value == math.MinInt32 || math.Abs(value) >= math.MaxInt64
+	if literal != "" && !widthOfType && (keyword != "multipleOf" || value > 0) {
+		s.Bounds = append(s.Bounds, schema.Bound{Keyword: keyword, Value: literal})
+	}
+}
+
+func (c *Converter) enum(s *schema.Schema, node *tree.Node, repair bool) {
+	values := slices.Collect(c.document.Optional(node.Get("enum")).Items)
+	if only := node.Get("const"); only != nil {
+		values = []*tree.Node{only}
+	}
+	// A list's enum of scalars was meant for its items.
+	if s.Type == schema.Array && repair && len(values) > 0 && values[0].Scalar() {
+		s.Items = cmp.Or(s.Items, &schema.Schema{})
+		if s.Items.Ref != nil || s.Items.Enum != nil {
+			return
+		}
+		s = s.Items
+	}
+	seen := map[string]bool{}
+	for _, value := range values {
+		if text := typed(value, s.Type, repair); value.Is(tree.Null) {
+			s.Nullable = s.Nullable || repair
+		} else if text != "" && !seen[text] {
+			s.Enum, seen[text] = append(s.Enum, text), true
+		}
+	}
+}
+
+// typed returns a value as JSON of type t, or "" if it is not one. With repair, "10" is 10 and 10 is "10".
+func typed(value *tree.Node, t schema.Type, repair bool) string {
+	text := value.JSON()
+	switch {
+	case t.Admits(text):
+		return text
+	case !repair || !value.Scalar():
+		return ""
+	case t == schema.String:
+		return rawjson.Quote(value.Text)
+	case gjson.Valid(value.Text) && t != schema.Array && t != schema.Object && t.Admits(strings.TrimSpace(value.Text)):
+		return strings.TrimSpace(value.Text)
+	}
+	return ""
+}
+
+// visible returns text, or "" if it hides something.
+func visible(text string) string {
+	if strings.ContainsFunc(text, wording.Invisible) {
+		return ""
+	}
+	return text
+}

@@ -1,0 +1,53 @@
+package load
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
+)
+
+// bySchemaID resolves ref as JSON Schema would: against the $id, or among the $defs, of a schema around it.
+func (d *Document) bySchemaID(file *tree.File, ref *tree.Node) *tree.Node {
+	if d.schemaID[file] == nil {
+		d.schemaID[file] = d.indexSchemaIDs(file)
+	}
+	return d.schemaID[file][ref]
+}
+
+func (d *Document) indexSchemaIDs(file *tree.File) map[*tree.Node]*tree.Node {
+	type scope struct {
+		base   *url.URL
+		schema *tree.Node
+	}
+	byID, scopes := map[string]*tree.Node{}, map[*tree.Node]scope{}
+	var walk func(*tree.Node, scope)
+	walk = func(n *tree.Node, in scope) {
+		if id := n.Get("$id"); id.Is(tree.String) {
+			if base, err := in.base.Parse(id.Text); err == nil {
+				in, byID[base.String()] = scope{base, n}, n
+			}
+		} else if n != file.Root && in.schema == nil && (n.Get("$defs") != nil || n.Get("definitions") != nil) {
+			in.schema = n
+		}
+		if ref := Ref(n); ref != nil {
+			scopes[ref] = in
+		}
+		for i := range n.Children {
+			walk(&n.Children[i], in)
+		}
+	}
+	walk(file.Root, scope{base: file.Location})
+
+	targets := map[*tree.Node]*tree.Node{}
+	for ref, in := range scopes {
+		address, fragment, _ := strings.Cut(ref.Text, "#")
+		if id, err := in.base.Parse(address); err == nil && address != "" {
+			in.schema = byID[id.String()]
+		}
+		if in.schema != nil {
+			targets[ref] = find(in.schema, fragment, d.child)
+		}
+	}
+	return targets
+}

@@ -1,0 +1,174 @@
+package naming
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
+)
+
+// LongestTool leaves a client room for its own prefix within 64 characters.
+const LongestTool = 48
+
+// Request is what a tool's name is made from.
+type Request struct {
+	Chosen       string // by the author
+	ID           string
+	Method, Path string
+}
+
+// Name is a tool's name.
+type Name struct {
+	Text string
+	// Whole is the name that it would have had with no limit and no rival.
+	Whole string
+}
+
+// Tools returns a unique name for each request. None depends on their order.
+func Tools(prefix string, requests []Request) []Name {
+	names, attempts := make([]Name, len(requests)), make([]int, len(requests))
+	for i, r := range requests {
+		names[i] = Name{r.name(prefix, 0), join(prefix, r.words(prefix))}
+	}
+	// Requests that collide each move on to a more particular name, but for one with the best claim.
+	claim := func(i int) int {
+		if requests[i].Chosen != "" {
+			return 1 - 2*attempts[i]
+		}
+		return -2 * attempts[i]
+	}
+	for collided := true; collided; {
+		collided = false
+		holders := make(map[string][]int, len(requests))
+		for i, name := range names {
+			holders[name.Text] = append(holders[name.Text], i)
+		}
+		for _, rivals := range holders {
+			if len(rivals) == 1 {
+				continue
+			}
+			slices.SortStableFunc(rivals, func(a, b int) int { return cmp.Compare(claim(b), claim(a)) })
+			// Requests that are alike in every way can differ only by their place.
+			if claim(rivals[0]) > claim(rivals[1]) || requests[rivals[0]] == requests[rivals[1]] {
+				rivals = rivals[1:]
+			}
+			for _, i := range rivals {
+				attempts[i]++
+				names[i].Text, collided = requests[i].name(prefix, attempts[i]), true
+			}
+		}
+	}
+	return names
+}
+
+// name returns ever more particular names for ever later attempts.
+func (r Request) name(prefix string, attempt int) string {
+	identity := r.Method + " " + r.Path
+	switch words := r.words(prefix); attempt {
+	case 0:
+		return fit(prefix, words, identity)
+	case 1:
+		return fit(prefix, append(words, Words(r.Method)...), identity)
+	case 2:
+		return fit(prefix, r.pathWords(), identity)
+	default:
+		return hashed(prefix, words, identity+r.ID+r.Chosen+strconv.Itoa(attempt))
+	}
+}
+
+func (r Request) words(prefix string) []string {
+	words := Words(cmp.Or(r.Chosen, r.ID))
+	if len(words) == 0 {
+		return r.pathWords()
+	}
+	bare := strings.ReplaceAll(prefix, "_", "")
+	for n := 1; n < len(words) && n <= len(bare); n++ {
+		if strings.Join(words[:n], "") == bare {
+			return words[n:]
+		}
+	}
+	return words
+}
+
+// pathWords gives get_pets_by_id for GET /pets/{id}.
+func (r Request) pathWords() []string {
+	words := Words(r.Method)
+	for segment := range strings.SplitSeq(r.Path, "/") {
+		if strings.HasPrefix(segment, "{") {
+			words = append(words, "by")
+		}
+		words = append(words, Words(segment)...)
+	}
+	return words
+}
+
+func join(prefix string, words []string) string { return prefix + "_" + strings.Join(words, "_") }
+
+// fit drops filler, least telling first, until the name is short enough. Failing that, it cuts.
+func fit(prefix string, words []string, identity string) string {
+	// Each step returns what is left of the word at i.
+	for _, step := range []func(words []string, i int) string{
+		dropping("a", "an", "the", "api", "using"),
+		func(words []string, i int) string {
+			repeated := slices.ContainsFunc(words[:i], func(earlier string) bool { return wording.Singular(earlier) == wording.Singular(words[i]) })
+			if repeated || words[i] == "controller" && i <= 2 {
+				return ""
+			}
+			return words[i]
+		},
+		func(words []string, i int) string { return shortForm(words[i]) },
+		dropping("for", "of", "in", "on", "to", "from", "with", "by", "and", "at"),
+		func(words []string, i int) string {
+			if isVersion(words[i]) || words[i] == "id" && i < len(words)-1 {
+				return ""
+			}
+			return words[i]
+		},
+	} {
+		for i := len(words) - 1; i > 0 && len(join(prefix, words)) > LongestTool; i-- {
+			words = slices.Concat(words[:i], strings.Fields(step(words, i)), words[i+1:])
+		}
+	}
+	if name := join(prefix, words); len(name) <= LongestTool {
+		return name
+	}
+	return hashed(prefix, words, identity)
+}
+
+func dropping(fillers ...string) func([]string, int) string {
+	return func(words []string, i int) string {
+		if slices.Contains(fillers, words[i]) {
+			return ""
+		}
+		return words[i]
+	}
+}
+
+const shortForms = " organization:org repository:repo configuration:config application:app environment:env information:info" +
+	" authenticated:auth authentication:auth authorization:authz administrator:admin namespaced:ns namespace:ns" +
+	" transaction:txn credential:cred certificate:cert database:db parameter:param management:mgmt" +
+	" document:doc specification:spec statistic:stat variable:var permission:perm reference:ref"
+
+// shortForm returns the abbreviation that programmers use for a word, or the word.
+func shortForm(word string) string {
+	singular := wording.Singular(word)
+	_, rest, _ := strings.Cut(shortForms, " "+singular+":")
+	short, _, _ := strings.Cut(rest, " ")
+	if short != "" && singular != word {
+		short += "s"
+	}
+	return cmp.Or(short, word)
+}
+
+// hashed cuts before the last word, which often is what sets a name apart: for_org or for_repo.
+func hashed(prefix string, words []string, identity string) string {
+	suffix := "_" + hash(identity)[:4]
+	room := LongestTool - len(suffix)
+	for len(words) > 2 && len(join(prefix, words)) > room {
+		words = slices.Concat(words[:len(words)-2], words[len(words)-1:])
+	}
+	name := join(prefix, words)
+	return strings.TrimRight(name[:min(len(name), room)], "_") + suffix
+}

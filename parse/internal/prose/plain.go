@@ -1,0 +1,206 @@
+// Package prose turns a document's Markdown and HTML into the plain text that a model reads.
+package prose
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	goldhtml "github.com/yuin/goldmark/renderer/html"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
+)
+
+// longestSource is far more than any description keeps. The Markdown parser is quadratic on some input.
+const longestSource = 8 << 10
+
+// Cleaner makes plain text, and remembers it, as documents repeat themselves. It is not safe for concurrent use.
+type Cleaner struct {
+	markdown   goldmark.Markdown
+	inlineData *regexp.Regexp // an embedded image, which a cut must not turn into text
+	known      map[string]string
+}
+
+// NewCleaner returns a Cleaner.
+func NewCleaner() *Cleaner {
+	return &Cleaner{
+		markdown:   goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithRendererOptions(goldhtml.WithUnsafe())),
+		inlineData: regexp.MustCompile(`;base64,[\w+/=]+`),
+		known:      map[string]string{},
+	}
+}
+
+// Plain returns source as one line of sentences, with no markup, link targets or invisible characters.
+func (c *Cleaner) Plain(source string) string {
+	if len(source) > longestSource {
+		source = wording.Clip(c.inlineData.ReplaceAllString(source, ""), longestSource)
+	}
+	source = strings.TrimSpace(source)
+	if !marked(source) {
+		return wording.Line(strings.ReplaceAll(source, "`", ""))
+	}
+	text, known := c.known[source]
+	if !known {
+		var rendered bytes.Buffer
+		_ = c.markdown.Convert([]byte(dedent(source)), &rendered) // a buffer takes any write
+		text = fromHTML(rendered.String())
+		if strings.Contains(source, "&lt;/") {
+			text = fromHTML(text) // HTML that was escaped once too often
+		}
+		text = withoutPointers(text)
+		c.known[source] = text
+	}
+	return text
+}
+
+// marked reports whether source may hold more markup than backticks, and so needs the parser.
+func marked(source string) bool {
+	return strings.ContainsAny(source, "<[*&\\\n") || strings.HasPrefix(source, "#") || strings.HasPrefix(source, ">") ||
+		strings.HasPrefix(source, "_") || strings.Contains(source, " _") || strings.Contains(source, "For more")
+}
+
+// dedent keeps text that is merely indented from being read as code.
+func dedent(source string) string {
+	var out strings.Builder
+	for line := range strings.Lines(source) {
+		out.WriteString(strings.TrimLeft(line, " \t"))
+	}
+	return out.String()
+}
+
+// fromHTML joins the blocks of an HTML fragment as sentences.
+func fromHTML(source string) string {
+	var blocks []string
+	var block strings.Builder
+	endBlock := func(ending func(string) string) {
+		if text := wording.Line(block.String()); text != "" {
+			blocks = append(blocks, ending(text))
+		}
+		block.Reset()
+	}
+	var skipping atom.Atom
+	for tokens := html.NewTokenizer(strings.NewReader(source)); ; {
+		kind := tokens.Next()
+		switch kind {
+		case html.ErrorToken:
+			endBlock(wording.Sentence)
+			return withoutLeadIn(blocks)
+		case html.TextToken:
+			if skipping == 0 {
+				block.Write(tokens.Text())
+			}
+			continue
+		case html.CommentToken, html.DoctypeToken:
+			continue
+		}
+		raw := string(tokens.Raw())
+		name, attributes := tokens.TagName()
+		switch tag := atom.Lookup(name); {
+		case skipping != 0:
+			if tag == skipping && kind == html.EndTagToken {
+				skipping = 0
+			}
+		case kind == html.StartTagToken && !attributes && isPlaceholder(tag) && !strings.Contains(source, "</"+raw[1:]):
+			tokens.NextIsNotRawText()
+			block.WriteString(raw) // as in "Bearer <token>"
+		case kind == html.StartTagToken && (tag == atom.Script || tag == atom.Style || tag == atom.Pre || tag == atom.Thead):
+			if tag == atom.Pre {
+				endBlock(wording.Sentence)
+				blocks = []string{withoutLeadIn(blocks)}
+			}
+			skipping = tag
+		case tag == atom.Td || tag == atom.Br:
+			block.WriteByte(' ')
+		case isHeading(tag) && kind == html.EndTagToken:
+			endBlock(func(text string) string { return strings.TrimRight(text, ":.") + ":" })
+		case isHeading(tag) || isBlock(tag):
+			endBlock(wording.Sentence)
+		}
+	}
+}
+
+// withoutLeadIn joins blocks, less a last sentence such as "For example:", whose subject is gone.
+func withoutLeadIn(blocks []string) string {
+	text := strings.TrimSpace(strings.Join(blocks, " "))
+	if !strings.HasSuffix(text, ":") {
+		return text
+	}
+	sentences := wording.Sentences(text)
+	if len(sentences) == 1 {
+		return strings.TrimSuffix(text, ":") + "."
+	}
+	return strings.Join(sentences[:len(sentences)-1], " ")
+}
+
+func isHeading(tag atom.Atom) bool {
+	return tag == atom.H1 || tag == atom.H2 || tag == atom.H3 || tag == atom.H4 || tag == atom.H5 || tag == atom.H6
+}
+
+func isBlock(tag atom.Atom) bool {
+	switch tag {
+	case atom.P,
+		atom.Div,
+		atom.Li,
+		atom.Ul,
+		atom.Ol,
+		atom.Tr,
+		atom.Table,
+		atom.Dt,
+		atom.Dd,
+		atom.Blockquote,
+		atom.Hr,
+		atom.Details,
+		atom.Summary,
+		atom.Section:
+		return true
+	}
+	return false
+}
+
+// isPlaceholder reports whether a tag that is never closed is more likely a word in angle brackets.
+func isPlaceholder(tag atom.Atom) bool {
+	switch tag {
+	case atom.Br,
+		atom.B,
+		atom.I,
+		atom.U,
+		atom.A,
+		atom.Em,
+		atom.Strong,
+		atom.Code,
+		atom.Span,
+		atom.Img,
+		atom.Td,
+		atom.Th,
+		atom.Pre,
+		atom.Script,
+		atom.Style:
+		return false
+	}
+	return !isBlock(tag) && !isHeading(tag)
+}
+
+// withoutPointers drops the sentences that only sent a reader to a link.
+func withoutPointers(text string) string {
+	for _, alert := range []string{"NOTE", "TIP", "IMPORTANT", "WARNING", "CAUTION"} {
+		text = strings.ReplaceAll(text, "[!"+alert+"]", alert[:1]+strings.ToLower(alert[1:])+":")
+	}
+	if !strings.Contains(text, "For ") && !strings.Contains(text, "earn more") {
+		return text
+	}
+	sentences := wording.Sentences(text)
+	kept := sentences[:1]
+	for _, sentence := range sentences[1:] {
+		lower := strings.ToLower(sentence)
+		pointer := strings.HasPrefix(lower, "for ") && (strings.Contains(lower, " information") || strings.Contains(lower, " details")) &&
+			strings.Contains(lower, "see ")
+		if !pointer && !strings.HasPrefix(lower, "learn more") && !strings.HasPrefix(lower, "to learn more") {
+			kept = append(kept, sentence)
+		}
+	}
+	return strings.Join(kept, " ")
+}

@@ -1,0 +1,94 @@
+package spec
+
+import (
+	"cmp"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
+)
+
+// server returns the base URL from the first of the levels that names one.
+// It is only a path if the host cannot be known.
+func (r *reader) server(levels ...*tree.Node) string {
+	var candidates []string
+	for _, level := range levels {
+		candidates = r.servers(level)
+		if candidates != nil {
+			break
+		}
+	}
+	if candidates == nil {
+		candidates = []string{r.absolute("/")}
+	}
+	for _, scheme := range []string{"https://", "http://"} {
+		if i := slices.IndexFunc(candidates, func(c string) bool { return strings.HasPrefix(c, scheme) }); i >= 0 {
+			return candidates[i]
+		}
+	}
+	return candidates[0]
+}
+
+func (r *reader) servers(level *tree.Node) (candidates []string) {
+	if r.swagger {
+		return r.swaggerServers(level)
+	}
+	for node := range r.Optional(level.Get("servers")).Items {
+		node = r.Optional(node)
+		server := openapi3.Server{URL: strings.TrimSpace(cmp.Or(node.Get("url"), node).String())}
+		names, _ := server.ParameterNames() // unbalanced braces leave it unusable, as they should
+		for _, name := range names {
+			variable := node.Get("variables", name)
+			if values := append(variable.Get("default").Strings(), variable.Get("enum").Strings()...); values != nil {
+				server.URL = strings.ReplaceAll(server.URL, "{"+name+"}", values[0])
+			}
+		}
+		candidates = append(candidates, r.absolute(server.URL))
+	}
+	return candidates
+}
+
+func (r *reader) swaggerServers(level *tree.Node) (candidates []string) {
+	if level != r.Root && level.Get("schemes") == nil {
+		return nil
+	}
+	host, path := r.Root.Get("host").String(), "/"+strings.TrimPrefix(r.Root.Get("basePath").String(), "/")
+	if host == "" {
+		return []string{r.absolute(path)}
+	}
+	host = strings.TrimSuffix(host, "/")
+	if strings.Contains(host, "://") {
+		return []string{r.absolute(host + path)}
+	}
+	for _, scheme := range level.Get("schemes").Strings() {
+		candidates = append(candidates, r.absolute(scheme+"://"+host+path))
+	}
+	return append(candidates, r.absolute("//"+host+path))[:max(len(candidates), 1)]
+}
+
+// absolute resolves a server against the document's own URL, if it has one.
+func (r *reader) absolute(server string) string {
+	if first, _, _ := strings.Cut(server, "/"); strings.Contains(strings.Trim(first, "."), ".") && !strings.Contains(server, "://") {
+		server = "//" + server // api.example.com/v1
+	}
+	parsed, err := url.Parse(server)
+	if err != nil || strings.HasPrefix(server, "{") {
+		_, rest, _ := strings.Cut(server, "//")
+		_, path, _ := strings.Cut(cmp.Or(rest, server), "/")
+		return strings.TrimSuffix("/"+path, "/")
+	}
+	if base := r.Root.File.Location; base.Scheme != "file" {
+		parsed = base.ResolveReference(parsed)
+	} else if parsed.Host != "" {
+		parsed.Scheme = cmp.Or(parsed.Scheme, "https")
+	} else {
+		parsed.Path = path.Clean("/" + parsed.Path)
+	}
+	// The user and query of a URL may be credentials, which must not reach generated code.
+	clean := url.URL{Scheme: parsed.Scheme, Host: parsed.Host, Path: parsed.Path, RawPath: parsed.RawPath}
+	return strings.TrimSuffix(clean.String(), "/")
+}

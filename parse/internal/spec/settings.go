@@ -1,0 +1,88 @@
+package spec
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+)
+
+// Settings is what an operation's x-mcp or x-speakeasy-mcp says.
+type Settings struct {
+	Hidden                            bool
+	Name, Title, Description, Toolset string
+	Effect                            catalog.Effect
+	Changes, Destructive              bool // x-speakeasy-mcp's hints, where they call for caution
+	Fixed                             *tree.Node
+	Fields                            []string
+	Resource                          *tree.Node // true, or a URI template
+}
+
+func (r *reader) settings(root, item, operation *tree.Node) (s Settings) {
+	for _, level := range []*tree.Node{root, item, operation} {
+		if disabled := level.Get("x-speakeasy-mcp", "disabled"); disabled != nil {
+			s.Hidden = disabled.True()
+		}
+		if own := level.Get("x-mcp"); own != nil && (own.Scalar() || level != root) {
+			s.Hidden = own.False()
+			if own.Scalar() && !own.False() && !own.True() {
+				r.Problems.Fail(own.Errorf("x-mcp must be false, true or an object, not %q", own.Text))
+			}
+		}
+	}
+
+	theirs := operation.Get("x-speakeasy-mcp")
+	s.Name, s.Title, s.Description = theirs.Get("name").String(), theirs.Get("title").String(), theirs.Get("description").String()
+	s.Destructive = theirs.Get("destructiveHint").True()
+	s.Changes = s.Destructive || theirs.Get("readOnlyHint").False()
+	if !s.Changes && theirs.Get("readOnlyHint").True() {
+		s.Effect = catalog.Read
+	}
+
+	own, err := r.Resolve(operation.Get("x-mcp"))
+	if err != nil {
+		r.Problems.Fail(err)
+	}
+	for member := range own.Members {
+		r.setting(&s, member)
+	}
+	return s
+}
+
+// setting fails the run on what it cannot read, as a slip here could expose what its author meant to hide.
+func (r *reader) setting(s *Settings, member *tree.Node) {
+	switch member.Key {
+	case "name":
+		s.Name = member.Text
+	case "title":
+		s.Title = member.Text
+	case "description":
+		s.Description = r.text(member)
+	case "toolset":
+		s.Toolset = member.Text
+	case "fields":
+		s.Fields = member.Strings()
+	case "resource":
+		if !member.False() {
+			s.Resource = member
+		}
+	case "effect":
+		s.Effect = catalog.Effect(member.Text)
+		if !slices.Contains(catalog.Effects(), s.Effect) {
+			r.Problems.Fail(member.Errorf("x-mcp's effect must be read, write or irreversible, not %s", member.JSON()))
+		}
+	case "fixed":
+		s.Fixed = member
+		if !member.Is(tree.Object) {
+			r.Problems.Fail(member.Errorf("x-mcp's fixed must be an object of argument values"))
+		}
+	default:
+		known := []string{"name", "title", "description", "effect", "toolset", "fixed", "fields", "resource"}
+		if near := wording.Nearest(member.Key, known, 1); len(near) > 0 {
+			known = near
+		}
+		r.Problems.Warn(member.Errorf("x-mcp has no key %q (expected %s)", member.Key, strings.Join(known, ", ")), "it is ignored")
+	}
+}

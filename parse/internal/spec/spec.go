@@ -1,0 +1,156 @@
+// Package spec reads Swagger 2.0 and each OpenAPI 3 into one model, repairing what has one obvious meaning.
+// Schemas stay as nodes of the tree.
+//
+// kin-openapi supplies the rules for styles, servers and security schemes. Its
+// loader is not used: it fails on faults in unused parts, and loses digits, order and positions.
+package spec
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/load"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+)
+
+// API is a whole document.
+type API struct {
+	Title, Version, Description string
+	// StrictRefs says that keywords beside a schema's $ref bind, as they do from 3.1.
+	StrictRefs bool
+	Server     string
+	Tags       map[string]string // descriptions, by name
+	Schemes    []catalog.Scheme
+	Operations []*Operation
+	Settings   *tree.Node // the root's x-mcp
+	// Unreadable are the path items whose operations cannot even be counted.
+	Unreadable []error
+}
+
+// Operation is one method of one path.
+type Operation struct {
+	Node                     *tree.Node
+	Method, Path             string
+	ID, Summary, Description string
+	Borrowed                 bool // the description is the path's, and may be about another method
+	Tags                     []string
+	Deprecated               bool
+	Settings                 Settings
+
+	Server     string
+	Security   []catalog.Requirement
+	Anonymous  bool
+	Parameters []Parameter
+	Body       *Body
+	Reply      Reply
+	// Err says why the request cannot be known.
+	Err error
+}
+
+// Label names the operation in messages.
+func (o *Operation) Label() string { return o.Method + " " + o.Path }
+
+// Group is what its toolset is named for: the author's choice, or else its first tag.
+func (o *Operation) Group() string { return cmp.Or(o.Settings.Toolset, cmp.Or(o.Tags...)) }
+
+type reader struct {
+	*load.Document
+	swagger bool
+	schemes map[string]string // our names, by the document's
+}
+
+// Read returns the API that a document describes.
+func Read(d *load.Document) (*API, error) {
+	root := d.Root
+	version := cmp.Or(root.Get("openapi"), root.Get("swagger"))
+	major, _, _ := strings.Cut(version.String(), ".")
+	switch {
+	case root.Is(tree.Null):
+		return nil, root.Errorf("the file is empty, not an OpenAPI document")
+	case root.Get("swaggerVersion") != nil:
+		return nil, root.Errorf("this is Swagger 1; convert it to OpenAPI 2.0 or 3")
+	case version == nil:
+		return nil, root.Errorf("this is not an OpenAPI document: it has no openapi or swagger key at the top")
+	case major != "2" && major != "3":
+		return nil, version.Errorf("OpenAPI version %q is not one of 2.0, 3.0, 3.1 and 3.2", version.Text)
+	}
+
+	r := reader{Document: d, swagger: major == "2"}
+	info := d.Optional(root.Get("info"))
+	api := &API{
+		Title:       r.text(info.Get("title")),
+		Version:     info.Get("version").String(),
+		Description: r.text(cmp.Or(info.Get("summary"), info.Get("description"))),
+		StrictRefs:  version.Text >= "3.1",
+		Tags:        map[string]string{},
+		Settings:    d.Optional(root.Get("x-mcp")),
+		Server:      r.server(root),
+	}
+	for tag := range d.Optional(root.Get("tags")).Items {
+		api.Tags[tag.Get("name").String()] = r.text(tag.Get("description"))
+	}
+	api.Schemes = r.readSchemes()
+
+	paths, err := d.Resolve(root.Get("paths"))
+	if err != nil {
+		return nil, err
+	}
+	for member := range paths.Members {
+		if strings.HasPrefix(member.Key, "x-") {
+			continue
+		}
+		item, err := d.Resolve(member)
+		if err != nil {
+			api.Unreadable = append(api.Unreadable, err)
+			continue
+		}
+		for node := range item.Members {
+			if method := strings.ToUpper(node.Key); isMethod(method) {
+				api.Operations = append(api.Operations, r.operation(method, member.Key, item, node))
+			}
+		}
+		for node := range item.Get("additionalOperations").Members {
+			api.Operations = append(api.Operations, r.operation(node.Key, member.Key, item, node))
+		}
+	}
+	api.adoptCredentialParameters()
+	return api, nil
+}
+
+func isMethod(name string) bool {
+	return slices.Contains([]string{"GET", "PUT", "POST", "DELETE", "PATCH", "HEAD", "OPTIONS", "TRACE", "QUERY"}, name)
+}
+
+// text reads a description, which some documents keep behind a reference.
+func (r *reader) text(n *tree.Node) string { return r.Optional(n).String() }
+
+func (r *reader) operation(method, path string, item, member *tree.Node) *Operation {
+	op := &Operation{Node: member, Method: method, Path: "/" + strings.TrimPrefix(strings.TrimSpace(path), "/")}
+	node, err := r.Resolve(member)
+	op.Settings = r.settings(r.Root, item, cmp.Or(node, member))
+	if err != nil {
+		op.Err = err
+		return op
+	}
+	op.Node, op.ID = node, node.Get("operationId").String()
+	op.Tags, op.Deprecated = node.Get("tags").Strings(), node.Get("deprecated").True()
+	op.Summary, op.Description = r.text(node.Get("summary")), r.text(node.Get("description"))
+	if op.Summary == "" && op.Description == "" {
+		op.Description, op.Borrowed = r.text(cmp.Or(item.Get("summary"), item.Get("description"))), true
+	}
+	op.Server = r.server(node, item, r.Root)
+	op.Security, op.Anonymous = r.security(cmp.Or(node.Get("security"), r.Root.Get("security")))
+	op.Reply = r.reply(node)
+	op.Err = r.request(op, item, node)
+	if !isToken(method) {
+		op.Err = member.Errorf("%q is not an HTTP method", method)
+	}
+	return op
+}
+
+// isToken reports whether text can be a method or the name of a header.
+func isToken(text string) bool { return httpguts.ValidHeaderFieldName(text) }

@@ -1,0 +1,132 @@
+// Package inbound decides who may reach the server over HTTP, and runs the HTTP server.
+package inbound
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
+)
+
+// Access says who may call the server over HTTP. The zero value admits only this machine.
+type Access struct {
+	// Token is a secret that callers present as a bearer token.
+	Token string
+	// Issuer is an OpenID Connect provider whose access tokens are accepted, with PublicURL as their audience.
+	Issuer    string
+	PublicURL string
+	// Scope is needed for every tool. ReadScope, in its place, is enough for reads.
+	Scope, ReadScope string
+	// NoAuth admits callers from other machines with no authentication, for when something in front does that.
+	NoAuth bool
+	// Hosts and Origins are accepted besides this machine's own and PublicURL's.
+	Hosts, Origins []string
+}
+
+// Authenticates reports whether callers must present a token.
+func (a Access) Authenticates() bool { return a.Token != "" || a.Issuer != "" }
+
+// Guard admits or refuses requests.
+type Guard struct {
+	access   Access
+	origins  *http.CrossOriginProtection
+	verifier *verifier // nil without an issuer
+}
+
+// NewGuard checks access, and reaches its issuer, if any, through transport.
+func NewGuard(ctx context.Context, access Access, transport http.RoundTripper) (*Guard, error) {
+	const shortestToken = 8
+	switch {
+	case access.NoAuth && access.Authenticates():
+		return nil, errors.New("--no-auth cannot go with --inbound-token or --oidc-issuer")
+	case access.Token != "" && len(access.Token) < shortestToken:
+		return nil, fmt.Errorf("--inbound-token must have at least %d characters", shortestToken)
+	case access.Issuer != "" && access.PublicURL == "":
+		return nil, errors.New("--oidc-issuer needs --public-url, which is the audience of its tokens")
+	case access.Issuer == "" && (access.Scope != "" || access.ReadScope != ""):
+		return nil, errors.New("--oidc-scope and --oidc-read-scope need --oidc-issuer")
+	case access.ReadScope != "" && access.Scope == "":
+		return nil, errors.New("--oidc-read-scope needs --oidc-scope, or a token with no scope could do more than one with it")
+	}
+	g := &Guard{access: access, origins: http.NewCrossOriginProtection()}
+	for _, origin := range access.Origins {
+		if err := g.origins.AddTrustedOrigin(origin); err != nil {
+			return nil, fmt.Errorf("--allowed-origin: %w", err)
+		}
+	}
+	if access.PublicURL == "" {
+		return g, nil
+	}
+	public, err := url.Parse(access.PublicURL)
+	if err != nil || public.Host == "" {
+		return nil, fmt.Errorf("--public-url must be a URL like https://mcp.example.com/mcp, not %q", access.PublicURL)
+	}
+	g.access.Hosts = append(slices.Clip(access.Hosts), public.Hostname())
+	if access.Issuer != "" {
+		g.verifier, err = newVerifier(ctx, access, public, transport)
+	}
+	return g, err
+}
+
+// Protect returns a handler that passes on only admitted requests, with their Caller in the context.
+func (g *Guard) Protect(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if err := g.checkRoute(r); err != nil {
+			http.Error(w, err.Error(), http.StatusForbidden)
+			return
+		}
+		if origin := r.Header.Get("Origin"); slices.Contains(g.access.Origins, origin) && shareWith(origin, w, r) {
+			return
+		}
+		caller, refusal := g.authenticate(r)
+		if refusal != nil {
+			w.Header().Set("WWW-Authenticate", g.challenge(refusal))
+			http.Error(w, refusal.reason, refusal.status)
+			return
+		}
+		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, caller)))
+	})
+}
+
+// checkRoute refuses a request that a web page or another machine could send with no right to.
+func (g *Guard) checkRoute(r *http.Request) error {
+	local := true
+	if address, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr); ok {
+		local = address.IP.IsLoopback()
+	}
+	if !local && !g.access.Authenticates() && !g.access.NoAuth {
+		return errors.New("this server has no inbound authentication, so it answers only on loopback")
+	}
+	host := (&url.URL{Host: r.Host}).Hostname()
+	_, notAddress := netip.ParseAddr(host)
+	listed := slices.ContainsFunc(g.access.Hosts, func(h string) bool { return strings.EqualFold(h, host) || strings.EqualFold(h, r.Host) })
+	// DNS rebinding needs a name, and gains nothing against a token.
+	harmless := !local && g.access.Hosts == nil && (notAddress == nil || g.access.Authenticates())
+	if !listed && !harmless && !credential.IsLoopback(host) {
+		return fmt.Errorf("the host %q is not allowed; the operator can add it with --allowed-host", host)
+	}
+	if g.origins.Check(r) != nil {
+		return errors.New("this origin is not allowed; the operator can add it with --allowed-origin")
+	}
+	return nil
+}
+
+// shareWith lets a trusted origin's pages read the answer, and reports whether it has answered a preflight.
+func shareWith(origin string, w http.ResponseWriter, r *http.Request) bool {
+	w.Header().Set("Access-Control-Allow-Origin", origin)
+	w.Header().Set("Access-Control-Expose-Headers", "WWW-Authenticate")
+	w.Header().Add("Vary", "Origin")
+	if r.Method != http.MethodOptions {
+		return false
+	}
+	w.Header().Set("Access-Control-Allow-Headers", r.Header.Get("Access-Control-Request-Headers"))
+	w.WriteHeader(http.StatusNoContent)
+	return true
+}

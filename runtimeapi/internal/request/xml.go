@@ -1,0 +1,149 @@
+package request
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+)
+
+func (b *Builder) xml(value gjson.Result) ([]byte, error) {
+	if value.Type == gjson.String {
+		return []byte(value.Str), nil // the body is itself the document
+	}
+	root := schema.Schema{}
+	for _, argument := range b.Operation.Arguments {
+		switch s := b.Schema.Property(argument.Name); argument.In {
+		case catalog.WholeBody:
+			root = *s.Resolved()
+		case catalog.Field:
+			root.Properties = append(root.Properties, schema.Property{Name: argument.WireName(), Schema: s})
+		}
+	}
+	root.XML = &schema.XML{XMLName: b.Operation.Body.Root, Wrapped: true}
+
+	content := bytes.NewBufferString(xml.Header)
+	w := xmlWriter{encoder: xml.NewEncoder(content)}
+	w.value("", &root, value)
+	if err := cmp.Or(w.err, w.encoder.Close()); err != nil {
+		return nil, fmt.Errorf("body: %w", err)
+	}
+	return content.Bytes(), nil
+}
+
+// xmlWriter keeps its first error.
+type xmlWriter struct {
+	encoder *xml.Encoder
+	err     error
+}
+
+func (w *xmlWriter) token(token xml.Token) { w.err = cmp.Or(w.err, w.encoder.EncodeToken(token)) }
+
+func layout(s *schema.Schema) schema.XML {
+	for _, alternative := range s.Alternatives() {
+		if alternative.XML != nil {
+			return *alternative.XML
+		}
+	}
+	return schema.XML{}
+}
+
+func (w *xmlWriter) value(name string, s *schema.Schema, value gjson.Result) {
+	own := layout(s)
+	if value.IsArray() && !own.Wrapped {
+		w.elements(name, s, value)
+		return
+	}
+	start := xml.StartElement{Name: w.name(own, name), Attr: namespace(own)}
+	if value.Type == gjson.Null {
+		start.Attr = append(start.Attr, attribute("xmlns:xsi", "http://www.w3.org/2001/XMLSchema-instance"), attribute("xsi:nil", "true"))
+	}
+	if value.IsObject() {
+		start.Attr = append(start.Attr, w.attributes(s, value)...)
+	}
+	w.token(start)
+	switch {
+	case value.IsArray():
+		w.elements(cmp.Or(own.Name, name), s, value)
+	case value.IsObject():
+		w.children(s, value)
+	default:
+		w.token(xml.CharData(rawjson.Text(value)))
+	}
+	w.token(start.End())
+}
+
+func (w *xmlWriter) elements(name string, s *schema.Schema, list gjson.Result) {
+	for item := range list.Values() {
+		w.value(name, s.Resolved().Items, item)
+	}
+}
+
+func (w *xmlWriter) attributes(s *schema.Schema, object gjson.Result) (attributes []xml.Attr) {
+	for key, member := range object.All() {
+		if own := layout(s.Member(key.Str)); own.Attribute && member.Type != gjson.Null {
+			if own.Prefix != "" {
+				attributes = append(attributes, namespace(own)...)
+			}
+			attributes = append(attributes, attribute(w.name(own, key.Str).Local, rawjson.Text(member)))
+		}
+	}
+	return attributes
+}
+
+// children follows the schema's order, as XML schemas usually demand a sequence.
+func (w *xmlWriter) children(s *schema.Schema, object gjson.Result) {
+	members, declared := rawjson.ParseObject(object.Raw), s.Resolved()
+	for _, property := range declared.Properties {
+		if value := members.Get(property.Name); value != "" {
+			w.child(property.Name, property.Schema, gjson.Parse(value))
+		}
+	}
+	for _, member := range members {
+		if declared.Property(member.Key) == nil {
+			w.child(member.Key, cmp.Or(s.Member(member.Key), declared.Additional), gjson.Parse(member.Value))
+		}
+	}
+}
+
+func (w *xmlWriter) child(name string, s *schema.Schema, value gjson.Result) {
+	switch own := layout(s); {
+	case own.Text:
+		w.token(xml.CharData(rawjson.Text(value)))
+	case !own.Attribute:
+		w.value(name, s, value)
+	}
+}
+
+// name checks what encoding/xml does not: a model can choose the keys of an open object.
+func (w *xmlWriter) name(own schema.XML, fallback string) xml.Name {
+	name := cmp.Or(own.Name, fallback)
+	if own.Prefix != "" {
+		name = own.Prefix + ":" + name
+	}
+	for i, r := range name {
+		if !unicode.IsLetter(r) && r != '_' && (i == 0 || !unicode.IsDigit(r) && !strings.ContainsRune("-.:", r)) {
+			w.err = cmp.Or(w.err, fmt.Errorf("%q is not a valid XML name", name))
+		}
+	}
+	return xml.Name{Local: name}
+}
+
+func namespace(own schema.XML) []xml.Attr {
+	if own.Namespace == "" {
+		return nil
+	}
+	return []xml.Attr{attribute(strings.TrimSuffix("xmlns:"+own.Prefix, ":"), own.Namespace)}
+}
+
+func attribute(name, value string) xml.Attr {
+	return xml.Attr{Name: xml.Name{Local: name}, Value: value}
+}

@@ -1,0 +1,34 @@
+package rank
+
+import (
+	"github.com/kljensen/snowball/english"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
+)
+
+// stem returns a word's term, or "" for a word that tells nothing.
+func stem(word string) string {
+	switch word {
+	case "me", "my", "mine", "myself", "authenticated":
+		return self
+	case "who", "whom":
+		return who
+	case "up", "down", "off", "out", "own", "all", "now":
+		return word
+	case "please", "want", "need", "would", "could", "like", "let", "us", "ve", "ll", "re", "d", "m", "given",
+		"specified", "using", "named", "called", "also", "id", "ids", "gid":
+		return ""
+	}
+	if english.IsStopWord(word) {
+		return ""
+	}
+	return english.Stem(wording.Singular(word), true)
+}
+
+// exactly returns the term for a word as it is spelled, which tells dependents from dependencies.
+func exactly(word string) string { return "=" + wording.Singular(word) }
+
+const (
+	self = "<self>" // the term for the person who asks
+	who  = "<who>"  // a question about people, which matches only by its synonyms
+)
