@@ -3,7 +3,7 @@
 package notesmcp
 
 import (
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 	"slices"
 )
 

@@ -2,7 +2,7 @@
 
 package notesmcp
 
-import "github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi/catalog"
+import "github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 
 var toolsNotes = []*catalog.Operation{
 	{

@@ -3,7 +3,7 @@
 // Package notesmcp is an MCP server for an API. Its README lists the tools.
 package notesmcp
 
-import "github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/runtimeapi"
+import "github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi"
 
 // New returns the server. The zero Options are safe defaults.
 func New(options Options) (*Server, error) {

@@ -21,7 +21,7 @@ import (
 )
 
 // RuntimeFolder is where the output keeps its copy of the runtime.
-const RuntimeFolder = "internal/runtimeapi"
+const RuntimeFolder = "internal/openapi2mcp"
 
 func runtimeImportPath() string { return reflect.TypeFor[runtimeapi.Server]().PkgPath() }
 
@@ -29,7 +29,7 @@ func modulePath() string { return strings.TrimSuffix(runtimeImportPath(), "runti
 
 // eachRuntimeFile calls visit for each file that is copied. Only a main needs the command line.
 func (p Package) eachRuntimeFile(visit func(path string, content []byte) error) error {
-	if err := p.eachFile(runtimeapi.Source(), "", visit); err != nil {
+	if err := p.eachFile(runtimeapi.Source(), "runtimeapi/", visit); err != nil {
 		return err
 	}
 	return p.eachFile(shared.Source(), sharedFolder, visit)
@@ -54,8 +54,7 @@ func (p Package) eachFile(files fs.FS, folder string, visit func(path string, co
 func (p Package) copyRuntime() (files []File, err error) {
 	err = p.eachRuntimeFile(func(path string, content []byte) error {
 		files = append(files, File{RuntimeFolder + "/" + path, func() ([]byte, error) {
-			moved := bytes.ReplaceAll(content, []byte(`"`+runtimeImportPath()), []byte(`"`+p.runtime("")))
-			moved = bytes.ReplaceAll(moved, []byte(`"`+modulePath()+sharedFolder), []byte(`"`+p.runtime(sharedFolder)+"/"))
+			moved := bytes.ReplaceAll(content, []byte(`"`+modulePath()), []byte(`"`+p.ImportPath+"/"+RuntimeFolder+"/"))
 			return append([]byte("// "+templates.Marker+"\n\n"), moved...), nil
 		}})
 		return nil
@@ -85,7 +84,7 @@ func (p Package) Imports() ([]string, error) {
 // reexport gives each type and constant of the runtime's top package a name that can be used outside internal/.
 func (p Package) reexport(f *jen.File) error {
 	return p.eachRuntimeFile(func(path string, content []byte) error {
-		if strings.Contains(path, "/") {
+		if strings.Count(path, "/") > 1 {
 			return nil
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), path, content, parser.ParseComments|parser.SkipObjectResolution)

@@ -53,7 +53,7 @@ func (p Package) Files(c *catalog.Catalog) ([]File, error) {
 }
 
 func (p Package) runtime(subpackage string) string {
-	return strings.TrimSuffix(p.ImportPath+"/"+RuntimeFolder+"/"+subpackage, "/")
+	return strings.TrimSuffix(p.ImportPath+"/"+RuntimeFolder+"/runtimeapi/"+subpackage, "/")
 }
 
 func (p Package) file(path string, compose func(*jen.File) error) File {
