@@ -174,3 +174,9 @@ func (s *Server) failure(err error) *mcp.CallToolResult {
 	answer.SetError(err) // never sent: callTool looks in it for a protocol error
 	return answer
 }
+
+// mayAsk reports whether a tool may answer with a question for the person.
+func (v *view) mayAsk(name string) bool {
+	op := v.listed(name)
+	return op != nil && op.Effect == Irreversible || v.handWrittenTool(name) != nil
+}

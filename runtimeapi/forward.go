@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
@@ -64,4 +66,36 @@ func (s *Server) credentialAdvice(op *catalog.Operation) string {
 		return "The API refused the user's credential. Tell them."
 	}
 	return s.credentials.Advice(op)
+}
+
+// connect sets up the ways to the API, and its credentials.
+func (s *Server) connect() error {
+	o := s.options
+	api, err := send.NewTransport(o.TLS)
+	if err != nil {
+		return err
+	}
+	elsewhere := api.Clone()
+	elsewhere.TLSClientConfig.Certificates = nil
+	s.sender = &send.Sender{API: api, Elsewhere: elsewhere, RedirectHosts: o.RedirectHosts, MaxReply: o.MaxReply}
+	if o.HTTPClient != nil {
+		s.sender.API = send.Through(o.HTTPClient)
+	}
+	tokenClient := &http.Client{Transport: s.sender.API, CheckRedirect: send.NoRedirect}
+	if o.APIHandler != nil {
+		s.sender.API = send.InProcess(o.APIHandler)
+	}
+
+	s.credentials, err = credential.NewStore(credential.Config{
+		Catalog: s.catalog, Getenv: o.Getenv, Headers: o.Headers, Client: tokenClient, Logger: o.Logger,
+		PlainHTTP: o.BaseURL != "" || o.APIHandler != nil, Exchange: o.Exchange,
+	})
+	if err == nil && o.APIHandler == nil && (s.credentials.Holds() || o.Credential != nil || o.UserHeader != "") {
+		hosts := map[string]bool{}
+		for _, server := range s.servers {
+			hosts[server.Scheme+"://"+server.Host] = true
+		}
+		o.Logger.Info("credentials go to the API", "hosts", slices.Sorted(maps.Keys(hosts)))
+	}
+	return err
 }

@@ -62,6 +62,8 @@ type Options struct {
 	Toolsets []string // all, if empty
 	ReadOnly bool
 	Confirm  Confirm
+	// Approve puts a question to the person, for a call that comes from no MCP client. It returns their answer.
+	Approve func(ctx context.Context, question string) (bool, error)
 	// StateKey signs approvals. Replicas share it; by default it is random.
 	StateKey string
 
@@ -70,6 +72,7 @@ type Options struct {
 	MaxReply    int           // decoded bytes read from the API
 	MaxRequest  int           // bytes of one message from a client
 	MaxInFlight int
+	MaxMemory   int
 	RateLimit   float64 // calls a second per caller; negative is no limit
 
 	// Getenv reads the variables that hold credentials. The default is os.Getenv.
@@ -84,6 +87,8 @@ type Options struct {
 	Exchange Exchange
 	// Access says who may reach Handler.
 	Access Access
+	// Identify names the user who makes an HTTP request to Handler, for when your own middleware authenticates.
+	Identify func(*http.Request) string
 
 	// Middleware wraps each call to the API, the first one outermost.
 	Middleware []Middleware
@@ -98,7 +103,8 @@ type Options struct {
 // WithDefaults returns o with each unset field at its default.
 func (o Options) WithDefaults() Options {
 	o.Mode, o.Confirm = cmp.Or(o.Mode, ModeAuto), cmp.Or(o.Confirm, ConfirmAuto)
-	o.Timeout = cmp.Or(o.Timeout, time.Minute)
+	o.Timeout = cmp.Or(o.Timeout, 50*time.Second)
+	o.MaxMemory = cmp.Or(o.MaxMemory, 256<<20)
 	o.MaxResult, o.MaxReply, o.MaxRequest = cmp.Or(o.MaxResult, 40000), cmp.Or(o.MaxReply, 16<<20), cmp.Or(o.MaxRequest, 16<<20)
 	o.MaxInFlight, o.RateLimit = cmp.Or(o.MaxInFlight, 512), cmp.Or(o.RateLimit, 100)
 	if o.Getenv == nil {

@@ -106,7 +106,7 @@ func (v *view) answerCall(
 ) (mcp.Result, error) {
 	// Only the SDK's own path can put a question to an older client.
 	name := request.Params.Name
-	if op := v.listed(name); op != nil && op.Effect == Irreversible || v.handWrittenTool(name) != nil {
+	if v.mayAsk(name) {
 		server.AddTool(&mcp.Tool{Name: name, InputSchema: rawjson.Value(`{"type":"object"}`)}, v.callTool)
 		return next(ctx, "tools/call", request)
 	}

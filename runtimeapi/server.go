@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
-	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -20,6 +18,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/confirm"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/limit"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/memory"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/observe"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/request"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/send"
@@ -37,6 +36,7 @@ type Server struct {
 	forward     Handler
 	notary      *confirm.Notary
 	gate        *limit.Gate
+	memory      *memory.Budget
 	metrics     atomic.Pointer[observe.Metrics] // counted only once someone can read them
 
 	whole    *view
@@ -52,6 +52,7 @@ func New(c *catalog.Catalog, options Options) (*Server, error) {
 	s := &Server{
 		catalog: c, options: options, decoder: schema.NewDecoder(c.Definitions),
 		notary: confirm.NewNotary(options.StateKey), gate: limit.NewGate(options.RateLimit, options.MaxInFlight),
+		memory: memory.NewBudget(options.MaxMemory),
 	}
 	operations, err := s.selectOperations()
 	if err != nil {
@@ -124,38 +125,6 @@ func (s *Server) resolveServers(operations []*catalog.Operation) (err error) {
 		}
 	}
 	return nil
-}
-
-// connect sets up the ways to the API, and its credentials.
-func (s *Server) connect() error {
-	o := s.options
-	api, err := send.NewTransport(o.TLS)
-	if err != nil {
-		return err
-	}
-	elsewhere := api.Clone()
-	elsewhere.TLSClientConfig.Certificates = nil
-	s.sender = &send.Sender{API: api, Elsewhere: elsewhere, RedirectHosts: o.RedirectHosts, MaxReply: o.MaxReply}
-	if o.HTTPClient != nil {
-		s.sender.API = send.Through(o.HTTPClient)
-	}
-	tokenClient := &http.Client{Transport: s.sender.API, CheckRedirect: send.NoRedirect}
-	if o.APIHandler != nil {
-		s.sender.API = send.InProcess(o.APIHandler)
-	}
-
-	s.credentials, err = credential.NewStore(credential.Config{
-		Catalog: s.catalog, Getenv: o.Getenv, Headers: o.Headers, Client: tokenClient, Logger: o.Logger,
-		PlainHTTP: o.BaseURL != "" || o.APIHandler != nil, Exchange: o.Exchange,
-	})
-	if err == nil && o.APIHandler == nil && (s.credentials.Holds() || o.Credential != nil || o.UserHeader != "") {
-		hosts := map[string]bool{}
-		for _, server := range s.servers {
-			hosts[server.Scheme+"://"+server.Host] = true
-		}
-		o.Logger.Info("credentials go to the API", "hosts", slices.Sorted(maps.Keys(hosts)))
-	}
-	return err
 }
 
 func (s *Server) openFiles() error {

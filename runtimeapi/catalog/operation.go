@@ -28,6 +28,7 @@ type Operation struct {
 	Toolset     string
 	Effect      Effect
 	Additive    bool // a write that plainly only adds
+	IsQuery     bool // a write only by its method: a POST that plainly only reads
 	Deprecated  bool
 	Resource    string // the URI template under which it is also an MCP resource
 	Local       bool   // answered by the server itself, as a search is
@@ -67,6 +68,9 @@ func (o *Operation) Destructive() bool {
 func (o *Operation) Idempotent() bool {
 	return o.Effect == Read || o.Method == http.MethodDelete || o.Method == http.MethodPut && o.Effect == Write
 }
+
+// Reads reports whether the operation is a read or a query, and so may be asked for further pages.
+func (o *Operation) Reads() bool { return o.Effect == Read || o.IsQuery }
 
 // Needs reports whether every call must give the argument.
 func (o *Operation) Needs(a *Argument) bool {

@@ -45,6 +45,7 @@ func NewSettings(options runtimeapi.Options) *Settings {
 	number(&o.MaxReply, "max-reply", "decoded `bytes` read from the API per call")
 	number(&o.MaxRequest, "max-request", "`bytes` of one message from a client")
 	number(&o.MaxInFlight, "max-in-flight", "`calls` at one time")
+	number(&o.MaxMemory, "max-memory", "`bytes` for all requests, replies and held replies together")
 	f.Float64Var(&o.RateLimit, "rate-limit", o.RateLimit, "`calls` a second per caller, in bursts of ten times as many; 0 is off")
 	list(&o.RedirectHosts, "redirect-host", "other `hosts` to which a read may be redirected")
 	text(&o.Files, "files", "the only `folder` that uploads may read by path")
