@@ -9,7 +9,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/inbound"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/send"
 )
 
@@ -21,6 +21,9 @@ type Call struct {
 	Arguments string
 	// Request may be edited or replaced. Credentials are added after all middleware.
 	Request *http.Request
+
+	// enough is the length at which a read may leave a stream that is still running. 0 is never.
+	enough int
 }
 
 // Handler makes a call. A reply of any status is a Result; an error reaches the model as a tool error.
@@ -53,7 +56,7 @@ const (
 )
 
 // Result is the API's reply, decoded and with credentials masked, before it is cut to size.
-type Result = result.Result
+type Result = reply.Reply
 
 // Caller is who makes a call.
 type Caller = inbound.Caller

@@ -2,39 +2,35 @@ package runtimeapi
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
 	"slices"
-	"strings"
 
-	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/send"
 )
 
-// send is the innermost Handler.
+// send is the innermost Handler. Its error is a *send.Error.
 func (s *Server) send(ctx context.Context, call *Call) (*Result, error) {
 	op := call.Operation
 	plan := send.Plan{Read: op.Effect == catalog.Read}
-	if plan.Read && !strings.Contains(call.Arguments, `"`+tool.SkipArgument(op)+`":`) {
-		plan.Enough = s.options.MaxResult
+	if plan.Read {
+		plan.Enough = call.enough
 	}
 	for renewed := false; ; renewed = true {
 		var err error
 		if plan.Grant, err = s.authorize(ctx, call); err != nil {
-			return nil, fmt.Errorf("nothing was sent: %w", err)
+			return nil, send.NotSent(err, s.credentials.Secrets())
 		}
-		reply, err := s.sender.Do(ctx, call.Request, plan)
+		response, err := s.sender.Do(ctx, call.Request, plan)
 		if err != nil {
-			text, _ := plan.Grant.Secrets.Hide(err.Error())
-			return nil, errors.New(text)
+			return nil, err
 		}
-		if reply.Status != http.StatusUnauthorized || !plan.Grant.Expire() || !plan.Read || renewed {
-			return result.Decode(reply, op.Output != "", plan.Grant.Secrets), nil
+		if response.Status != http.StatusUnauthorized || !plan.Grant.Expire() || !plan.Read || renewed {
+			return reply.Decode(response, op.Output != "", plan.Grant.Secrets), nil
 		}
 	}
 }

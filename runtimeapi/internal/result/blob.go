@@ -8,12 +8,13 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
 )
 
 // MaxBlobBytes is the size of the largest image, sound or file that is sent to the client.
 const MaxBlobBytes = 5_000_000
 
-func (c *Call) blob(r *Result, e envelope) *mcp.CallToolResult {
+func (c *Call) blob(r *reply.Reply, e envelope) *mcp.CallToolResult {
 	mediaType := catalog.BareMediaType(r.Header.Get("Content-Type"))
 	if mediaType == "" {
 		mediaType = http.DetectContentType(r.Blob)

@@ -1,3 +1,5 @@
+// Package result turns the API's reply into what a model reads: within its
+// context, true to the output schema, and with nothing dropped in silence.
 package result
 
 import (
@@ -16,6 +18,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/arguments"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
 )
 
 // MinBytes is the smallest limit on a result that leaves room for its note.
@@ -54,7 +57,7 @@ func (e envelope) String() string {
 }
 
 // Shape returns the tool's result for a reply whose status is below 400.
-func (c *Call) Shape(r *Result) *mcp.CallToolResult {
+func (c *Call) Shape(r *reply.Reply) *mcp.CallToolResult {
 	e := envelope{status: r.Status, dataKey: "data", data: r.Data, notes: slices.Clip(r.Notes)}
 	next := c.nextPage(r)
 	if next != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
 )
 
 const quotedBytes = 4000
@@ -25,7 +26,7 @@ func Failure(text string) *mcp.CallToolResult {
 }
 
 // Refusal returns the tool error for a status of 400 or more. credentialAdvice says what to do about a 401.
-func (c *Call) Refusal(r *Result, credentialAdvice string) *mcp.CallToolResult {
+func (c *Call) Refusal(r *reply.Reply, credentialAdvice string) *mcp.CallToolResult {
 	head := strings.TrimSpace(fmt.Sprintf("The API answered %d %s", r.Status, http.StatusText(r.Status))) + ".\n"
 	advice := strings.Join(append([]string{c.advice(r, credentialAdvice)}, r.Notes...), " ")
 	words := strings.TrimSpace(rawjson.Text(gjson.Parse(r.Data)))
@@ -39,7 +40,7 @@ func (c *Call) Refusal(r *Result, credentialAdvice string) *mcp.CallToolResult {
 	return Failure(head + strings.TrimPrefix(words+"\n", "\n") + advice)
 }
 
-func (c *Call) advice(r *Result, credentialAdvice string) string {
+func (c *Call) advice(r *reply.Reply, credentialAdvice string) string {
 	switch wait := wording.Clip(r.Header.Get("Retry-After"), 40); {
 	case r.Status == http.StatusUnauthorized:
 		return credentialAdvice

@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
 )
 
 // headers returns, as a JSON object or "", the reply's headers that a caller may act on.
 // paged says that next already stands for the Link header.
-func (c *Call) headers(r *Result, paged bool) string {
+func (c *Call) headers(r *reply.Reply, paged bool) string {
 	var shown rawjson.Object
 	for name, values := range r.Header {
 		if actionable(name, values[0]) || name == "Link" && !paged && nextLink(values) != "" ||

@@ -11,11 +11,12 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/secret"
 )
 
 // nextPage returns the arguments of the call that gets the following page, or nil.
-func (c *Call) nextPage(r *Result) rawjson.Object {
+func (c *Call) nextPage(r *reply.Reply) rawjson.Object {
 	var next rawjson.Object
 	if link := nextLink(r.Header["Link"]); link != "" && c.Operation.Effect == catalog.Read {
 		next = c.fromURL(link)

@@ -14,7 +14,7 @@ import (
 const mostRedirects = 10
 
 // follow sends request and then each redirect that is safe to follow.
-func (s *Sender) follow(request *http.Request, plan Plan) (*Reply, error) {
+func (s *Sender) follow(request *http.Request, plan Plan) (*Response, error) {
 	origin, transport, secrets := request.URL, s.API, plan.Grant.Secrets
 	for range mostRedirects {
 		reply, err := s.once(transport, request, plan)
@@ -48,7 +48,7 @@ func (s *Sender) follow(request *http.Request, plan Plan) (*Reply, error) {
 }
 
 // seeOther fetches the outcome of a write that has succeeded, so a failure to fetch it is not the call's.
-func (s *Sender) seeOther(request *http.Request, target *url.URL, reply *Reply, plan Plan) *Reply {
+func (s *Sender) seeOther(request *http.Request, target *url.URL, reply *Response, plan Plan) *Response {
 	if !sameOrigin(request.URL, target) {
 		return reply
 	}
@@ -61,7 +61,7 @@ func (s *Sender) seeOther(request *http.Request, target *url.URL, reply *Reply, 
 	return outcome
 }
 
-func redirectTarget(request *http.Request, reply *Reply) *url.URL {
+func redirectTarget(request *http.Request, reply *Response) *url.URL {
 	switch reply.Status {
 	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
 		if location := reply.Header.Get("Location"); location != "" {

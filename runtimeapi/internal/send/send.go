@@ -7,12 +7,9 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"io"
 	"math/rand/v2"
-	"net"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -41,12 +38,22 @@ type Plan struct {
 	Enough int
 }
 
-// Do sends request, and gives a reply for every status. Its error says what is known of a write's outcome.
-func (s *Sender) Do(ctx context.Context, request *http.Request, plan Plan) (*Reply, error) {
+// Do sends request, and gives a reply for every status. Its error is an *Error.
+func (s *Sender) Do(ctx context.Context, request *http.Request, plan Plan) (*Response, error) {
 	if err := rewindable(request); err != nil {
-		return nil, err
+		return nil, NotSent(err, plan.Grant.Secrets)
 	}
-	request = request.WithContext(ctx)
+	response, err := s.retry(request.WithContext(ctx), plan)
+	if err != nil {
+		var fault *connectionFault
+		text, _ := plan.Grant.Secrets.Hide(err.Error())
+		return nil, &Error{NotSent: errors.As(err, &fault) && fault.notSent(), text: text, cause: err}
+	}
+	return response, nil
+}
+
+func (s *Sender) retry(request *http.Request, plan Plan) (*Response, error) {
+	ctx := request.Context()
 	for try := 1; ; try++ {
 		reply, err := s.follow(request, plan)
 		wait, again := backoff(try, reply, err)
@@ -75,7 +82,7 @@ func rewindable(request *http.Request) error {
 	return err
 }
 
-func backoff(try int, reply *Reply, err error) (time.Duration, bool) {
+func backoff(try int, reply *Response, err error) (time.Duration, bool) {
 	if try >= readTries {
 		return 0, false
 	}
@@ -100,7 +107,7 @@ func backoff(try int, reply *Reply, err error) (time.Duration, bool) {
 }
 
 // once makes one exchange with a copy of request, so that the original never holds a credential.
-func (s *Sender) once(transport http.RoundTripper, original *http.Request, plan Plan) (*Reply, error) {
+func (s *Sender) once(transport http.RoundTripper, original *http.Request, plan Plan) (*Response, error) {
 	request := original.Clone(original.Context())
 	plan.Grant.Apply(request)
 	if original.GetBody != nil {
@@ -143,43 +150,4 @@ func forbidResend(request *http.Request) {
 			}
 		}
 	}
-}
-
-// connectionFault is an exchange that brought no answer.
-type connectionFault struct {
-	host  string
-	cause error
-	read  bool
-}
-
-func newConnectionFault(request *http.Request, err error, read bool) error {
-	return &connectionFault{request.URL.Host, cause(request, err), read}
-}
-
-func cause(request *http.Request, err error) error {
-	if ended := context.Cause(request.Context()); ended != nil {
-		return ended
-	}
-	if quotesURL := new(url.Error); errors.As(err, &quotesURL) {
-		return quotesURL.Err
-	}
-	return err
-}
-
-func (f *connectionFault) Unwrap() error { return f.cause }
-
-func (f *connectionFault) Error() string {
-	var network *net.OpError
-	var untrusted *tls.CertificateVerificationError
-	switch {
-	case errors.As(f.cause, &untrusted):
-		return fmt.Sprintf("nothing was sent, as %s is not trusted: %v. The operator can add an authority with --ca-file", f.host, f.cause)
-	case errors.As(f.cause, &network) && (network.Op == "dial" || network.Op == "proxyconnect"):
-		return fmt.Sprintf("nothing was sent, as %s cannot be reached: %v. Try again later", f.host, f.cause)
-	case f.read:
-		return fmt.Sprintf("no whole answer came from %s: %v. This call changes nothing, so it can be tried again", f.host, f.cause)
-	}
-	return fmt.Sprintf(
-		"no answer came from %s: %v. The outcome is unknown: check with a read whether it took effect before you repeat it",
-		f.host, f.cause)
 }

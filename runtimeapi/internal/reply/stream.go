@@ -1,4 +1,4 @@
-package result
+package reply
 
 import (
 	"strings"

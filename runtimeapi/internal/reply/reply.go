@@ -1,6 +1,5 @@
-// Package result turns the API's reply into what a model reads: within its
-// context, true to the output schema, and with nothing dropped in silence.
-package result
+// Package reply decodes the API's response into JSON or bytes, with credentials masked.
+package reply
 
 import (
 	"mime"
@@ -20,8 +19,8 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/send"
 )
 
-// Result is a reply that has been decoded and masked, but not yet selected from or cut.
-type Result struct {
+// Reply is a reply that has been decoded and masked, but not yet selected from or cut.
+type Reply struct {
 	Status int
 	Header http.Header
 	// Data is the body as compact JSON, in which text is a string. It is empty if there was no body, or a Blob.
@@ -30,11 +29,13 @@ type Result struct {
 	Blob []byte
 	// Notes are sentences for the model.
 	Notes []string
+	// Incomplete says that Data or Blob is only the start of what the API sent. A note says why.
+	Incomplete bool
 }
 
 // Decode reads a reply. expectJSON says that the document describes a JSON one, whatever its label.
-func Decode(reply *send.Reply, expectJSON bool, secrets secret.Set) *Result {
-	r := &Result{Status: reply.Status, Header: reply.Header}
+func Decode(response *send.Response, expectJSON bool, secrets secret.Set) *Reply {
+	r := &Reply{Status: response.Status, Header: response.Header, Incomplete: response.Incomplete != ""}
 	masked := false
 	hide := func(text string) string {
 		text, found := secrets.Hide(text)
@@ -51,18 +52,18 @@ func Decode(reply *send.Reply, expectJSON bool, secrets secret.Set) *Result {
 	}
 
 	switch mediaType := r.Header.Get("Content-Type"); {
-	case reply.Body == "":
-	case !isText(mediaType, reply.Body, expectJSON):
-		r.Blob = []byte(hide(reply.Body))
+	case response.Body == "":
+	case !isText(mediaType, response.Body, expectJSON):
+		r.Blob = []byte(hide(response.Body))
 	default:
-		text, whole := toUTF8(mediaType, reply.Body)
+		text, whole := toUTF8(mediaType, response.Body)
 		if !whole {
 			r.Notes = append(r.Notes, "Bytes that are not text in the reply's charset are shown as \ufffd.")
 		}
-		r.Data = toJSON(reply, hide(text), expectJSON, secrets)
+		r.Data = toJSON(response, hide(text), expectJSON, secrets)
 	}
-	if reply.Incomplete != "" {
-		r.Notes = append(r.Notes, hide(reply.Incomplete))
+	if response.Incomplete != "" {
+		r.Notes = append(r.Notes, hide(response.Incomplete))
 	}
 	if masked {
 		r.Notes = append(r.Notes, "A credential in the reply is masked as "+secret.Mask+"; never send that back.")
@@ -70,12 +71,12 @@ func Decode(reply *send.Reply, expectJSON bool, secrets secret.Set) *Result {
 	return r
 }
 
-func toJSON(reply *send.Reply, text string, expectJSON bool, secrets secret.Set) string {
-	mediaType := reply.Header.Get("Content-Type")
+func toJSON(response *send.Response, text string, expectJSON bool, secrets secret.Set) string {
+	mediaType := response.Header.Get("Content-Type")
 	switch labelled := catalog.FormatOf(mediaType) == catalog.JSON; {
-	case reply.Stream():
-		return gather(mediaType, text, reply.Incomplete == "")
-	case reply.Incomplete != "":
+	case response.Stream():
+		return gather(mediaType, text, response.Incomplete == "")
+	case response.Incomplete != "":
 		return rawjson.Quote(secrets.TrimPartial(text))
 	case labelled || expectJSON || mediaType == "":
 		return jsonOrString(text, labelled)
@@ -84,7 +85,7 @@ func toJSON(reply *send.Reply, text string, expectJSON bool, secrets secret.Set)
 }
 
 // Compact restores what is promised of Data, after other code has edited it.
-func (r *Result) Compact() {
+func (r *Reply) Compact() {
 	if r.Data != "" {
 		r.Data = jsonOrString(r.Data, true)
 	}

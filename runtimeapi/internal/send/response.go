@@ -15,8 +15,8 @@ import (
 // streamPatience is how long a stream is read before it is taken to be a live one.
 const streamPatience = time.Second
 
-// Reply is the API's answer, with its body read.
-type Reply struct {
+// Response is the API's answer, with its body read.
+type Response struct {
 	Status int
 	Header http.Header
 	Body   string
@@ -25,7 +25,7 @@ type Reply struct {
 }
 
 // Stream reports whether the body is a series of events or lines, of which any start is useful.
-func (r *Reply) Stream() bool {
+func (r *Response) Stream() bool {
 	mediaType := r.Header.Get("Content-Type")
 	return catalog.BareMediaType(mediaType) == catalog.EventStream || catalog.FormatOf(mediaType) == catalog.JSONLines
 }
@@ -50,8 +50,8 @@ func (g *gatherer) Write(chunk []byte) (int, error) {
 }
 
 // read returns as much of the reply as came, even with an error.
-func (s *Sender) read(response *http.Response, plan Plan) (*Reply, error) {
-	reply := &Reply{Status: response.StatusCode, Header: response.Header}
+func (s *Sender) read(response *http.Response, plan Plan) (*Response, error) {
+	reply := &Response{Status: response.StatusCode, Header: response.Header}
 	body := io.Reader(response.Body)
 	// net/http decodes only the gzip that it asked for itself.
 	if strings.EqualFold(response.Header.Get("Content-Encoding"), "gzip") {
