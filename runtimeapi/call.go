@@ -80,7 +80,7 @@ func (e timeoutError) Error() string {
 func (s *Server) confirm(in *invocation, call *Call, values rawjson.Object) *mcp.CallToolResult {
 	question := confirm.Question{
 		Tool: call.Operation.Name, Title: call.Operation.Title, Target: call.Request.Method + " " + call.Request.URL.String(),
-		Arguments: values, Caller: in.caller.Subject + "\n" + in.caller.Header.Get(s.options.UserHeader),
+		Arguments: values, Caller: in.caller.Identity(),
 	}
 	switch {
 	case s.options.Confirm == ConfirmOff:

@@ -39,7 +39,7 @@ func (s *Server) Call(ctx context.Context, request *mcp.CallToolRequest, name st
 	}
 	inner.Params.Name, inner.Params.Arguments = name, text
 
-	v := s.viewFor(inbound.CallerOf(ctx, inner.Extra))
+	v := s.viewFor(inbound.CallerOf(ctx, inner.Extra, s.options.UserHeader))
 	if op := v.operations[name]; op != nil {
 		return v.run(ctx, &inner, op.Effect, func(ctx context.Context, in *invocation) *mcp.CallToolResult {
 			return v.invoke(ctx, in, op, string(text))
@@ -124,7 +124,7 @@ func (v *view) run(
 	call func(context.Context, *invocation) *mcp.CallToolResult,
 ) (answer *mcp.CallToolResult) {
 	s := v.server
-	in := &invocation{request: request, caller: inbound.CallerOf(ctx, request.Extra)}
+	in := &invocation{request: request, caller: inbound.CallerOf(ctx, request.Extra, s.options.UserHeader)}
 	in.record = observe.Record{
 		Tool:    request.Params.Name,
 		Effect:  effect,
@@ -135,7 +135,7 @@ func (v *view) run(
 	defer s.observe(ctx, &in.record)
 	if err := s.gate.Enter(in.caller.Name()); err != nil {
 		in.record.Outcome = observe.Limited
-		return s.failure(err)
+		return s.failure(fmt.Errorf("nothing was sent: %w", err))
 	}
 	defer s.gate.Leave()
 	defer func() {
@@ -147,7 +147,7 @@ func (v *view) run(
 		}
 	}()
 
-	ctx, release := inbound.WhileWanted(ctx)
+	ctx, release := inbound.WithClientCancel(ctx)
 	defer release()
 	answer = call(ctx, in)
 	switch {

@@ -39,11 +39,16 @@ func (s *Server) grace() time.Duration { return s.options.Timeout + 5*time.Secon
 // Handler returns the Streamable HTTP endpoint, to mount at a path such as /mcp. It admits whom Options.Access
 // says. With an issuer there, mount it at /.well-known/oauth-protected-resource/ too; ctx bounds the issuer's discovery.
 func (s *Server) Handler(ctx context.Context) (http.Handler, error) {
-	guard, err := inbound.NewGuard(ctx, s.options.Access, s.sender.Elsewhere)
+	guard, err := s.newGuard(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return s.endpoint(guard), nil
+}
+
+func (s *Server) newGuard(ctx context.Context) (*inbound.Guard, error) {
+	users := inbound.Users{Identify: s.options.Identify, Header: s.options.UserHeader}
+	return inbound.NewGuard(ctx, s.options.Access, users, s.sender.Elsewhere)
 }
 
 func (s *Server) endpoint(guard *inbound.Guard) http.Handler {
@@ -68,7 +73,7 @@ func (s *Server) Metrics() http.Handler {
 
 // ListenAndServe serves /mcp, /metrics, /healthz and /readyz until ctx ends, and then lets calls in flight finish.
 func (s *Server) ListenAndServe(ctx context.Context, on Listening) error {
-	guard, err := inbound.NewGuard(ctx, s.options.Access, s.sender.Elsewhere)
+	guard, err := s.newGuard(ctx)
 	if err != nil {
 		return err
 	}

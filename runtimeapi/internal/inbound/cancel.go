@@ -64,9 +64,9 @@ func (c *calls) cancel(key callKey) {
 
 type wantedKey struct{}
 
-// WhileWanted returns a context that also ends when an HTTP caller cancels or
+// WithClientCancel returns a context that also ends when an HTTP caller cancels or
 // disconnects: with no session, it could never get the result.
-func WhileWanted(ctx context.Context) (context.Context, context.CancelFunc) {
+func WithClientCancel(ctx context.Context) (context.Context, context.CancelFunc) {
 	wanted, overHTTP := ctx.Value(wantedKey{}).(context.Context)
 	if !overHTTP {
 		return ctx, func() {}

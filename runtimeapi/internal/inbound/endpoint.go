@@ -29,7 +29,7 @@ type Endpoint struct {
 func NewEndpoint(pick func(Caller) *mcp.Server, maxRequest int) *Endpoint {
 	handler := func(json bool) http.Handler {
 		return mcp.NewStreamableHTTPHandler(
-			func(r *http.Request) *mcp.Server { return pick(CallerOf(r.Context(), nil)) },
+			func(r *http.Request) *mcp.Server { return pick(admittedCaller(r)) },
 			&mcp.StreamableHTTPOptions{
 				Stateless: true, JSONResponse: json,
 				DisableLocalhostProtection: true, MaxRequestBodyBytes: -1, // both are checked before the SDK is reached
@@ -54,7 +54,7 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	wanted, cancel := context.WithCancel(r.Context())
 	defer cancel()
-	caller, message := CallerOf(r.Context(), nil), gjson.ParseBytes(body)
+	caller, message := admittedCaller(r), gjson.ParseBytes(body)
 	key := callKey{caller.Subject, caller.Address, r.UserAgent(), message.Get("id").Raw}
 	switch message.Get("method").Str {
 	case "notifications/cancelled":

@@ -15,6 +15,9 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
 )
 
+// shortestToken is the least number of characters in a secret.
+const shortestToken = 8
+
 // Access says who may call the server over HTTP. The zero value admits only this machine.
 type Access struct {
 	// Token is a secret that callers present as a bearer token.
@@ -36,13 +39,13 @@ func (a Access) Authenticates() bool { return a.Token != "" || a.Issuer != "" }
 // Guard admits or refuses requests.
 type Guard struct {
 	access   Access
+	users    Users
 	origins  *http.CrossOriginProtection
 	verifier *verifier // nil without an issuer
 }
 
 // NewGuard checks access, and reaches its issuer, if any, through transport.
-func NewGuard(ctx context.Context, access Access, transport http.RoundTripper) (*Guard, error) {
-	const shortestToken = 8
+func NewGuard(ctx context.Context, access Access, users Users, transport http.RoundTripper) (*Guard, error) {
 	switch {
 	case access.NoAuth && access.Authenticates():
 		return nil, errors.New("--no-auth cannot go with --inbound-token or --oidc-issuer")
@@ -55,7 +58,7 @@ func NewGuard(ctx context.Context, access Access, transport http.RoundTripper) (
 	case access.ReadScope != "" && access.Scope == "":
 		return nil, errors.New("--oidc-read-scope needs --oidc-scope, or a token with no scope could do more than one with it")
 	}
-	g := &Guard{access: access, origins: http.NewCrossOriginProtection()}
+	g := &Guard{access: access, users: users, origins: http.NewCrossOriginProtection()}
 	for _, origin := range access.Origins {
 		if err := g.origins.AddTrustedOrigin(origin); err != nil {
 			return nil, fmt.Errorf("--allowed-origin: %w", err)
@@ -91,6 +94,7 @@ func (g *Guard) Protect(next http.Handler) http.Handler {
 			http.Error(w, refusal.reason, refusal.status)
 			return
 		}
+		caller.Subject = g.users.subject(r, caller.Subject)
 		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, caller)))
 	})
 }

@@ -37,7 +37,7 @@ func invalidToken(reason string) *refusal {
 }
 
 func (g *Guard) authenticate(r *http.Request) (Caller, *refusal) {
-	caller := Caller{Header: r.Header}
+	caller := Caller{Header: r.Header, userHeader: g.users.Header}
 	caller.Address, _, _ = net.SplitHostPort(r.RemoteAddr)
 	switch token := caller.Token(); {
 	case !g.access.Authenticates():
@@ -45,7 +45,7 @@ func (g *Guard) authenticate(r *http.Request) (Caller, *refusal) {
 	case token == "":
 		return caller, &refusal{http.StatusUnauthorized, "", "a bearer token is needed"}
 	case g.access.Token != "" && sameSecret(token, g.access.Token):
-		caller.Subject = "token"
+		caller.Subject = staticTokenSubject
 		return caller, nil
 	case g.verifier == nil:
 		return caller, invalidToken("the token is wrong")
