@@ -82,7 +82,7 @@ func (b *builder) build(choice filter.Filter) *Result {
 				b.document.Problems.Warn(err, "it is only a tool")
 			}
 		}
-		t.Title, t.Description, t.Rivals = t.Draft.Title, t.Draft.Description(t.Operation), routes.Rivals(t.Operation)
+		t.Title, t.Description, t.ConflictingPaths = t.Draft.Title, t.Draft.Description(t.Operation), routes.ConflictingPaths(t.Operation)
 		supplies[i] = supply.Tool{Operation: t.Operation, Source: t.Source, Reply: replies[t]}
 	}
 	supply.Link(supplies)
@@ -101,13 +101,13 @@ func (b *builder) name() ([]*Tool, *route.Table) {
 	for i, name := range naming.Tools(b.prefix, requests) {
 		source := b.api.Operations[i]
 		op := &catalog.Operation{
-			Name: name.Text, Method: source.Method, Path: source.Path, Deprecated: source.Deprecated,
+			Name: name.Text, Method: source.Method, Path: source.Template, Query: source.Query, Deprecated: source.Deprecated,
 			Security: source.Security, Anonymous: source.Anonymous, Fields: source.Settings.Fields,
 		}
 		if source.Server != b.api.Server {
 			op.Server = cmp.Or(source.Server, "/")
 		}
-		op.Toolset = naming.Toolset(source.Group(), op.Route())
+		op.Toolset = naming.Toolset(source.Group(), source.Path)
 		op.Keywords = keywords(op, slices.Concat(source.Tags, []string{name.Whole}))
 		tools[i] = &Tool{Operation: op, Source: source, WholeName: name.Whole}
 		routes.Add(op.Method, op.Route())
@@ -139,6 +139,8 @@ func (b *builder) judge(t *Tool) {
 	t.Effect = cmp.Or(settings.Effect, verdict.Effect)
 	t.Additive = t.Effect == catalog.Write && verdict.Additive && !settings.Destructive
 	t.LooksLikeRead = verdict.LooksLikeRead && settings.Effect == "" && !settings.Changes
+	t.IsQuery = t.LooksLikeRead
+	t.Searches = t.Reads() && effect.Searches(t.Source.ID+" "+t.Source.Settings.Name, t.Operation)
 }
 
 func (b *builder) catalog(tools, all []*Tool) *catalog.Catalog {

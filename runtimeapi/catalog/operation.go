@@ -29,19 +29,20 @@ type Operation struct {
 	Effect      Effect
 	Additive    bool // a write that plainly only adds
 	IsQuery     bool // a write only by its method: a POST that plainly only reads
+	Searches    bool // a read or a query that finds things by name
 	Deprecated  bool
 	Resource    string // the URI template under which it is also an MCP resource
 	Local       bool   // answered by the server itself, as a search is
 
-	Method    string
-	Path      string   // as in the document
-	Query     string   // encoded pairs that every call sends
-	Rivals    []string // other operations' paths, which no argument may spell
-	Server    string
-	Security  []Requirement // alternatives; none means that the document does not say
-	Anonymous bool          // never gets a credential
-	Arguments []Argument
-	Body      *Body
+	Method           string
+	Path             string   // as in the document
+	Query            string   // encoded pairs that every call sends
+	ConflictingPaths []string // other operations' paths, which no argument may spell
+	Server           string
+	Security         []Requirement // alternatives; none means that the document does not say
+	Anonymous        bool          // never gets a credential
+	Arguments        []Argument
+	Body             *Body
 
 	Accept   string
 	NoJSON   bool     // the reply is known not to be JSON
@@ -80,14 +81,6 @@ func (o *Operation) Needs(a *Argument) bool {
 // Paged reports whether some argument chooses a page of the reply.
 func (o *Operation) Paged() bool {
 	return slices.ContainsFunc(o.Arguments, func(a Argument) bool { return a.Paging != "" })
-}
-
-// Searches reports whether the operation finds things by name.
-func (o *Operation) Searches() bool {
-	return strings.Contains(o.Name, "search") || strings.Contains(strings.ToLower(o.Path), "search") ||
-		strings.Contains(o.Name, "typeahead") ||
-		o.Effect == Read &&
-			slices.ContainsFunc(o.Arguments, func(a Argument) bool { return a.Required && (a.Name == "q" || a.Name == "query") })
 }
 
 // Location is the part of a request that carries an argument.

@@ -52,7 +52,7 @@ type draft struct {
 	schema *schema.Schema
 }
 
-// Flatten fills in op's path, query, arguments and body. It fails if the request cannot be known.
+// Flatten fills in op's arguments and body. It fails if the request cannot be known.
 func (f *Flattener) Flatten(source *spec.Operation, op *catalog.Operation) error {
 	drafts, err := f.parameters(source, op)
 	if err != nil {

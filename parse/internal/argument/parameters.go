@@ -2,29 +2,25 @@ package argument
 
 import (
 	"cmp"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/pathtemplate"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/convert"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/describe"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/naming"
-	"github.com/openapi2mcp/openapi2mcp/parse/internal/route"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/spec"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
 // parameters returns the path's arguments in the order of the template, and then the others.
 func (f *Flattener) parameters(source *spec.Operation, op *catalog.Operation) ([]*draft, error) {
-	declared := slices.Clone(source.Parameters)
-	op.Path = braced(op.Path, declared)
-	declared, op.Query = splitQuery(op.Path, declared)
+	declared := source.Parameters
 
 	var drafts []*draft
-	for _, variable := range route.Variables(op.Route()) {
+	for _, variable := range pathtemplate.Variables(op.Route()) {
 		p := spec.Parameter{In: catalog.Path} // if it is undeclared
 		if i := slices.IndexFunc(declared, func(p spec.Parameter) bool {
 			return p.In == catalog.Path && (strings.EqualFold(p.Name, variable.Name) || p.Name == variable.Text)
@@ -52,66 +48,6 @@ func (f *Flattener) parameters(source *spec.Operation, op *catalog.Operation) ([
 		drafts = append(drafts, d)
 	}
 	return drafts, nil
-}
-
-var (
-	queryExpression = regexp.MustCompile(`\{[?&][^}]*\}`)
-	bracesInPattern = regexp.MustCompile(`\{(\w+):[^{}]*(?:\{[^{}]*\}[^{}]*)+\}`)
-)
-
-// braced rewrites /pets/:id, /pets/{id:[0-9]{2}} and /pets/{id}{?fields} as /pets/{id}.
-func braced(path string, declared []spec.Parameter) string {
-	if strings.ContainsAny(path, "?&:") {
-		path = bracesInPattern.ReplaceAllString(queryExpression.ReplaceAllString(path, ""), "{$1}")
-	}
-	segments := strings.Split(path, "/")
-	for i, segment := range segments {
-		if slices.ContainsFunc(declared, func(p spec.Parameter) bool { return p.In == catalog.Path && segment == ":"+p.Name }) {
-			segments[i] = "{" + segment[1:] + "}"
-		}
-	}
-	return strings.Join(segments, "/")
-}
-
-// splitQuery reads a query that is written into a path key. Its constant pairs are
-// always sent, unless a parameter has the same name; its variables are query parameters.
-func splitQuery(path string, declared []spec.Parameter) (parameters []spec.Parameter, constant string) {
-	path, _, _ = strings.Cut(path, "#")
-	_, query, _ := strings.Cut(path, "?")
-	var pairs []string
-	for pair := range strings.SplitSeq(query, "&") {
-		key, value, hasValue := strings.Cut(pair, "=")
-		variables := route.Variables(value)
-		own := slices.IndexFunc(declared, func(p spec.Parameter) bool { return p.In == catalog.Query && p.Name == key })
-		switch {
-		case key == "" || strings.ContainsAny(key, "{}") || own >= 0 && (variables != nil || declared[own].Required):
-		case variables != nil:
-			p := spec.Parameter{Required: true}
-			i := slices.IndexFunc(declared, func(p spec.Parameter) bool { return p.Name == variables[0].Name && p.In == catalog.Path })
-			if i >= 0 {
-				p = declared[i]
-			}
-			p.Name, p.In, p.Encoding = key, catalog.Query, catalog.Encoding{}
-			declared = append(declared, p)
-		default:
-			if own >= 0 {
-				declared = slices.Delete(declared, own, own+1)
-			}
-			pair = escapeOnce(key)
-			if hasValue {
-				pair += "=" + escapeOnce(value)
-			}
-			pairs = append(pairs, pair)
-		}
-	}
-	return declared, strings.Join(pairs, "&")
-}
-
-func escapeOnce(text string) string {
-	if decoded, err := url.QueryUnescape(text); err == nil {
-		text = decoded
-	}
-	return url.QueryEscape(text)
 }
 
 func (f *Flattener) parameter(p spec.Parameter) (*draft, error) {

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/pathtemplate"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 )
 
@@ -68,14 +69,19 @@ func isVersion(word string) bool {
 }
 
 // Toolset returns the name of an operation's toolset: from its tag, else its first meaningful path segment.
-func Toolset(tag, route string) string {
+func Toolset(tag, path string) string {
 	const longest = 64
 	if name := Snake(tag); name != "" {
 		return wording.Clip(name, longest)
 	}
-	for segment := range strings.SplitSeq(route, "/") {
-		literal, _, _ := strings.Cut(segment, "{")
-		if name := Snake(strings.TrimSuffix(literal, ".json")); !isVersion(name) && name != "api" && name != "apis" && name != "rest" {
+	if end := strings.IndexAny(path, "?#"); end >= 0 {
+		path = path[:end]
+	}
+	// A pattern's own segments count, as in /v1/{name=shelves/*/books/*}.
+	for piece := range strings.SplitSeq(path, "/") {
+		literal := pathtemplate.Segments(piece)[0].Prefix
+		name := Snake(strings.TrimSuffix(literal, ".json"))
+		if !isVersion(name) && !slices.Contains([]string{"api", "apis", "rest"}, name) {
 			return wording.Clip(name, longest)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/pathtemplate"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 )
 
@@ -95,11 +96,11 @@ func (r Request) words(prefix string) []string {
 // pathWords gives get_pets_by_id for GET /pets/{id}.
 func (r Request) pathWords() []string {
 	words := Words(r.Method)
-	for segment := range strings.SplitSeq(r.Path, "/") {
-		if strings.HasPrefix(segment, "{") {
+	for _, segment := range pathtemplate.Segments(r.Path) {
+		if segment.HasVariable && segment.Prefix == "" {
 			words = append(words, "by")
 		}
-		words = append(words, Words(segment)...)
+		words = append(words, Words(segment.Text)...)
 	}
 	return words
 }

@@ -1,115 +1,112 @@
-// Package route reads path templates, and finds where one operation's arguments could spell another's path.
+// Package route finds where one operation's path arguments could spell another operation's path.
 package route
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/pathtemplate"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
-// Variable is a part of a template, in braces.
-type Variable struct {
-	Text string // between the braces
-	Name string
-	// Wide says that it may span segments, as {path+}, {+path}, {path*} and {name=shelves/*} do.
-	Wide bool
-}
+// anyValue is the key of a segment that is one variable and nothing else.
+const anyValue = "{}"
 
-// Variables returns those of a template, each once.
-func Variables(template string) (variables []Variable) {
-	for _, piece := range strings.Split(template, "{")[1:] {
-		text, _, _ := strings.Cut(piece, "}")
-		name, pattern, _ := strings.Cut(text, "=")
-		name, _, _ = strings.Cut(name, ":") // {id:[0-9]+}
-		bare := strings.TrimSuffix(strings.Trim(name, "+*"), "...")
-		variable := Variable{text, bare, bare != name || strings.Contains(pattern, "/") || pattern == "**"}
-		if !slices.Contains(variables, variable) {
-			variables = append(variables, variable)
-		}
-	}
-	return variables
-}
-
-// Table holds every route of a document, including those that a filter leaves out.
+// Table holds every route of a document, including those that a filter leaves out. The zero Table is empty.
 type Table struct{ root node }
 
+// node is a segment of some routes. The root's children are methods.
 type node struct {
 	literals  map[string]*node
-	variables map[string]*node // by what stands around the braces, as in {id}.json
-	route     string           // if one ends here
+	variables map[string]*node
+	route     string // if one ends here
 }
 
-// shape returns a segment without its variables' names, and whether it has any.
-func shape(segment string) (string, bool) {
-	start, end := strings.IndexByte(segment, '{'), strings.LastIndexByte(segment, '}')
-	if start < 0 || end < start {
-		return segment, false
+// key returns a segment without its variables' names, as in "{}.json".
+func key(segment pathtemplate.Segment) string {
+	if segment.HasVariable {
+		return segment.Prefix + anyValue + segment.Suffix
 	}
-	return segment[:start] + "{}" + segment[end+1:], true
+	return segment.Text
 }
 
-// Add adds a route.
+// Add adds a route: a path template with no query.
 func (t *Table) Add(method, route string) {
 	at := &t.root
-	for segment := range strings.SplitSeq(method+route, "/") {
-		key, variable := shape(segment)
-		children := &at.literals
-		if variable {
-			children = &at.variables
-		}
-		if *children == nil {
-			*children = map[string]*node{}
-		}
-		if (*children)[key] == nil {
-			(*children)[key] = &node{}
-		}
-		at = (*children)[key]
+	for _, segment := range pathtemplate.Segments(method + route) {
+		at = at.child(segment)
 	}
 	at.route = route
 }
 
-// Rivals returns the more particular routes that a server would prefer, for some values of op's path arguments.
-func (t *Table) Rivals(op *catalog.Operation) []string {
-	wide := func(segment string) bool {
-		return slices.ContainsFunc(op.Arguments, func(a catalog.Argument) bool {
-			return a.In == catalog.Path && a.Encoding.Reserved && strings.Contains(segment, "{"+a.WireName()+"}")
+// child returns the node for a segment below n, which it makes if there is none.
+func (n *node) child(segment pathtemplate.Segment) *node {
+	children := &n.literals
+	if segment.HasVariable {
+		children = &n.variables
+	}
+	if *children == nil {
+		*children = map[string]*node{}
+	}
+	if (*children)[key(segment)] == nil {
+		(*children)[key(segment)] = &node{}
+	}
+	return (*children)[key(segment)]
+}
+
+// ConflictingPaths returns, in order, the more particular routes that a server would prefer for some values of op's
+// path arguments: /users/me for /users/{name}.
+func (t *Table) ConflictingPaths(op *catalog.Operation) []string {
+	s := search{op: op}
+	s.walk(&t.root, pathtemplate.Segments(op.Method+op.Route()), false)
+	slices.Sort(s.found)
+	return slices.Compact(s.found)
+}
+
+// search gathers the conflicting paths of one operation.
+type search struct {
+	op    *catalog.Operation
+	found []string
+}
+
+// walk follows the rest of the operation's segments from a node.
+// narrower says that the way there was more particular than the operation's own in some segment.
+func (s *search) walk(at *node, segments []pathtemplate.Segment, narrower bool) {
+	if at == nil {
+		return
+	}
+	if len(segments) == 0 {
+		if narrower && at.route != "" && at.route != s.op.Route() {
+			s.found = append(s.found, at.route)
+		}
+		return
+	}
+	own := key(segments[0])
+	if !segments[0].HasVariable {
+		s.walk(at.literals[own], segments[1:], narrower)
+		return
+	}
+	takesSlashes := s.takesSlashes(segments[0])
+	enter := func(child *node, narrower bool) {
+		s.walk(child, segments[1:], narrower)
+		if takesSlashes {
+			s.walk(child, segments, narrower)
+		}
+	}
+	for _, child := range at.literals {
+		enter(child, true)
+	}
+	for other, child := range at.variables {
+		if other == own || own == anyValue {
+			enter(child, narrower || other != own)
+		}
+	}
+}
+
+// takesSlashes reports whether an argument in a segment may hold slashes, and so fill several segments.
+func (s *search) takesSlashes(segment pathtemplate.Segment) bool {
+	return slices.ContainsFunc(pathtemplate.Variables(segment.Text), func(variable pathtemplate.Variable) bool {
+		return slices.ContainsFunc(s.op.Arguments, func(a catalog.Argument) bool {
+			return a.In == catalog.Path && a.Encoding.Reserved && a.WireName() == variable.Text
 		})
-	}
-	var rivals []string
-	var walk func(at *node, segments []string, narrower bool)
-	walk = func(at *node, segments []string, narrower bool) {
-		if at == nil {
-			return
-		}
-		if len(segments) == 0 {
-			if narrower && at.route != "" && at.route != op.Route() {
-				rivals = append(rivals, at.route)
-			}
-			return
-		}
-		key, variable := shape(segments[0])
-		if !variable {
-			walk(at.literals[key], segments[1:], narrower)
-			return
-		}
-		spans := wide(segments[0])
-		enter := func(child *node, narrower bool) {
-			walk(child, segments[1:], narrower)
-			if spans {
-				walk(child, segments, narrower)
-			}
-		}
-		for _, child := range at.literals {
-			enter(child, true)
-		}
-		for other, child := range at.variables {
-			if other == key || key == "{}" {
-				enter(child, narrower || other != key)
-			}
-		}
-	}
-	walk(&t.root, strings.Split(op.Method+op.Route(), "/"), false)
-	slices.Sort(rivals)
-	return slices.Compact(rivals)
+	})
 }

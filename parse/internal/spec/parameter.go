@@ -7,6 +7,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/pathtemplate"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
@@ -86,7 +87,8 @@ func (r *reader) parameter(op *Operation, node *tree.Node, in catalog.Location) 
 		Required: node.Get("required").True(), Deprecated: node.Get("deprecated").True(),
 		Schema: cmp.Or(node.Get("schema"), node), // in 2.0 a parameter is its own schema
 	}
-	if p.In == "" && strings.Contains(op.Path, "{"+p.Name+"}") {
+	isThis := func(variable pathtemplate.Variable) bool { return variable.Text == p.Name }
+	if p.In == "" && slices.ContainsFunc(pathtemplate.Variables(op.Path), isThis) {
 		p.In = catalog.Path
 	}
 	switch {

@@ -33,8 +33,15 @@ type API struct {
 
 // Operation is one method of one path.
 type Operation struct {
-	Node                     *tree.Node
-	Method, Path             string
+	Node   *tree.Node
+	Method string
+	// Path is as the document has it. Names, filters and messages use it.
+	Path string
+	// Template is Path with each variable in plain braces. It keeps a query or a fragment that the document appends.
+	Template string
+	// Query holds the encoded pairs in Path that every call sends.
+	Query string
+
 	ID, Summary, Description string
 	Borrowed                 bool // the description is the path's, and may be about another method
 	Tags                     []string
@@ -118,6 +125,9 @@ func Read(d *load.Document) (*API, error) {
 		}
 	}
 	api.adoptCredentialParameters()
+	for _, op := range api.Operations {
+		op.readPath()
+	}
 	return api, nil
 }
 

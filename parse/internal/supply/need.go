@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/pathtemplate"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
@@ -45,16 +46,8 @@ func names(words []string) []string {
 
 // shape returns a route without its variables' names, its extension or a last slash.
 func shape(route string) string {
-	var out strings.Builder
-	for rest := route; rest != ""; {
-		literal, after, found := strings.Cut(rest, "{")
-		out.WriteString(literal)
-		if found {
-			out.WriteString("{}")
-		}
-		_, rest, _ = strings.Cut(after, "}")
-	}
-	return strings.TrimSuffix(strings.TrimSuffix(out.String(), ".json"), "/")
+	unnamed := pathtemplate.Fill(route, nil, func(string) string { return "{}" })
+	return strings.TrimSuffix(strings.TrimSuffix(unnamed, ".json"), "/")
 }
 
 // lastNoun returns the words of a shape's last literal segment.

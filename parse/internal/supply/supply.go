@@ -98,8 +98,8 @@ func (m *market) compare(a, b offer) int {
 func (m *market) offers(i int) map[string]int {
 	t := m.tools[i]
 	route, words := shape(t.Route()), singulars(t.Name+" "+t.Route())
-	searches := t.Searches()
-	if t.Effect != catalog.Read && (!searches || t.Effect != catalog.Write) || t.Method == http.MethodHead {
+	searches := t.Searches
+	if !t.Reads() || t.Method == http.MethodHead {
 		return nil
 	}
 	offers := map[string]int{}

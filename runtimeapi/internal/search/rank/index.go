@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/pathtemplate"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
@@ -66,7 +67,7 @@ func NewIndex(prefix string, operations []*catalog.Operation) *Index {
 	b := indexer{stems: map[string]string{}, schemas: map[string][]string{}, counts: map[string]posting{}}
 	for i, op := range operations {
 		e := &x.entries[i]
-		*e = entry{op: op, action: operationAction(op), searches: op.Searches()}
+		*e = entry{op: op, action: operationAction(op), searches: op.Searches}
 		e.record = op.Effect == catalog.Read && strings.HasSuffix(op.Route(), "}") && !e.searches
 		e.object, e.many = object(op)
 		if e.object != "" {
@@ -147,9 +148,8 @@ func (b *indexer) count(prefix string, op *catalog.Operation) map[string]posting
 	}
 	var literals, arguments strings.Builder
 	var details []string
-	for segment := range strings.SplitSeq(op.Route(), "/") {
-		literal, _, _ := strings.Cut(segment, "{")
-		literals.WriteString(literal + " ")
+	for _, segment := range pathtemplate.Segments(op.Route()) {
+		literals.WriteString(segment.Prefix + " ")
 	}
 	for _, argument := range op.Arguments {
 		if argument.Fixed == "" && argument.Paging == "" {
@@ -221,14 +221,13 @@ func operationAction(op *catalog.Operation) string {
 // object returns the last noun of an operation's path.
 func object(op *catalog.Operation) (term string, many bool) {
 	single := false
-	for _, segment := range slices.Backward(strings.Split(op.Route(), "/")) {
-		literal, _, variable := strings.Cut(segment, "{")
-		for _, word := range slices.Backward(wording.Words(literal)) {
+	for _, segment := range slices.Backward(pathtemplate.Segments(op.Route())) {
+		for _, word := range slices.Backward(wording.Words(segment.Prefix)) {
 			if word != "json" && actionOf(word) == "" {
 				return stem(word), !single && (word != wording.Singular(word) || strings.HasPrefix(op.Title, "List"))
 			}
 		}
-		single = single || variable
+		single = single || segment.HasVariable
 	}
 	return "", false
 }
