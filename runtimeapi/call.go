@@ -22,9 +22,11 @@ const progressInterval = time.Second
 // invoke is the one path of every call to the API: check, build, confirm, authorize, send, shape.
 func (v *view) invoke(ctx context.Context, in *invocation, op *catalog.Operation, arguments string) *mcp.CallToolResult {
 	s, p := v.server, v.prepare(op)
-	checked, err := p.checker.Check(arguments)
+	ctx, cancel := context.WithTimeoutCause(ctx, s.options.Timeout, timeoutError(s.options.Timeout))
+	defer cancel()
+	checked, err := p.checker.Check(ctx, arguments)
 	if err != nil {
-		return s.failure(err)
+		return s.failure(fmt.Errorf("nothing was sent; %w", err))
 	}
 	call := &Call{Operation: op, Caller: in.caller, Arguments: checked.Values.String()}
 	if strings.Contains(call.Arguments, secret.Mask) {
@@ -32,8 +34,6 @@ func (v *view) invoke(ctx context.Context, in *invocation, op *catalog.Operation
 			"Nothing was sent: an argument holds " + secret.Mask + ", which stands for a hidden credential. Leave that value out.")
 	}
 
-	ctx, cancel := context.WithTimeoutCause(ctx, s.options.Timeout, timeoutError(s.options.Timeout))
-	defer cancel()
 	if call.Request, err = p.builder.Build(ctx, checked.Values); err != nil {
 		return s.failure(fmt.Errorf("nothing was sent: %w", err))
 	}

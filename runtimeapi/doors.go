@@ -15,9 +15,9 @@ import (
 // openDoor answers one of search mode's tools.
 func (v *view) openDoor(ctx context.Context, in *invocation, door *catalog.Operation) *mcp.CallToolResult {
 	c := v.server.catalog
-	checked, err := v.prepare(door).checker.Check(string(in.request.Params.Arguments))
+	checked, err := v.prepare(door).checker.Check(ctx, string(in.request.Params.Arguments))
 	if err != nil {
-		return v.server.failure(err)
+		return v.server.failure(fmt.Errorf("nothing was sent; %w", err))
 	}
 	argument := func(name string) gjson.Result { return gjson.Parse(checked.Values.Get(name)) }
 	if !argument("name").Exists() {

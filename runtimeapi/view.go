@@ -92,7 +92,7 @@ func (v *view) prepare(op *catalog.Operation) *prepared {
 		s := v.server
 		checker := arguments.NewChecker(op, s.decoder)
 		p, _ = v.prepared.LoadOrStore(op, &prepared{checker: checker, layout: result.NewLayout(op.Output), builder: request.Builder{
-			Operation: op, Schema: checker.Schema(), Server: s.servers[s.catalog.ServerOf(op)], Schemes: s.catalog.Schemes, Files: s.files,
+			Operation: op, Schema: checker.Schema(), Decoder: s.decoder, Server: s.servers[s.catalog.ServerOf(op)], Schemes: s.catalog.Schemes, Files: s.files,
 		}})
 	}
 	return p.(*prepared)

@@ -4,6 +4,7 @@ package arguments
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -47,7 +48,10 @@ type Checked struct {
 }
 
 // Check reads the JSON text of a call's arguments. Its error names every fault.
-func (c *Checker) Check(text string) (Checked, error) {
+func (c *Checker) Check(ctx context.Context, text string) (Checked, error) {
+	if ctx.Err() != nil {
+		return Checked{}, context.Cause(ctx)
+	}
 	given := gjson.Parse(cmp.Or(text, "null"))
 	if inner, ok := readBack(given); ok {
 		given = inner
@@ -115,7 +119,7 @@ func (c *Checker) absent(w *walker, i int, value gjson.Result) bool {
 
 func (w *walker) error() error {
 	var text strings.Builder
-	text.WriteString("nothing was sent; correct these arguments and call again:")
+	text.WriteString("correct these arguments and call again:")
 	for _, fault := range w.faults[:min(len(w.faults), mostFaultsShown)] {
 		text.WriteString("\n- " + fault.path + ": " + fault.explain())
 	}

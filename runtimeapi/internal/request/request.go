@@ -24,6 +24,7 @@ import (
 type Builder struct {
 	Operation *catalog.Operation
 	Schema    *schema.Schema // of the arguments, for XML's layout
+	Decoder   *schema.Decoder
 	Server    *url.URL
 	Schemes   []catalog.Scheme // whose keys no argument may set
 	Files     *os.Root         // where uploads may read by path; nil is nowhere

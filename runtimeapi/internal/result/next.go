@@ -1,6 +1,7 @@
 package result
 
 import (
+	"context"
 	"net/url"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ func (c *Call) nextPage(r *reply.Reply) rawjson.Object {
 		return nil
 	}
 	// Checking gives each value its type, and drops a continuation that we would refuse.
-	checked, err := c.Checker.Check(next.String())
+	checked, err := c.Checker.Check(context.Background(), next.String())
 	if text := checked.Values.String(); err != nil || text == c.again().String() || strings.Contains(text, secret.Mask) {
 		return nil
 	}
