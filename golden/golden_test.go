@@ -83,8 +83,9 @@ func TestServers(t *testing.T) {
 					t.Errorf("%s is not formatted", file.Path)
 				}
 				// What is the same in every output has one golden, or none if it is a copy.
-				copied := strings.HasPrefix(file.Path, "internal/") || strings.HasPrefix(file.Path, "go.")
-				if shared := file.Path == "server.go" || file.Path == "main.go"; !copied && (!shared || c.document == "library.yaml") {
+				copied := strings.HasPrefix(file.Path, "internal/") || strings.HasPrefix(file.Path, "go.") || file.Path == "server.go"
+				repeated := file.Path == "main.go" && c.document != "library.yaml"
+				if !copied && !repeated {
 					files[file.Path] = string(file.Content)
 				}
 			}

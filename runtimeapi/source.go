@@ -5,8 +5,9 @@ import (
 	"io/fs"
 )
 
-//go:embed *.go catalog cli internal
+//go:embed [a-z]*
 var source embed.FS
 
-// Source returns the runtime's own files, for the generator to copy. This file is not part of the copy.
+// Source returns this folder and all below it, from which the generator takes each server's copy of the runtime.
+// A program that does not call it does not carry the files. Source itself is not part of a copy.
 func Source() fs.FS { return source }

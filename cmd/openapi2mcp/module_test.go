@@ -106,18 +106,11 @@ func init() {
 `
 
 func TestAGeneratedServersCommands(t *testing.T) {
-	rootModule, err := os.ReadFile("../../go.mod")
-	h.Must(t, err)
 	workspace(t, nil)
 	command(t, 0, "generate after.yaml --out out")
 	write(t, "out/mine.go", extension)
 	command(t, 0, "generate after.yaml --out out --build")
 	shell(t, "go mod tidy -C out -diff")
-	for _, required := range regexp.MustCompile(`\t\S+ v\S+`).FindAllString(snapshot(t, "out")["go.mod"], -1) {
-		if !strings.Contains(string(rootModule), required) && !strings.Contains(required, "x/tools") {
-			t.Errorf("templates/go.mod.tmpl has%s, which the runtime is not tested with", required)
-		}
-	}
 
 	api, server := h.NewAPI(t, nil), filepath.Join("out", "shop-mcp")
 	t.Setenv("SHOP_MCP_BASE_URL", api.URL)

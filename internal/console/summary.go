@@ -57,7 +57,7 @@ func nextSteps(options openapi2mcp.Options, r *openapi2mcp.Report) (steps []stri
 	if options.Output.Package != "" {
 		return append(steps, fmt.Sprintf("import %q, and call %s.New", m.ImportPath, options.Output.Package))
 	}
-	if build := fmt.Sprintf("go build -C %s -o %s", quoted(options.Output.Out), c.Binary()); !options.Build && m.Own && m.InWorkspace() {
+	if build := fmt.Sprintf("go build -C %s -o %s", quoted(options.Output.Out), c.Binary()); !options.Build && m.Own && m.InWorkspace {
 		steps = append(steps, "GOWORK=off "+build)
 	} else if !options.Build {
 		steps = append(steps, build)

@@ -7,8 +7,8 @@ import (
 	"io/fs"
 )
 
-//go:embed */*.go
+//go:embed [a-z]*
 var source embed.FS
 
-// Source returns the files of the shared packages, for the generator to copy.
+// Source returns this folder and all below it, from which the generator copies the packages that the runtime imports.
 func Source() fs.FS { return source }

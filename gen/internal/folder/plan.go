@@ -24,10 +24,10 @@ type Policy int
 const (
 	// Refuse fails the run.
 	Refuse Policy = iota
-	// Yield leaves the user's version in place.
-	Yield
-	// Merged overwrites it, as the new content already includes it.
-	Merged
+	// Keep leaves the user's version in place.
+	Keep
+	// Overwrite overwrites it, as the new content already includes it.
+	Overwrite
 )
 
 // File is a file of the output.
@@ -106,15 +106,15 @@ func Compare(folder string, files []File, tools map[string]Signature) (*Plan, er
 			return nil, err
 		}
 		now.files[file.Path] = nil
-		if !marked(file.Content) && file.Policy != Merged {
+		if !marked(file.Content) && file.Policy != Overwrite {
 			now.files[file.Path] = []string{Digest(file.Content)}
 		}
 		p.interim.files[file.Path] = slices.Concat(old.files[file.Path], now.files[file.Path])
 		switch {
 		case existing != nil && bytes.Equal(existing, file.Content):
-		case existing == nil || file.Policy == Merged || old.wrote(file.Path, existing):
+		case existing == nil || file.Policy == Overwrite || old.wrote(file.Path, existing):
 			p.Write, p.contents[file.Path] = append(p.Write, file.Path), file.Content
-		case file.Policy == Yield && ours:
+		case file.Policy == Keep && ours:
 			p.Kept = append(p.Kept, file.Path)
 		default:
 			foreign = append(foreign, file.Path)

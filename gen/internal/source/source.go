@@ -1,14 +1,16 @@
-// Package source composes the Go files of a server: its table of operations, its constructor and its copy of the runtime.
+// Package source composes the Go files that hold a server's catalog, and its main function.
 package source
 
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"reflect"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/openapi2mcp/openapi2mcp/gen/internal/runtimecopy"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/templates"
 )
@@ -25,52 +27,53 @@ type File struct {
 	Render func() ([]byte, error)
 }
 
-// Files returns the package's files. They can be rendered concurrently.
-func (p Package) Files(c *catalog.Catalog) ([]File, error) {
-	runtime, err := p.copyRuntime()
-	if err != nil {
-		return nil, err
-	}
+// Files returns catalog.go, a file for each toolset, and for a main, main.go. They can be rendered concurrently.
+func (p Package) Files(c *catalog.Catalog) []File {
 	byToolset := map[string][]*catalog.Operation{}
 	for _, op := range c.Operations {
 		byToolset[op.Toolset] = append(byToolset[op.Toolset], op)
 	}
-	files := []File{
-		p.file("server.go", p.server),
-		p.file("catalog.go", func(f *jen.File) error { return p.catalog(f, c) }),
-	}
+	files := []File{p.file("catalog.go", func(f *jen.File) error { return p.catalog(f, c) })}
 	if p.Name == "main" {
 		files = append(files, p.file("main.go", p.main))
 	}
 	for _, toolset := range c.Toolsets {
 		// The suffix keeps a toolset named "test" or "linux" from being read as a build constraint.
 		files = append(files, p.file(toolset.Name+"_tools.go", func(f *jen.File) error {
-			f.Var().Id(tableName(toolset.Name)).Op("=").Add(p.literal(reflect.ValueOf(byToolset[toolset.Name]), true))
-			return nil
+			return p.variable(f, tableName(toolset.Name), reflect.ValueOf(byToolset[toolset.Name]))
 		}))
 	}
-	return append(files, runtime...), nil
+	return files
 }
 
-func (p Package) runtime(subpackage string) string {
-	return strings.TrimSuffix(p.ImportPath+"/"+RuntimeFolder+"/runtimeapi/"+subpackage, "/")
+// runtime returns the import path of the copy of one of the runtime's public packages.
+func (p Package) runtime(name string) string {
+	return path.Join(p.ImportPath, runtimecopy.Folder, runtimecopy.Top, name)
 }
 
-func (p Package) file(path string, compose func(*jen.File) error) File {
-	return File{path, func() ([]byte, error) {
+func (p Package) file(name string, compose func(*jen.File) error) File {
+	return File{name, func() ([]byte, error) {
 		f := jen.NewFile(p.Name)
 		f.HeaderComment(templates.Marker)
-		f.ImportNames(
-			map[string]string{p.runtime(""): "runtimeapi", p.runtime("catalog"): "catalog", p.runtime("cli"): "cli", "slices": "slices"})
+		f.ImportNames(map[string]string{p.runtime("catalog"): "catalog", p.runtime("cli"): "cli", "slices": "slices"})
 		var out bytes.Buffer
-		if err := compose(f); err != nil {
-			return nil, err
+		err := compose(f)
+		if err == nil {
+			err = f.Render(&out)
 		}
-		if err := f.Render(&out); err != nil {
-			return nil, fmt.Errorf("composing %s: %.500w", path, err)
+		if err != nil {
+			return nil, fmt.Errorf("composing %s: %.500w", name, err) // the renderer's error quotes the whole file
 		}
 		return out.Bytes(), nil
 	}}
+}
+
+func (p Package) variable(f *jen.File, name string, value reflect.Value) error {
+	literal, err := p.literal(value, true)
+	if err == nil {
+		f.Var().Id(name).Op("=").Add(literal)
+	}
+	return err
 }
 
 // tableName keeps the underscore before a digit, so that a_1 and a1 stay apart.
@@ -103,18 +106,7 @@ func (p Package) catalog(f *jen.File, c *catalog.Catalog) error {
 	})
 	f.Line()
 	f.Comment("Tables are variables so that the linker lays them out, and start-up builds nothing.")
-	f.Var().Id("catalogHead").Op("=").Add(p.literal(reflect.ValueOf(head), true))
-	return nil
-}
-
-func (p Package) server(f *jen.File) error {
-	if p.Name != "main" {
-		f.PackageComment("Package " + p.Name + " is an MCP server for an API. Its README lists the tools.")
-	}
-	f.Comment("New returns the server. The zero Options are safe defaults.")
-	f.Func().Id("New").Params(jen.Id("options").Id("Options")).Params(jen.Op("*").Id("Server"), jen.Error()).Block(
-		jen.Return(jen.Qual(p.runtime(""), "New").Call(jen.Id("newCatalog").Call(), jen.Id("options"))))
-	return p.reexport(f)
+	return p.variable(f, "catalogHead", reflect.ValueOf(head))
 }
 
 func (p Package) main(f *jen.File) error {
@@ -124,6 +116,6 @@ func (p Package) main(f *jen.File) error {
 	f.Var().Id("options").Id("Options")
 	f.Line()
 	f.Func().Id("main").Params().Block(
-		jen.Qual("os", "Exit").Call(jen.Qual(p.runtime("cli"), "Main").Call(jen.Id("newCatalog").Call(), jen.Id("options"))))
+		jen.Qual("os", "Exit").Call(jen.Qual(p.runtime("cli"), "Main").Call(jen.Id("newCatalog").Call(), jen.Id("options").Dot("runtime").Call())))
 	return nil
 }

@@ -1,4 +1,4 @@
-module {{.ImportPath}}
+module server
 
 go 1.25.0
 
@@ -9,7 +9,6 @@ require (
 	github.com/kljensen/snowball v0.10.0
 	github.com/modelcontextprotocol/go-sdk v1.9.1
 	github.com/segmentio/encoding v0.5.4
-	github.com/spf13/pflag v1.1.0
 	github.com/tidwall/gjson v1.22.1
 	github.com/tidwall/pretty v1.3.2
 	github.com/yosida95/uritemplate/v3 v3.0.2

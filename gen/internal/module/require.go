@@ -1,0 +1,130 @@
+package module
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"go/version"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/semver"
+)
+
+//go:generate go test -run TestTidyFiles -update
+
+// tidy holds what go mod tidy writes for the runtime with each set of its parts. Which lines are
+// tidy depends on the whole set, so the files of two parts cannot simply be joined.
+//
+//go:embed tidy
+var tidy embed.FS
+
+// tidyName returns the path of a set's go.mod or go.sum, less the extension.
+func tidyName(parts []string) string {
+	return "tidy/" + strings.Join(append([]string{"runtime"}, parts...), "+")
+}
+
+// tidyGoMod returns one of the tidy files as the go.mod of an own module.
+func tidyGoMod(name, modulePath string) (*modfile.File, error) {
+	content, err := tidy.ReadFile(name)
+	if err != nil {
+		return nil, fmt.Errorf("this generator was built without running go generate ./gen/...: %w", err)
+	}
+	file, err := modfile.Parse(name, append([]byte(ownMarker+"\n\n"), content...), nil)
+	if err != nil {
+		return nil, err
+	}
+	return file, file.AddModuleStmt(modulePath)
+}
+
+// Files returns an own module's go.mod and go.sum for the runtime with the named parts, with all that the user has added.
+func (m *Module) Files(parts []string) (goMod, goSum []byte, err error) {
+	required, err := tidyGoMod(tidyName(parts)+".mod", m.ImportPath)
+	if err != nil {
+		return nil, nil, err
+	}
+	if goSum, err = tidy.ReadFile(tidyName(parts) + ".sum"); err != nil {
+		return nil, nil, err
+	}
+	if m.file == nil || m.isUneditedForOtherParts(parts) {
+		return modfile.Format(required.Syntax), goSum, nil
+	}
+
+	raised := slices.ContainsFunc(required.Require, m.lacks)
+	if goMod, err = m.merge(required); err != nil {
+		return nil, nil, err
+	}
+	existing, err := os.ReadFile(filepath.Join(m.Root, "go.sum"))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, err
+	}
+	if err == nil && !raised {
+		return goMod, bytes.ReplaceAll(existing, []byte("\r\n"), []byte("\n")), nil
+	}
+	return goMod, mergeSums(existing, goSum), nil
+}
+
+// isUneditedForOtherParts reports whether go.mod is exactly what we write for another set of parts.
+// It then holds nothing of the user's, and what only those parts needed can go.
+func (m *Module) isUneditedForOtherParts(parts []string) bool {
+	existing := modfile.Format(m.file.Syntax)
+	matches := func(name string) bool {
+		file, err := tidyGoMod(name, m.file.Module.Mod.Path)
+		return err == nil && bytes.Equal(modfile.Format(file.Syntax), existing)
+	}
+	names, _ := fs.Glob(tidy, "tidy/*.mod") // the pattern is well formed
+	return !matches(tidyName(parts)+".mod") && slices.ContainsFunc(names, matches)
+}
+
+// lacks reports whether the module does not require needed, or requires an older version.
+func (m *Module) lacks(needed *modfile.Require) bool {
+	return !slices.ContainsFunc(m.file.Require, func(r *modfile.Require) bool {
+		return r.Mod.Path == needed.Mod.Path && semver.Compare(r.Mod.Version, needed.Mod.Version) >= 0
+	})
+}
+
+// merge adds what is required to the module's go.mod, and returns it. It removes and lowers nothing.
+func (m *Module) merge(required *modfile.File) ([]byte, error) {
+	err := m.file.AddModuleStmt(m.ImportPath)
+	if m.file.Go == nil || version.Compare("go"+m.file.Go.Version, "go"+required.Go.Version) < 0 {
+		err = errors.Join(err, m.file.AddGoStmt(required.Go.Version))
+	}
+	var merged []*modfile.Require
+	for _, existing := range m.file.Require {
+		merged = append(merged, &modfile.Require{Mod: existing.Mod, Indirect: existing.Indirect})
+	}
+	changed := false
+	for _, needed := range required.Require {
+		i := slices.IndexFunc(merged, func(r *modfile.Require) bool { return r.Mod.Path == needed.Mod.Path })
+		if i < 0 {
+			merged = append(merged, needed)
+			changed = true
+			continue
+		}
+		if m.lacks(needed) {
+			merged[i].Mod = needed.Mod
+			changed = true
+		}
+		if merged[i].Indirect && !needed.Indirect {
+			merged[i].Indirect = false
+			changed = true
+		}
+	}
+	if changed { // the user's layout is otherwise kept
+		m.file.SetRequireSeparateIndirect(merged)
+		m.file.Cleanup()
+	}
+	return modfile.Format(m.file.Syntax), err
+}
+
+// mergeSums returns the lines of two go.sum files, once each.
+func mergeSums(a, b []byte) []byte {
+	lines := strings.FieldsFunc(string(a)+"\n"+string(b), func(r rune) bool { return r == '\n' || r == '\r' })
+	slices.Sort(lines)
+	return []byte(strings.Join(slices.Compact(lines), "\n") + "\n")
+}

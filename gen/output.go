@@ -1,0 +1,110 @@
+package gen
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/gen/internal/folder"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+)
+
+// Output is a server's files, in memory. [Generate] makes one.
+type Output struct {
+	// Files are all that is generated, but for openapi2mcp.lock.
+	Files []File
+	// Module is the Go module that the files belong to.
+	Module Module
+	// Remedy is the command that gives the user's module what the output needs, or "" if it lacks nothing.
+	Remedy string
+
+	out     string
+	catalog *catalog.Catalog
+}
+
+// File is one file of an [Output].
+type File struct {
+	// Path is relative to the output folder, with slashes.
+	Path    string
+	Content []byte
+
+	policy folder.Policy
+}
+
+// Module is the Go module around an output folder.
+type Module struct {
+	// Root is the absolute path of the folder that holds go.mod, or will.
+	Root string
+	// Own says that the output is a module by itself. Any other module's go.mod is never edited.
+	Own bool
+	// ImportPath is that of the generated package.
+	ImportPath string
+	// InWorkspace says that a go.work governs the module.
+	InWorkspace bool
+}
+
+// Plan is what would change in the output folder. Its paths are relative to that folder, with slashes.
+type Plan struct {
+	// Write lists the files that are new or different.
+	Write []string
+	// Remove lists the files that an earlier run wrote, and that are no longer needed.
+	Remove []string
+	// Kept lists the files, such as Dockerfile, that the user has taken over and that stay as they are.
+	Kept []string
+	// ToolChanges has a line for each tool that is added, removed or changed, and says where that affects callers or safety.
+	ToolChanges []string
+
+	changes *folder.Plan
+}
+
+// Compare returns what would change in the output folder, and changes nothing.
+// It fails if the output would overwrite a file of the user's.
+func (o *Output) Compare() (*Plan, error) {
+	files := make([]folder.File, len(o.Files))
+	for i, file := range o.Files {
+		files[i] = folder.File{Path: file.Path, Content: file.Content, Policy: file.policy}
+	}
+	changes, err := folder.Compare(o.out, files, signatures(o.catalog))
+	if err != nil {
+		return nil, err
+	}
+	return &Plan{Write: changes.Write, Remove: changes.Remove, Kept: changes.Kept, ToolChanges: changes.ToolChanges, changes: changes}, nil
+}
+
+// Current reports whether the folder was already up to date.
+func (p *Plan) Current() bool { return p.changes.Current() }
+
+// Apply makes the changes that [Output.Compare] found. If it fails or is killed, the next run finishes the work.
+//
+// Set underGoGenerate when go generate runs the program. That command fails if a file which it has listed
+// disappears, so each Go file to remove is then emptied, and the next run removes it.
+func (p *Plan) Apply(underGoGenerate bool) error { return p.changes.Apply(underGoGenerate) }
+
+// Binary returns the path at which [Output.Build] leaves the server.
+func (o *Output) Binary() string {
+	if cmp.Or(os.Getenv("GOOS"), runtime.GOOS) == "windows" {
+		return filepath.Join(o.out, o.catalog.Binary()+".exe")
+	}
+	return filepath.Join(o.out, o.catalog.Binary())
+}
+
+// Build compiles a main that has been written, with the go command on the PATH.
+func (o *Output) Build(ctx context.Context) error {
+	if o.Remedy != "" {
+		return fmt.Errorf("the module in %s lacks dependencies; run this there, then build again:\n  %s", o.Module.Root, o.Remedy)
+	}
+	build := exec.CommandContext(ctx, "go", "build", "-ldflags=-s -w", "-o", filepath.Base(o.Binary()), ".")
+	build.Dir = o.out
+	if o.Module.Own {
+		build.Env = append(build.Environ(), "GOWORK=off")
+	}
+	if said, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("the source is written, but go build failed: %w\n%s", err, strings.TrimSpace(string(said)))
+	}
+	return nil
+}
