@@ -2,7 +2,6 @@ package runtimeapi
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net/http"
 	"strings"
@@ -12,25 +11,30 @@ import (
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/inbound"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/observe"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/wire"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/sdk"
 )
 
-// ServeStdio serves one client that writes to in and reads from out. When ctx
-// ends, calls in flight finish first; when in ends, they get a second.
+const (
+	// leastUnanswered is how many requests a client over stdio can always send before it reads an answer.
+	leastUnanswered = 2048
+	// memoryWait is the longest that a request over HTTP waits for memory.
+	// With the default timeout after it, the answer still comes within the minute that clients allow.
+	memoryWait = 8 * time.Second
+)
+
+// ServeStdio serves one client that writes to in and reads from out, with a message on each line, and closes in.
+//
+// When in ends, calls in flight get a second to finish. When ctx ends, new requests are refused, open questions
+// are withdrawn, and calls in flight finish first. Neither is an error.
 func (s *Server) ServeStdio(ctx context.Context, in io.ReadCloser, out io.Writer) error {
-	running, stop := context.WithCancel(context.WithoutCancel(ctx))
-	defer stop()
-	defer context.AfterFunc(ctx, func() {
-		s.gate.Drain(s.grace())
-		stop()
-	})()
-	running, shelf := wire.NewShelf(running, out)
-	lines := wire.NewLines(in, shelf, s.options.MaxRequest, func() { s.gate.Drain(time.Second) })
-	err := s.whole.mcp().Run(running, &mcp.IOTransport{Reader: lines, Writer: shelf, MaxLineLength: -1})
-	if errors.Is(err, context.Canceled) {
-		return nil
+	stdio := sdk.Stdio{
+		MaxRequest:      s.options.MaxRequest,
+		MaxUnanswered:   max(leastUnanswered, 2*s.options.MaxInFlight),
+		MaxWaitingBytes: max(s.options.MaxMemory/4, s.options.MaxRequest),
+		Memory:          s.memory,
+		Grace:           s.grace(),
 	}
-	return err
+	return stdio.Serve(ctx, s.whole.mcp(), in, out)
 }
 
 // grace is how long a stopping server waits for its calls.
@@ -53,8 +57,9 @@ func (s *Server) newGuard(ctx context.Context) (*inbound.Guard, error) {
 
 func (s *Server) endpoint(guard *inbound.Guard) http.Handler {
 	metadata := guard.Metadata()
-	protected := guard.Protect(
-		inbound.NewEndpoint(func(caller Caller) *mcp.Server { return s.viewFor(caller).mcp() }, s.options.MaxRequest))
+	serverFor := func(caller Caller) *mcp.Server { return s.viewFor(caller).mcp() }
+	limits := inbound.Limits{MaxRequest: s.options.MaxRequest, Memory: s.memory, MemoryWait: min(memoryWait, s.options.Timeout)}
+	protected := guard.Protect(inbound.NewEndpoint(serverFor, limits))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(r.URL.Path, inbound.MetadataPath) {
 			metadata.ServeHTTP(w, r)
@@ -81,7 +86,8 @@ func (s *Server) ListenAndServe(ctx context.Context, on Listening) error {
 	if err != nil {
 		return err
 	}
-	routes, endpoint := http.NewServeMux(), s.endpoint(guard)
+	routes := http.NewServeMux()
+	endpoint := s.endpoint(guard)
 	for _, path := range []string{"/mcp", "/mcp/{$}", inbound.MetadataPath, inbound.MetadataPath + "/"} {
 		routes.Handle(path, endpoint)
 	}

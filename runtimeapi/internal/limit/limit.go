@@ -89,13 +89,3 @@ func (g *Gate) InFlight() int {
 	defer g.mu.Unlock()
 	return g.inFlight
 }
-
-// Drain waits, for up to limit, until no call has been in flight for a moment: time for one that was just read to enter, and one that has left to be written.
-func (g *Gate) Drain(limit time.Duration) {
-	for idle, began := 0, time.Now(); idle < 3 && time.Since(began) < limit; idle++ {
-		time.Sleep(5 * time.Millisecond)
-		if g.InFlight() > 0 {
-			idle = -1
-		}
-	}
-}
