@@ -74,14 +74,14 @@ func TestLimits(t *testing.T) {
 		{h.Document("x-a: " + deep[len(deep)/2-tree.MaxDepth-9:len(deep)/2+tree.MaxDepth+9]), "nested more than"},
 		{`{"x":` + deep + `}`, "nested more than"},
 		{h.Operation("GET /x", "parameters: [{name: a, in: query, schema: {$ref: '#/components/schemas/S0'}}]") + chain, "leads through more than"},
-		{h.Document("x-a: [" + strings.Repeat("0,", tree.MaxValues) + "]"), "more than 6000000 values"},
+		{h.Document("x-a: [" + strings.Repeat("0,", tree.MaxValues) + "]"), "the limit for YAML"},
 	} {
 		_, err := parse.Parse(t.Context(), parse.Options{Spec: "-", Stdin: strings.NewReader(c.document)})
 		h.Contains(t, fmt.Sprint(err), c.says)
 	}
 
 	huge := filepath.Join(h.Write(t, map[string]string{"huge": ""}), "huge")
-	h.Must(t, os.Truncate(huge, load.MaxBytes+1))
+	h.Must(t, os.Truncate(huge, tree.MaxBytes+1))
 	_, err := parse.Parse(t.Context(), parse.Options{Spec: huge})
 	h.Contains(t, fmt.Sprint(err), "limit of 128 MiB")
 }
@@ -157,7 +157,7 @@ func TestFilters(t *testing.T) {
 	files := map[string]string{"api.yaml": h.Document(`x-mcp: false
 paths:
   /pets: {x-mcp: true, get: {operationId: listPets, tags: [Pet Shop]}, post: {operationId: addPet, deprecated: true}, put: {x-mcp: false}}
-  /pets/{id}/toys: {delete: {operationId: dropToys, x-mcp: {title: Drop}}}
+  /pets/{id}/toys: {delete: {operationId: dropToys, x-mcp: {enabled: true, title: Drop}}}
   /hidden: {get: {}}`)}
 	for _, c := range []struct{ include, exclude, want string }{
 		{"", "", "t_add_pet t_drop_toys t_list_pets"},

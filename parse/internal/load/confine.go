@@ -27,8 +27,8 @@ func filePath(location *url.URL) string {
 	return filepath.FromSlash(location.Path)
 }
 
-// home returns what a document may refer to unasked: its origin, its repository, or else its folder.
-func home(location *url.URL) *url.URL {
+// defaultScope returns what a document may refer to unasked: its origin, its repository, or else its folder.
+func defaultScope(location *url.URL) *url.URL {
 	if location.Scheme != "file" {
 		return &url.URL{Scheme: location.Scheme, Host: location.Host}
 	}
@@ -44,8 +44,8 @@ func home(location *url.URL) *url.URL {
 func (d *Document) mayReach(location *url.URL) bool {
 	target := realPath(location)
 	return slices.ContainsFunc(d.allowed, func(prefix *url.URL) bool {
-		return prefix.Scheme == location.Scheme && strings.EqualFold(prefix.Host, location.Host) &&
-			strings.HasPrefix(target+"/", strings.TrimSuffix(realPath(prefix), "/")+"/")
+		sameOrigin := prefix.Scheme == location.Scheme && strings.EqualFold(prefix.Host, location.Host)
+		return sameOrigin && strings.HasPrefix(target+"/", strings.TrimSuffix(realPath(prefix), "/")+"/")
 	})
 }
 

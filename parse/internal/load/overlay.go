@@ -2,8 +2,6 @@ package load
 
 import (
 	"cmp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/speakeasy-api/openapi/overlay"
@@ -12,122 +10,100 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
 )
 
-// apply applies an OpenAPI Overlay to the root file.
-func (d *Document) apply(source *tree.Node) error {
+// applyOverlay applies an OpenAPI Overlay to the root file.
+func (d *Document) applyOverlay(source *tree.Node) error {
 	if source.Get("overlay") == nil || !source.Get("actions").Is(tree.Array) {
 		return source.Errorf("this is not an OpenAPI Overlay: it needs overlay and actions")
 	}
-	d.bundleOperations()
-	var origins origins
-	root := origins.toYAML(d.Root)
+	e, err := newEditor(d)
+	if err != nil {
+		return err
+	}
 	for action := range source.Get("actions").Items {
-		target := cmp.Or(action.Get("target"), action)
-		step := overlay.Action{Target: target.Text, Remove: action.Get("remove").True(), Copy: action.Get("copy").String()}
-		if update := action.Get("update"); update != nil {
-			step.Update = *origins.toYAML(update)
-		}
-		// The library's 1.1.0 follows the specification where its 1.0.0 does not: RFC 9535, and appending to a list.
-		o := overlay.Overlay{Version: overlay.Version110, Actions: []overlay.Action{step}}
-		path, err := o.NewPath(step.Target, nil)
-		if err != nil && source.Get("overlay").Text < overlay.Version110 {
-			o.JSONPathVersion = overlay.JSONPathLegacy // 1.0.0 overlays write $.paths./pets
-			path, err = o.NewPath(step.Target, nil)
-		}
-		switch {
-		case err != nil || !strings.HasPrefix(step.Target, "$"):
-			return target.Errorf("the target %q is not a JSONPath", step.Target)
-		case len(path.Query(root)) == 0:
-			d.Problems.Warn(target.Errorf("the target %s matches nothing", step.Target), "the action has no effect")
-		default:
-			if err := o.ApplyTo(root); err != nil {
-				return target.Errorf("the action cannot be applied: %v", err)
-			}
+		if err := d.applyAction(e, action, source.Get("overlay").Text); err != nil {
+			return err
 		}
 	}
-	*d.Root = origins.toTree(root, d.Root)
+	edited, err := e.toTree(e.root, 0)
+	if err != nil {
+		return err
+	}
+	*d.Root = edited
 	clear(d.targets)
 	clear(d.indexes)
-	clear(d.schemaID)
+	clear(d.anchors)
+	clear(d.schemaTargets)
 	return nil
 }
 
-// bundleOperations puts the path items and operations of other files in place, where a target can match them.
-func (d *Document) bundleOperations() {
-	inline := func(n *tree.Node) {
-		if resolved := d.Optional(n); resolved != nil {
-			key := n.Key
-			*n = *resolved
-			n.Key, n.Children = key, slices.Clone(resolved.Children)
-		}
+// applyAction does the first that an action has of remove, update and copy.
+func (d *Document) applyAction(e *editor, action *tree.Node, version string) error {
+	path := cmp.Or(action.Get("target"), action)
+	targets, err := query(e.root, path, version)
+	if err != nil {
+		return err
 	}
-	if paths := d.Root.Get("paths"); paths != nil {
-		inline(paths)
-		for item := range paths.Members {
-			inline(item)
-			for operation := range item.Members {
-				inline(operation)
-			}
-		}
+	if len(targets) == 0 {
+		d.Problems.Warn(path.Errorf("the target %s matches nothing", path.Text), "the action has no effect")
+		return nil
 	}
+
+	switch {
+	case action.Get("remove").True():
+		e.remove(targets)
+	case action.Get("update") != nil:
+		// One of the copies was counted when the overlay was read.
+		return d.update(e, targets, action.Get("update"), len(targets)-1, path.Position())
+	case action.Get("copy").String() != "":
+		return d.copyTo(e, targets, action.Get("copy"), version)
+	}
+	return nil
 }
 
-// origins remembers where each YAML node came from. The library keeps only
-// comments when it copies a node, so that is where a node's index is written.
-type origins []*tree.Node
-
-func (o *origins) toYAML(n *tree.Node) *yaml.Node {
-	node := &yaml.Node{Kind: yaml.ScalarNode, Value: n.Text, HeadComment: strconv.Itoa(len(*o))}
-	*o = append(*o, n)
-	switch n.Kind {
-	case tree.Null:
-		node.Tag, node.Value = "!!null", "null"
-	case tree.Bool:
-		node.Tag = "!!bool"
-	case tree.Number:
-		node.Tag = "!!int"
-		if strings.ContainsAny(n.Text, ".eE") {
-			node.Tag = "!!float"
-		}
-	case tree.String:
-		node.Tag = "!!str"
-	case tree.Array:
-		node.Kind, node.Tag = yaml.SequenceNode, "!!seq"
-		for item := range n.Items {
-			node.Content = append(node.Content, o.toYAML(item))
-		}
-	case tree.Object:
-		node.Kind, node.Tag = yaml.MappingNode, "!!map"
-		for member := range n.Members {
-			node.Content = append(node.Content, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: member.Key}, o.toYAML(member))
-		}
+// copyTo updates targets with the one value that path selects.
+func (d *Document) copyTo(e *editor, targets []*yaml.Node, path *tree.Node, version string) error {
+	sources, err := query(e.root, path, version)
+	switch {
+	case err != nil:
+		return err
+	case len(sources) == 0:
+		d.Problems.Warn(path.Errorf("the copy %s matches nothing", path.Text), "the action has no effect")
+		return nil
+	case len(sources) > 1:
+		return path.Errorf("the copy %s matches %d values, and must match one", path.Text, len(sources))
 	}
-	return node
+	value, err := e.toTree(sources[0], 0)
+	if err != nil {
+		return err
+	}
+	return d.update(e, targets, &value, len(targets), path.Position())
 }
 
-func (o *origins) toTree(node *yaml.Node, origin *tree.Node) tree.Node {
-	if i, err := strconv.Atoi(node.HeadComment); err == nil {
-		origin = (*o)[i]
-	}
-	n := origin.Derive("", tree.String, node.Value)
-	switch node.Tag {
-	case "!!null":
-		n.Kind, n.Text = tree.Null, ""
-	case "!!bool":
-		n.Kind = tree.Bool
-	case "!!int", "!!float":
-		n.Kind = tree.Number
-	case "!!seq":
-		n.Kind = tree.Array
-		for _, item := range node.Content {
-			n.Children = append(n.Children, o.toTree(item, origin))
-		}
-	case "!!map":
-		n.Kind = tree.Object
-		for pair := range slices.Chunk(node.Content, 2) {
-			member := o.toTree(pair[1], origin)
-			member.Key = pair[0].Value
-			n.Children = append(n.Children, member)
+// update counts some copies of value against the limits, before it merges value into each target.
+func (d *Document) update(e *editor, targets []*yaml.Node, value *tree.Node, copies int, at tree.Position) error {
+	size := value.Size()
+	for range copies {
+		if err := d.budget.AddCopy(size, at); err != nil {
+			return err
 		}
 	}
-	return n
+	for _, target := range targets {
+		e.update(target, value)
+	}
+	return e.checkSize()
+}
+
+// query returns the nodes that the JSONPath in path selects, in an overlay of some version.
+func query(root *yaml.Node, path *tree.Node, version string) ([]*yaml.Node, error) {
+	// The library reads RFC 9535 only for 1.1.0, though 1.0.0 asks for it too.
+	dialect := overlay.Overlay{Version: overlay.Version110}
+	selector, err := dialect.NewPath(path.Text, nil)
+	if err != nil && version < overlay.Version110 {
+		dialect.JSONPathVersion = overlay.JSONPathLegacy // 1.0.0 overlays write $.paths./pets
+		selector, err = dialect.NewPath(path.Text, nil)
+	}
+	if err != nil || !strings.HasPrefix(path.Text, "$") {
+		return nil, path.Errorf("the %s %q is not a JSONPath", cmp.Or(path.Key, "target"), path.Text)
+	}
+	return selector.Query(root), nil
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // find follows a JSON pointer by way of child, or looks for an $anchor.
-func find(n *tree.Node, fragment string, child func(*tree.Node, string) *tree.Node) *tree.Node {
+func (d *Document) find(n *tree.Node, fragment string, child func(*tree.Node, string) *tree.Node) *tree.Node {
 	if decoded, err := url.PathUnescape(fragment); err == nil {
 		fragment = decoded
 	}
@@ -17,17 +17,22 @@ func find(n *tree.Node, fragment string, child func(*tree.Node, string) *tree.No
 		return n
 	}
 	if !strings.Contains(fragment, "/") && n.Get(fragment) == nil {
-		return anchor(n, fragment)
+		return d.anchor(n, fragment)
 	}
-	for rest, more := strings.TrimPrefix(fragment, "/"), true; more && n != nil; {
-		step, after, found := strings.Cut(rest, "/")
+	rest := strings.TrimPrefix(fragment, "/")
+	for n != nil {
+		step, after, more := strings.Cut(rest, "/")
 		next := child(n, strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~"))
-		if next == nil && found {
+		if !more {
+			return next
+		}
+		if next == nil {
 			return child(n, rest) // a last name whose slashes were not escaped
 		}
-		n, rest, more = next, after, found
+		n = next
+		rest = after
 	}
-	return n
+	return nil
 }
 
 // childThroughRefs also looks behind n if it is a reference, as components/schemas is where it has a file of its own.
@@ -41,10 +46,11 @@ func (d *Document) childThroughRefs(n *tree.Node, step string) *tree.Node {
 	return d.childThroughRefs(target, step)
 }
 
+// child returns the member or item of n that one step of a pointer names.
 func (d *Document) child(n *tree.Node, step string) *tree.Node {
 	const searchedInPlace = 32
 	if n.Is(tree.Array) {
-		if position, err := strconv.Atoi(step); err == nil && position >= 0 && position < len(n.Children) {
+		if position, err := strconv.ParseUint(step, 10, 64); err == nil && position < uint64(len(n.Children)) {
 			return &n.Children[position]
 		}
 	}
@@ -60,14 +66,22 @@ func (d *Document) child(n *tree.Node, step string) *tree.Node {
 	return d.indexes[n][step]
 }
 
-func anchor(n *tree.Node, name string) *tree.Node {
-	if n.Get("$anchor").String() == name || n.Get("$dynamicAnchor").String() == name {
-		return n
+// anchor returns the first schema under root whose $anchor or $dynamicAnchor is name.
+func (d *Document) anchor(root *tree.Node, name string) *tree.Node {
+	if d.anchors[root] == nil {
+		d.anchors[root] = map[string]*tree.Node{}
+		indexAnchors(root, d.anchors[root])
 	}
-	for i := range n.Children {
-		if found := anchor(&n.Children[i], name); found != nil {
-			return found
+	return d.anchors[root][name]
+}
+
+func indexAnchors(n *tree.Node, index map[string]*tree.Node) {
+	for _, keyword := range []string{"$anchor", "$dynamicAnchor"} {
+		if name := n.Get(keyword).String(); name != "" && index[name] == nil {
+			index[name] = n
 		}
 	}
-	return nil
+	for i := range n.Children {
+		indexAnchors(&n.Children[i], index)
+	}
 }

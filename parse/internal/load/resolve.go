@@ -24,6 +24,7 @@ func Ref(n *tree.Node) *tree.Node {
 }
 
 // Resolve follows references from n to a value. Members beside a reference override its target's.
+// A node that is no reference, or nil, is returned as it is. Any error is a *tree.Error.
 func (d *Document) Resolve(n *tree.Node) (*tree.Node, error) {
 	start := Ref(n)
 	for depth := 0; Ref(n) != nil; depth++ {
@@ -49,7 +50,7 @@ func (d *Document) Optional(n *tree.Node) *tree.Node {
 	return resolved
 }
 
-// Target returns the node that the text of ref points to.
+// Target returns the node that ref, a result of Ref, points to. That node may be another reference.
 func (d *Document) Target(ref *tree.Node) (*tree.Node, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -79,14 +80,14 @@ func (d *Document) target(ref *tree.Node) (*tree.Node, error) {
 	}
 	if !tried {
 		d.targets[key] = nil // ends a pointer that leads through itself
-		target = find(file.Root, fragment, d.childThroughRefs)
+		target = d.find(file.Root, fragment, d.childThroughRefs)
 		d.targets[key] = target
 	}
 	if target == nil {
 		target = d.bySchemaID(file, ref)
 	}
 	if target == nil && address == "" {
-		target = find(d.Root, fragment, d.child) // a part that was written as if it were still in the root file
+		target = d.find(d.Root, fragment, d.child) // a part that was written as if it were still in the root file
 	}
 	if target == nil {
 		return nil, ref.Errorf("the reference %q leads nowhere", ref.Text)
@@ -94,6 +95,7 @@ func (d *Document) target(ref *tree.Node) (*tree.Node, error) {
 	return target, nil
 }
 
+// file returns the file at the address in ref, which it reads only once.
 func (d *Document) file(ref *tree.Node, address string) (*tree.File, error) {
 	location, err := ref.File.Location.Parse(strings.ReplaceAll(address, `\`, "/"))
 	if err != nil {
@@ -102,17 +104,15 @@ func (d *Document) file(ref *tree.Node, address string) (*tree.File, error) {
 	known, seen := d.files[location.String()]
 	if !seen {
 		if !d.mayReach(location) {
-			prefix := shownURL(location.JoinPath(".."))
-			if location.Scheme == "file" {
-				prefix = filePath(&url.URL{Path: path.Dir(realPath(location))})
-			}
-			err := ref.Errorf(
-				"the reference %q leaves the document's repository or origin; if you trust it, pass --allow-ref %s", ref.Text,
-				prefix)
+			err := ref.Errorf("the reference %q leaves the document's repository or origin; if you trust it, pass --allow-ref %s",
+				ref.Text, folderOf(location))
 			d.Problems.Fail(err)
 			return nil, err
 		}
 		known.file, known.err = d.fetch(location)
+		if err := d.budget.Err(); err != nil {
+			d.Problems.Fail(err) // even if the tools could do without this file
+		}
 		d.files[location.String()] = known
 		if known.err == nil && d.files[known.file.Location.String()].file == nil {
 			d.files[known.file.Location.String()] = known // it was redirected
@@ -122,4 +122,12 @@ func (d *Document) file(ref *tree.Node, address string) (*tree.File, error) {
 		return nil, ref.Errorf("the reference %q cannot be read: %v", ref.Text, known.err)
 	}
 	return known.file, known.err
+}
+
+// folderOf returns the folder or URL prefix that a user would allow, to reach location.
+func folderOf(location *url.URL) string {
+	if location.Scheme == "file" {
+		return filePath(&url.URL{Path: path.Dir(realPath(location))})
+	}
+	return shownURL(location.JoinPath(".."))
 }

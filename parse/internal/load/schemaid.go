@@ -9,25 +9,28 @@ import (
 
 // bySchemaID resolves ref as JSON Schema would: against the $id, or among the $defs, of a schema around it.
 func (d *Document) bySchemaID(file *tree.File, ref *tree.Node) *tree.Node {
-	if d.schemaID[file] == nil {
-		d.schemaID[file] = d.indexSchemaIDs(file)
+	if d.schemaTargets[file] == nil {
+		d.schemaTargets[file] = d.indexSchemaIDs(file)
 	}
-	return d.schemaID[file][ref]
+	return d.schemaTargets[file][ref]
 }
 
+// indexSchemaIDs returns the target of each reference in file that a schema around it resolves.
 func (d *Document) indexSchemaIDs(file *tree.File) map[*tree.Node]*tree.Node {
 	type scope struct {
 		base   *url.URL
 		schema *tree.Node
 	}
-	byID, scopes := map[string]*tree.Node{}, map[*tree.Node]scope{}
+	byID := map[string]*tree.Node{}
+	scopes := map[*tree.Node]scope{}
 	var walk func(*tree.Node, scope)
 	walk = func(n *tree.Node, in scope) {
 		if id := n.Get("$id"); id.Is(tree.String) {
 			if base, err := in.base.Parse(id.Text); err == nil {
-				in, byID[base.String()] = scope{base, n}, n
+				in = scope{base: base, schema: n}
+				byID[base.String()] = n
 			}
-		} else if n != file.Root && in.schema == nil && (n.Get("$defs") != nil || n.Get("definitions") != nil) {
+		} else if n != file.Root && in.schema == nil && hasDefinitions(n) {
 			in.schema = n
 		}
 		if ref := Ref(n); ref != nil {
@@ -46,8 +49,12 @@ func (d *Document) indexSchemaIDs(file *tree.File) map[*tree.Node]*tree.Node {
 			in.schema = byID[id.String()]
 		}
 		if in.schema != nil {
-			targets[ref] = find(in.schema, fragment, d.child)
+			targets[ref] = d.find(in.schema, fragment, d.child)
 		}
 	}
 	return targets
+}
+
+func hasDefinitions(schema *tree.Node) bool {
+	return schema.Get("$defs") != nil || schema.Get("definitions") != nil
 }

@@ -21,6 +21,7 @@ type Problem struct {
 	Fatal bool
 }
 
+// String returns one line, "file:line:column: severity: message", with no control characters.
 func (p Problem) String() string {
 	severity := "warning"
 	if p.Fatal {
@@ -35,24 +36,28 @@ func (p Problem) String() string {
 	}, fmt.Sprintf("%s: %s: %s", p.Position, severity, p.Message))
 }
 
-// List gathers problems. It is safe for concurrent use.
+// List gathers problems. The zero value is empty. It is safe for concurrent use.
 type List struct {
 	mu       sync.Mutex
 	problems []Problem
 }
 
-// Warn adds a warning. consequence follows err's own message.
+// Warn adds a warning, at err's position if it is a *tree.Error. consequence, if any, follows err's own message.
 func (l *List) Warn(err error, consequence string) { l.add(err, consequence, false) }
 
-// Fail adds a problem that fails the run.
+// Fail adds a problem that fails the run, at err's position if it is a *tree.Error.
 func (l *List) Fail(err error) { l.add(err, "", true) }
 
 func (l *List) add(err error, consequence string, fatal bool) {
 	located := &tree.Error{Message: err.Error()}
 	errors.As(err, &located)
+	message := located.Message
+	if consequence != "" {
+		message += "; " + consequence
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.problems = append(l.problems, Problem{located.Position, strings.TrimSuffix(located.Message+"; "+consequence, "; "), fatal})
+	l.problems = append(l.problems, Problem{Position: located.Position, Message: message, Fatal: fatal})
 }
 
 // Sorted returns the problems in file order, each once. A warning that only follows from a fatal problem is left out.
@@ -65,20 +70,26 @@ func (l *List) Sorted() []Problem {
 	})
 	var kept []Problem
 	for _, p := range l.problems {
-		if last := len(kept) - 1; last < 0 ||
-			p != kept[last] && (!kept[last].Fatal || !strings.HasPrefix(p.Message, kept[last].Message+"; ")) {
+		if len(kept) == 0 || !p.repeats(kept[len(kept)-1]) {
 			kept = append(kept, p)
 		}
 	}
 	return kept
 }
 
+// repeats reports whether p is earlier again, or only adds a consequence to a fatal problem.
+func (p Problem) repeats(earlier Problem) bool {
+	return p == earlier || earlier.Fatal && strings.HasPrefix(p.Message, earlier.Message+"; ")
+}
+
 // Failure is the error of a run that failed, with all of its problems.
 type Failure struct {
+	// Reason is the first line, such as "api.yaml has errors:".
 	Reason   string
 	Problems []Problem
 }
 
+// Error returns the reason, and then a line for each problem.
 func (f *Failure) Error() string {
 	lines := []string{f.Reason}
 	for _, p := range f.Problems {

@@ -25,11 +25,8 @@ func (r *reader) settings(root, item, operation *tree.Node) (s Settings) {
 		if disabled := level.Get("x-speakeasy-mcp", "disabled"); disabled != nil {
 			s.Hidden = disabled.True()
 		}
-		if own := level.Get("x-mcp"); own != nil && (own.Scalar() || level != root) {
-			s.Hidden = own.False()
-			if own.Scalar() && !own.False() && !own.True() {
-				r.Problems.Fail(own.Errorf("x-mcp must be false, true or an object, not %q", own.Text))
-			}
+		if enabled, set := r.enabled(level); set {
+			s.Hidden = !enabled
 		}
 	}
 
@@ -51,9 +48,24 @@ func (r *reader) settings(root, item, operation *tree.Node) (s Settings) {
 	return s
 }
 
+// enabled reads the x-mcp.enabled of the root, a path or an operation. "x-mcp: false" is short for "{enabled: false}".
+func (r *reader) enabled(level *tree.Node) (enabled, set bool) {
+	value := r.Optional(level.Get("x-mcp"))
+	allowed := "x-mcp must be false, true or an object"
+	if !value.Scalar() {
+		value = value.Get("enabled")
+		allowed = "x-mcp's enabled must be false or true"
+	}
+	if value != nil && !value.True() && !value.False() {
+		r.Problems.Fail(value.Errorf("%s, not %s", allowed, value.JSON()))
+	}
+	return value.True(), value != nil
+}
+
 // setting fails the run on what it cannot read, as a slip here could expose what its author meant to hide.
 func (r *reader) setting(s *Settings, member *tree.Node) {
 	switch member.Key {
+	case "enabled": // read at every level, by r.enabled
 	case "name":
 		s.Name = member.Text
 	case "title":
@@ -79,7 +91,7 @@ func (r *reader) setting(s *Settings, member *tree.Node) {
 			r.Problems.Fail(member.Errorf("x-mcp's fixed must be an object of argument values"))
 		}
 	default:
-		known := []string{"name", "title", "description", "effect", "toolset", "fixed", "fields", "resource"}
+		known := []string{"enabled", "name", "title", "description", "effect", "toolset", "fixed", "fields", "resource"}
 		if near := wording.Nearest(member.Key, known, 1); len(near) > 0 {
 			known = near
 		}

@@ -2,11 +2,9 @@
 package tree
 
 import (
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 )
@@ -14,7 +12,7 @@ import (
 // Kind is the JSON type of a node.
 type Kind uint8
 
-// The kinds.
+// The kinds, one for each JSON type. The zero Node is Null.
 const (
 	Null Kind = iota
 	Bool
@@ -28,9 +26,9 @@ const (
 type Node struct {
 	Key      string // in its object
 	Text     string // of a scalar; a number is a JSON literal
-	Children []Node
-	File     *File
-	line     int32 // 0 in JSON, where column is an offset into the file
+	Children []Node // the members or items, which several nodes may share
+	File     *File  // where it was written
+	line     int32  // 0 in JSON, where column is an offset into the file
 	column   int32
 	Kind     Kind
 }
@@ -40,13 +38,14 @@ type File struct {
 	Name     string   // as messages show it
 	Location *url.URL // what its references are relative to
 	Root     *Node
-	// Repeats are the members whose key was repeated with another value. The last one holds.
+	// Repeats are the first hundred members whose key was repeated with another value. The last value holds.
 	Repeats []*Node
 
-	lineStarts func() []int
+	text      string
+	lineIndex func() []lineMark
 }
 
-// Get returns the member at a path of keys.
+// Get returns the member at a path of keys, or nil if there is none.
 func (n *Node) Get(path ...string) *Node {
 	for _, key := range path {
 		if !n.Is(Object) {
@@ -79,12 +78,12 @@ func (n *Node) String() string {
 }
 
 // True reports whether n is true, or a word that people use for it.
-func (n *Node) True() bool { return n.spells("true", "yes", "on") }
+func (n *Node) True() bool { return n.isOneOf("true", "yes", "on") }
 
 // False reports whether n is false, or a word that people use for it.
-func (n *Node) False() bool { return n.spells("false", "no", "off") }
+func (n *Node) False() bool { return n.isOneOf("false", "no", "off") }
 
-func (n *Node) spells(words ...string) bool {
+func (n *Node) isOneOf(words ...string) bool {
 	return n != nil && slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(n.Text, word) })
 }
 
@@ -122,21 +121,25 @@ func (n *Node) Strings() (texts []string) {
 	return texts
 }
 
-// Derive returns a new node at n's position.
+// Derive returns a new node that messages place at n's position.
 func (n *Node) Derive(key string, kind Kind, text string, children ...Node) Node {
 	return Node{Key: key, Kind: kind, Text: text, Children: children, File: n.File, line: n.line, column: n.column}
 }
 
-// Over returns base with the members of n in place of its own, but for the key except.
+// Over returns a copy of base in which the members of n are added, or replace those with the same key.
+// The member of n whose key is except is left out.
 func (n *Node) Over(base *Node, except string) *Node {
-	merged := *base
-	merged.Children = slices.DeleteFunc(slices.Clone(base.Children),
-		func(member Node) bool { return member.Key != except && n.Get(member.Key) != nil })
+	var overrides []Node
+	overridden := map[string]bool{}
 	for member := range n.Members {
 		if member.Key != except {
-			merged.Children = append(merged.Children, *member)
+			overrides = append(overrides, *member)
+			overridden[member.Key] = true
 		}
 	}
+	merged := *base
+	merged.Children = slices.DeleteFunc(slices.Clone(base.Children), func(member Node) bool { return overridden[member.Key] })
+	merged.Children = append(merged.Children, overrides...)
 	return &merged
 }
 
@@ -163,56 +166,4 @@ func (n *Node) appendJSON(out []byte) []byte {
 		return append(out, '}')
 	}
 	return append(out, n.Text...)
-}
-
-// Position is a place in a file. Lines and columns start at 1; a line of 0 means the whole file.
-type Position struct {
-	File         string
-	Line, Column int
-}
-
-func (p Position) String() string {
-	if p.Line == 0 {
-		return p.File
-	}
-	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
-}
-
-// Position returns where n, or its key if it has one, starts.
-func (n *Node) Position() Position {
-	if n.line > 0 {
-		return Position{n.File.Name, int(n.line), int(n.column)}
-	}
-	return n.File.at(int(n.column))
-}
-
-func (f *File) at(offset int) Position {
-	starts := f.lineStarts()
-	line, _ := slices.BinarySearch(starts, offset+1)
-	return Position{f.Name, line, offset - starts[line-1] + 1}
-}
-
-func lineStarts(text string) func() []int {
-	return sync.OnceValue(func() []int {
-		starts := []int{0}
-		for line := range strings.Lines(text) {
-			if strings.HasSuffix(line, "\n") {
-				starts = append(starts, starts[len(starts)-1]+len(line))
-			}
-		}
-		return starts
-	})
-}
-
-// Error is a fault at a position.
-type Error struct {
-	Position Position
-	Message  string
-}
-
-func (e *Error) Error() string { return e.Position.String() + ": " + e.Message }
-
-// Errorf returns an Error at n.
-func (n *Node) Errorf(format string, operands ...any) error {
-	return &Error{n.Position(), fmt.Sprintf(format, operands...)}
 }

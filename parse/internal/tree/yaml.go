@@ -1,33 +1,40 @@
 package tree
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"math/big"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/segmentio/encoding/json"
+	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v4"
 )
 
-func (f *File) parseYAML(content []byte) error {
-	// The parser cannot be stopped midway, so its work is estimated first.
-	if bytes.Count(content, []byte("\n"))+bytes.Count(content, []byte(",")) > MaxValues {
-		return &Error{Position{File: f.Name}, tooMany()}
+// parseYAML fills f.Root from the one YAML document in content that is not empty.
+func (f *File) parseYAML(content []byte, budget *Budget) error {
+	readable, escaped := forParser(content)
+	meter := newYAMLMeter(readable)
+	loader, err := yaml.NewLoader(meter, yaml.WithV3Defaults(), yaml.WithPlugin(meter))
+	if err != nil {
+		return f.brokenYAML(err)
 	}
-	readable, disguised := forParser(content)
-	b := yamlBuilder{file: f, disguised: disguised, anchors: map[*yaml.Node]*anchored{}}
+	b := yamlBuilder{file: f, budget: budget, escaped: escaped, anchors: map[*yaml.Node]*anchor{}}
 	f.Root = &Node{File: f, line: 1, column: 1}
-	for decoder := yaml.NewDecoder(bytes.NewReader(readable)); ; {
+	for {
 		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		switch err := loader.Load(&document); {
+		case meter.exceeded():
+			return budget.Refuse(Position{File: f.Name},
+				"the file has about %d keys and values or more, which is the limit for YAML; save it as JSON, or split it", MaxYAMLNodes)
+		case errors.Is(err, io.EOF):
 			return nil
-		} else if err != nil {
-			return f.brokenYAML(content, err)
+		case err != nil:
+			return f.brokenYAML(err)
+		}
+		if err := budget.Add(Size{Values: countYAML(document.Content[0])}, Position{File: f.Name}); err != nil {
+			return err
 		}
 		switch root, err := b.build(document.Content[0], 0); {
 		case err != nil:
@@ -41,7 +48,21 @@ func (f *File) parseYAML(content []byte) error {
 	}
 }
 
-func (f *File) brokenYAML(content []byte, err error) error {
+// countYAML returns the number of values that are written in source. Keys and aliases are not among them.
+func countYAML(source *yaml.Node) int {
+	if source.Kind == yaml.AliasNode {
+		return 0
+	}
+	values := 1
+	for i, child := range source.Content {
+		if isKey := source.Kind == yaml.MappingNode && i%2 == 0; !isKey {
+			values += countYAML(child)
+		}
+	}
+	return values
+}
+
+func (f *File) brokenYAML(err error) error {
 	syntax := &yaml.LoadError{Message: err.Error()}
 	errors.As(err, &syntax)
 	message := "broken YAML: " + syntax.Message
@@ -49,109 +70,139 @@ func (f *File) brokenYAML(content []byte, err error) error {
 		message += fmt.Sprintf(", in what starts at line %d", opening)
 	}
 	// Quoting shows what an editor hides, such as a tab or a no-break space.
-	if starts := f.lineStarts(); syntax.Mark.Line > 0 && syntax.Mark.Line <= len(starts) {
-		line, _, _ := bytes.Cut(content[starts[syntax.Mark.Line-1]:], []byte("\n"))
-		message += fmt.Sprintf(": %+.60q", bytes.TrimRight(line, "\r"))
+	if line, found := f.line(syntax.Mark.Line); found {
+		message += fmt.Sprintf(": %+.60q", line)
 	}
-	return &Error{Position{f.Name, syntax.Mark.Line, max(syntax.Mark.Column, 1)}, message}
+	return &Error{Position: Position{File: f.Name, Line: syntax.Mark.Line, Column: max(syntax.Mark.Column, 1)}, Message: message}
 }
 
+// yamlBuilder turns the parser's nodes into a tree.
 type yamlBuilder struct {
-	file      *File
-	disguised bool
-	anchors   map[*yaml.Node]*anchored
-	built     int // values so far, counting each alias as its expansion
-	aliased   int
-	deepest   int
+	file    *File
+	budget  *Budget
+	escaped bool // whether forParser changed any character
+	anchors map[*yaml.Node]*anchor
+	deepest int // the greatest depth within the node that is being built
 }
 
-// anchored is a finished anchor. Aliases share its children.
-type anchored struct {
-	node         Node
-	size, height int
+// anchor is a finished node that has a name. Its aliases share its children.
+type anchor struct {
+	node   Node
+	height int
 }
 
 func (b *yamlBuilder) build(source *yaml.Node, depth int) (node Node, err error) {
 	node = Node{File: b.file, line: int32(source.Line), column: int32(source.Column)}
 	if source.Kind == yaml.AliasNode {
-		return b.alias(source, &node, depth)
+		return b.alias(source, node.Position(), depth)
 	}
 	if depth > MaxDepth {
-		return node, node.Errorf("%s", tooDeep())
+		return node, TooDeep(node.Position())
 	}
-	if b.disguised {
-		source.Value = restored(source.Value)
+	if b.escaped {
+		source.Value = unescape(source.Value)
 	}
-	before, outerDeepest := b.built, b.deepest
-	b.built, b.deepest = b.built+1, depth
+	outerDeepest := b.deepest
+	b.deepest = depth
 	switch source.Kind {
 	case yaml.MappingNode:
 		node.Kind = Object
 		node.Children, err = b.members(source, depth)
 	case yaml.SequenceNode:
-		node.Kind, node.Children = Array, make([]Node, len(source.Content))
-		for i := 0; i < len(source.Content) && err == nil; i++ {
-			node.Children[i], err = b.build(source.Content[i], depth+1)
-		}
+		node.Kind = Array
+		node.Children, err = b.items(source, depth)
 	default:
 		node.Kind, node.Text = scalar(source)
 	}
 	if source.Anchor != "" {
-		b.anchors[source] = &anchored{node, b.built - before, b.deepest - depth}
+		b.anchors[source] = &anchor{node: node, height: b.deepest - depth}
 	}
 	b.deepest = max(b.deepest, outerDeepest)
 	return node, err
 }
 
-func (b *yamlBuilder) alias(source *yaml.Node, at *Node, depth int) (Node, error) {
+func (b *yamlBuilder) alias(source *yaml.Node, at Position, depth int) (Node, error) {
 	target := b.anchors[source.Alias]
 	if target == nil {
-		return *at, at.Errorf("the alias *%s is inside its own anchor; use $ref for recursion", source.Value)
+		return Node{}, &Error{
+			Position: at,
+			Message:  fmt.Sprintf("the alias *%s is inside its own anchor; use $ref for recursion", source.Value),
+		}
 	}
-	b.built, b.aliased, b.deepest = b.built+target.size, b.aliased+target.size, max(b.deepest, depth+target.height)
-	switch {
-	case b.aliased > MaxAliasedNodes:
-		return *at, at.Errorf("YAML aliases expand to more than %d values, which is the limit; use $ref", MaxAliasedNodes)
-	case b.deepest > MaxDepth:
-		return *at, at.Errorf("%s", tooDeep())
+	b.deepest = max(b.deepest, depth+target.height)
+	if b.deepest > MaxDepth {
+		return Node{}, TooDeep(at)
 	}
-	return target.node, nil
+	// Measuring visits each value, so the budget bounds its time too.
+	return target.node, b.budget.AddCopy(target.node.Size(), at)
+}
+
+func (b *yamlBuilder) items(source *yaml.Node, depth int) (items []Node, err error) {
+	items = make([]Node, len(source.Content))
+	for i, item := range source.Content {
+		if items[i], err = b.build(item, depth+1); err != nil {
+			return nil, err
+		}
+	}
+	return items, nil
 }
 
 func (b *yamlBuilder) members(source *yaml.Node, depth int) ([]Node, error) {
 	members := make([]Node, 0, len(source.Content)/2)
-	var merged []Node
+	var inherited []Node
 	for pair := range slices.Chunk(source.Content, 2) {
-		key, err := b.build(pair[0], depth+1)
+		member, err := b.member(pair[0], pair[1], depth+1)
 		if err != nil {
 			return nil, err
 		}
-		member, err := b.build(pair[1], depth+1)
-		if err != nil {
-			return nil, err
-		}
-		if pair[0].ShortTag() == "!!merge" {
-			for base := range member.Items {
-				merged = append(merged, base.Children...)
-			}
+		if pair[0].ShortTag() != "!!merge" {
+			members = append(members, member)
 			continue
 		}
-		member.Key = pair[0].Value
-		if pair[0].Kind == yaml.AliasNode {
-			member.Key = key.Text
+		for base := range member.Items {
+			// An alias was counted when it was built. A mapping that is written in place is copied at each << above it.
+			if pair[1].Kind != yaml.AliasNode {
+				if err := b.budget.AddCopy(Size{Values: len(base.Children)}, member.Position()); err != nil {
+					return nil, err
+				}
+			}
+			inherited = append(inherited, base.Children...)
 		}
-		member.line, member.column = int32(pair[0].Line), int32(pair[0].Column)
-		members = append(members, member)
 	}
-	members = b.file.withoutRepeats(members)
-	if merged == nil {
-		return members, nil
+	return inherit(b.file.withoutRepeats(members), inherited), nil
+}
+
+func (b *yamlBuilder) member(key, value *yaml.Node, depth int) (Node, error) {
+	builtKey, err := b.build(key, depth)
+	if err != nil {
+		return Node{}, err
 	}
-	taken := map[string]bool{}
-	return slices.DeleteFunc(append(members, merged...), func(member Node) bool {
-		defer func() { taken[member.Key] = true }()
-		return taken[member.Key]
-	}), nil
+	member, err := b.build(value, depth)
+	member.Key = key.Value
+	if key.Kind == yaml.AliasNode {
+		member.Key = builtKey.Text
+	}
+	member.line = int32(key.Line)
+	member.column = int32(key.Column)
+	return member, err
+}
+
+// inherit adds to members the first inherited member of each key that they lack, as a merge key asks.
+func inherit(members, inherited []Node) []Node {
+	if len(inherited) == 0 {
+		return members
+	}
+	taken := make(map[string]bool, len(members))
+	for _, member := range members {
+		taken[member.Key] = true
+	}
+	for _, member := range inherited {
+		if !taken[member.Key] {
+			taken[member.Key] = true
+			members = append(members, member)
+		}
+	}
+	return members
 }
 
 // scalar reads dates, 007 and 0x1F as strings: their spelling matters, and a schema that wants a number converts it.
@@ -163,11 +214,8 @@ func scalar(source *yaml.Node) (Kind, string) {
 	case "!!bool":
 		return Bool, strings.ToLower(text)
 	case "!!int", "!!float":
-		if json.Valid([]byte(text)) {
-			return Number, text
-		}
-		if whole, ok := new(big.Int).SetString(text, 10); ok && !strings.HasPrefix(text, "0") {
-			return Number, whole.String()
+		if literal := strings.TrimPrefix(text, "+"); gjson.Parse(literal).Type == gjson.Number && gjson.Valid(literal) {
+			return Number, literal
 		}
 		if fraction, err := strconv.ParseFloat(text, 64); err == nil && strings.Contains(text, ".") {
 			return Number, strconv.FormatFloat(fraction, 'g', -1, 64)

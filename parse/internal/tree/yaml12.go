@@ -13,32 +13,34 @@ const privatePlane = 0x100000
 
 var versionDirective = regexp.MustCompile(`\A((?:\s|#.*)*%YAML\s+1\.)2`)
 
-func upsetsParser(r rune) bool {
+func needsEscape(r rune) bool {
 	if r < ' ' {
-		return r != 0 && r != '\t' && r != '\n' && r != '\r'
+		isWhitespace := r == '\t' || r == '\n' || r == '\r'
+		return r != 0 && !isWhitespace
 	}
-	return r > '~' && (unicode.IsControl(r) || r == '\u2028' || r == '\u2029')
+	isSeparator := r == '\u2028' || r == '\u2029'
+	return r > '~' && (unicode.IsControl(r) || isSeparator)
 }
 
-// forParser returns content with the same lines and columns, and whether its scalars need to be restored.
-func forParser(content []byte) (_ []byte, disguised bool) {
+// forParser returns content with the same lines and columns, and whether its scalars need unescape.
+func forParser(content []byte) (_ []byte, escaped bool) {
 	if versionDirective.Match(content) {
 		content = versionDirective.ReplaceAll(content, []byte("${1}1"))
 	}
-	if !bytes.ContainsFunc(content, upsetsParser) {
+	if !bytes.ContainsFunc(content, needsEscape) {
 		return content, false
 	}
 	return bytes.Map(func(r rune) rune {
-		if upsetsParser(r) {
+		if needsEscape(r) {
 			return r + privatePlane
 		}
 		return r
 	}, content), true
 }
 
-func restored(text string) string {
+func unescape(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r > privatePlane && upsetsParser(r-privatePlane) {
+		if r > privatePlane && needsEscape(r-privatePlane) {
 			return r - privatePlane
 		}
 		return r

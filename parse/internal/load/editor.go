@@ -1,0 +1,142 @@
+package load
+
+import (
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
+)
+
+// operationDepth is the number of keys that lead from the root to an operation: paths, a path and a method.
+const operationDepth = 3
+
+// editor holds the root file as YAML nodes, which are what the JSONPath library reads.
+type editor struct {
+	document *Document
+	root     *yaml.Node
+	// origins has the tree node that each YAML node came from. A YAML node's Line is its index here.
+	origins []*tree.Node
+	nodes   int // the keys and values made so far
+}
+
+// newEditor converts the root file, with the path items and operations of other files in place, where a target can match them.
+func newEditor(d *Document) (*editor, error) {
+	e := &editor{document: d}
+	e.root = e.toYAML(d.Root, func(member *tree.Node) *yaml.Node {
+		if member.Key == "paths" {
+			return e.resolved(member, 1)
+		}
+		return e.plain(member)
+	})
+	return e, e.checkSize()
+}
+
+func (e *editor) checkSize() error {
+	if e.nodes <= tree.MaxYAMLNodes {
+		return nil
+	}
+	return e.document.budget.Refuse(tree.Position{File: e.document.Root.File.Name},
+		"the file has more than %d keys and values, which is the limit for one that an overlay changes", tree.MaxYAMLNodes)
+}
+
+// resolved converts n, which is at some depth under the root, and follows its references down to the operations.
+func (e *editor) resolved(n *tree.Node, depth int) *yaml.Node {
+	if target := e.document.Optional(n); target != nil && target != n {
+		inPlace := *target
+		inPlace.Key = n.Key
+		n = &inPlace
+	}
+	if depth == operationDepth {
+		return e.plain(n)
+	}
+	return e.toYAML(n, func(child *tree.Node) *yaml.Node { return e.resolved(child, depth+1) })
+}
+
+// plain converts n as it is written.
+func (e *editor) plain(n *tree.Node) *yaml.Node { return e.toYAML(n, e.plain) }
+
+// toYAML converts n, and its children by way of convert. It leaves children out once checkSize would fail.
+func (e *editor) toYAML(n *tree.Node, convert func(*tree.Node) *yaml.Node) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: yamlTag(n), Value: n.Text, Line: len(e.origins)}
+	e.origins = append(e.origins, n)
+	e.nodes++
+	entries := len(n.Children)
+	switch n.Kind {
+	case tree.Null:
+		node.Value = "null"
+	case tree.Array:
+		node.Kind = yaml.SequenceNode
+	case tree.Object:
+		node.Kind = yaml.MappingNode
+		entries *= 2
+	}
+	if e.nodes+entries > tree.MaxYAMLNodes {
+		e.nodes += entries
+		return node
+	}
+	node.Content = make([]*yaml.Node, 0, entries)
+	for i := range n.Children {
+		if n.Kind == tree.Object {
+			node.Content = append(node.Content, e.key(n.Children[i].Key))
+		}
+		node.Content = append(node.Content, convert(&n.Children[i]))
+	}
+	return node
+}
+
+func (e *editor) key(name string) *yaml.Node {
+	e.nodes++
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: name}
+}
+
+// yamlTag returns the tag by which a JSONPath filter tells the type of n.
+func yamlTag(n *tree.Node) string {
+	if n.Kind == tree.Number && strings.ContainsAny(n.Text, ".eE") {
+		return "!!float"
+	}
+	return [...]string{
+		tree.Null: "!!null", tree.Bool: "!!bool", tree.Number: "!!int", tree.String: "!!str", tree.Array: "!!seq", tree.Object: "!!map",
+	}[n.Kind]
+}
+
+// toTree converts node, which is at some depth, back to a tree with the positions of its origins.
+func (e *editor) toTree(node *yaml.Node, depth int) (tree.Node, error) {
+	origin := e.origins[node.Line]
+	if depth > tree.MaxDepth {
+		return tree.Node{}, tree.TooDeep(origin.Position())
+	}
+	switch node.Tag {
+	case "!!str":
+		return origin.Derive("", tree.String, node.Value), nil // it may be a key, which has no origin of its own
+	case "!!seq", "!!map":
+		children, err := e.children(node, depth+1)
+		return origin.Derive("", origin.Kind, "", children...), err
+	}
+	return origin.Derive("", origin.Kind, origin.Text), nil
+}
+
+func (e *editor) children(parent *yaml.Node, depth int) ([]tree.Node, error) {
+	width := entryWidth(parent)
+	children := make([]tree.Node, 0, len(parent.Content)/width)
+	for entry := range slices.Chunk(parent.Content, width) {
+		child, err := e.toTree(entry[width-1], depth)
+		if err != nil {
+			return nil, err
+		}
+		if parent.Kind == yaml.MappingNode {
+			child.Key = entry[0].Value
+		}
+		children = append(children, child)
+	}
+	return children, nil
+}
+
+// entryWidth returns how many of a node's Content make one member or item. The last of them is the value.
+func entryWidth(node *yaml.Node) int {
+	if node.Kind == yaml.MappingNode {
+		return 2
+	}
+	return 1
+}

@@ -1,0 +1,125 @@
+package load
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
+)
+
+const (
+	fetchTimeout = 2 * time.Minute
+	maxRedirects = 10
+)
+
+// open reads what the user named, wherever it is.
+func (d *Document) open(ctx context.Context, name string, stdin io.Reader) (file *tree.File, err error) {
+	switch location := locate(name); {
+	case name == "-" && stdin != nil:
+		file, err = d.parse("<stdin>", locate("<stdin>"), stdin, 0)
+	case location.Scheme != "file":
+		name = shownURL(location)
+		file, err = d.download(ctx, location, func(*url.URL) bool { return true })
+	default:
+		file, err = d.readFile(name, name)
+	}
+	if err != nil && !errors.As(err, new(*tree.Error)) {
+		return nil, fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	return file, err
+}
+
+// openReferenced reads a file that a reference names. Messages show its path as they show that of root.
+func (d *Document) openReferenced(ctx context.Context, root *tree.File, location *url.URL) (*tree.File, error) {
+	if len(d.files) >= MaxFiles {
+		return nil, d.budget.Refuse(tree.Position{File: root.Name}, "the document has more than %d files, which is the limit", MaxFiles)
+	}
+	if err := d.budget.Err(); err != nil {
+		return nil, err
+	}
+	if location.Scheme != "file" {
+		return d.download(ctx, location, d.mayReach)
+	}
+	path := filePath(location)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
+	relative, err := filepath.Rel(filepath.Dir(filePath(root.Location)), path)
+	if err != nil {
+		return d.readFile(path, path)
+	}
+	return d.readFile(filepath.Join(filepath.Dir(root.Name), relative), path)
+}
+
+func (d *Document) readFile(name, path string) (*tree.File, error) {
+	file, err := os.Open(path)
+	if pathError := new(fs.PathError); errors.As(err, &pathError) {
+		return nil, pathError.Err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.IsDir() {
+		return nil, errors.New("it is a folder; name the document's root file")
+	}
+	return d.parse(name, locate(path), file, info.Size())
+}
+
+func (d *Document) download(ctx context.Context, location *url.URL, mayReach func(*url.URL) bool) (*tree.File, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, location.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Accept", "application/json, application/yaml, */*;q=0.5")
+	client := http.Client{Timeout: fetchTimeout, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+		if len(via) > maxRedirects || !mayReach(next.URL) {
+			return fmt.Errorf("it redirects to %s, which needs --allow-ref, or is a loop", shownURL(next.URL))
+		}
+		return nil
+	}}
+	response, err := client.Do(request)
+	if withURL := new(url.Error); errors.As(err, &withURL) {
+		return nil, withURL.Err // the URL may hold credentials
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+	}
+	return d.parse(shownURL(location), response.Request.URL, response.Body, response.ContentLength)
+}
+
+// shownURL leaves out the parts of a URL that may be credentials.
+func shownURL(u *url.URL) string {
+	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
+}
+
+// parse reads a file whose size is known if it is positive.
+func (d *Document) parse(name string, location *url.URL, reader io.Reader, size int64) (*tree.File, error) {
+	room := int64(d.budget.BytesLeft())
+	if size > room {
+		return nil, d.budget.Add(tree.Size{Bytes: int(room) + 1}, tree.Position{File: name})
+	}
+	content := bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
+	if _, err := content.ReadFrom(io.LimitReader(tree.Decoded(reader), room+1)); err != nil {
+		return nil, err
+	}
+	file, err := tree.Parse(name, location, content.Bytes(), &d.budget)
+	if err != nil {
+		return nil, err
+	}
+	for _, repeat := range file.Repeats {
+		d.Problems.Warn(repeat.Errorf("the key %q is repeated with another value", repeat.Key), "the last one is used")
+	}
+	return file, nil
+}

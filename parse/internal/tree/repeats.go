@@ -1,0 +1,82 @@
+package tree
+
+import "slices"
+
+// maxRepeats is the most repeated keys that are reported for a file.
+const maxRepeats = 100
+
+// withoutRepeats returns members, in place, with each key once. A repeated object that only adds members is merged.
+func (f *File) withoutRepeats(members []Node) []Node {
+	const searchedInPlace = 16
+	var positions map[string]int
+	if len(members) > searchedInPlace {
+		positions = make(map[string]int, len(members))
+	}
+	var merged mergedKeys
+	kept := Node{Kind: Object, Children: members[:0]}
+	for i := range members {
+		member := &members[i]
+		var earlier *Node
+		if positions == nil {
+			earlier = kept.Get(member.Key)
+		} else if position, repeated := positions[member.Key]; repeated {
+			earlier = &kept.Children[position]
+		} else {
+			positions[member.Key] = len(kept.Children)
+		}
+		switch {
+		case earlier == nil:
+			kept.Children = append(kept.Children, *member)
+		case merged.merge(earlier, member):
+		case !equal(earlier, member):
+			delete(merged, earlier)
+			*earlier = *member
+			if len(f.Repeats) < maxRepeats {
+				repeat := *member
+				f.Repeats = append(f.Repeats, &repeat)
+			}
+		}
+	}
+	return kept.Children
+}
+
+// mergedKeys has the keys of each object that was repeated, so that many repeats take linear time.
+type mergedKeys map[*Node]map[string]bool
+
+// merge adds the members of repeat to earlier, if both are objects and they have no key in common.
+func (m *mergedKeys) merge(earlier, repeat *Node) (merged bool) {
+	if !earlier.Is(Object) || !repeat.Is(Object) {
+		return false
+	}
+	if *m == nil {
+		*m = mergedKeys{}
+	}
+	keys := (*m)[earlier]
+	if keys == nil {
+		keys = map[string]bool{}
+		for member := range earlier.Members {
+			keys[member.Key] = true
+		}
+		(*m)[earlier] = keys
+		earlier.Children = slices.Clip(earlier.Children) // an alias may share them
+	}
+	if slices.ContainsFunc(repeat.Children, func(member Node) bool { return keys[member.Key] }) {
+		return false
+	}
+	for member := range repeat.Members {
+		keys[member.Key] = true
+	}
+	if len(earlier.Children) == cap(earlier.Children) {
+		earlier.Children = slices.Grow(earlier.Children, len(earlier.Children)) // append's smaller steps leave much more garbage
+	}
+	earlier.Children = append(earlier.Children, repeat.Children...)
+	return true
+}
+
+// equal reports whether a and b are the same JSON text.
+func equal(a, b *Node) bool {
+	if a.Kind != b.Kind || a.Text != b.Text {
+		return false
+	}
+	return slices.EqualFunc(a.Children, b.Children, func(x, y Node) bool { return x.Key == y.Key && equal(&x, &y) })
+}
