@@ -2,7 +2,6 @@ package runtimeapi
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -15,50 +14,47 @@ import (
 
 // send is the innermost Handler. Its error is a *send.Error.
 func (s *Server) send(ctx context.Context, call *Call) (*Result, error) {
-	op := call.Operation
-	plan := send.Plan{Read: op.Effect == catalog.Read}
+	credentials, err := s.credentials.For(ctx, s.credentialCall(call))
+	if err != nil {
+		return nil, send.NotSent(err, s.credentials.Secrets())
+	}
+	plan := send.Plan{Read: call.Operation.Effect == catalog.Read, Credentials: credentials}
 	if plan.Read {
 		plan.Enough = call.enough
 	}
-	for renewed := false; ; renewed = true {
-		var err error
-		if plan.Grant, err = s.authorize(ctx, call); err != nil {
-			return nil, send.NotSent(err, s.credentials.Secrets())
-		}
-		response, err := s.sender.Do(ctx, call.Request, plan)
-		if err != nil {
-			return nil, err
-		}
-		if response.Status != http.StatusUnauthorized || !plan.Grant.Expire() || !plan.Read || renewed {
-			return reply.Decode(response, op.Output != "", plan.Grant.Secrets), nil
-		}
+	response, err := s.sender.Do(ctx, call.Request, plan)
+	if err != nil {
+		return nil, err
 	}
+	return reply.Decode(response, call.Operation.Output != "", credentials.Secrets()), nil
 }
 
-// authorize never falls back from a caller's own credential to the operator's.
-func (s *Server) authorize(ctx context.Context, call *Call) (credential.Grant, error) {
-	op, server := call.Operation, call.Request.URL
+// credentialCall returns what the choice of a call's credentials depends on.
+func (s *Server) credentialCall(call *Call) credential.Call {
+	described := credential.Call{
+		Operation:    call.Operation,
+		URL:          call.Request.URL,
+		CallerHeader: call.Caller.Header,
+		CallerToken:  call.Caller.Token(),
+	}
 	if s.options.Credential != nil {
-		if token, err := s.options.Credential(ctx, call); err != nil {
-			return credential.Grant{}, err
-		} else if token != "" {
-			return s.credentials.Personal(op, server, token)
-		}
+		described.Token = func(ctx context.Context) (string, error) { return s.options.Credential(ctx, call) }
 	}
-	switch header := s.options.UserHeader; {
-	case header != "" && call.Caller.Header.Get(header) == "" && !op.Anonymous:
-		return credential.Grant{}, fmt.Errorf(
-			"this server calls the API with each user's own credential, which their client must send in the %s header", header)
-	case header != "":
-		return s.credentials.Personal(op, server, call.Caller.Header.Get(header))
-	case s.options.Exchange.URL != "":
-		return s.credentials.Exchanged(ctx, op, server, call.Caller.Token())
-	}
-	return s.credentials.Shared(ctx, op, server)
+	return described
 }
 
+// WaitForRefreshes returns when no OAuth 2 refresh token is being traded for the next one, which would be lost if the
+// process ended first. ServeStdio and ListenAndServe call it. A program that uses neither should call it before it exits.
+func (s *Server) WaitForRefreshes() { s.credentials.WaitForRefreshes() }
+
+// usesCallersCredentials reports whether calls may carry each caller's own credential in place of the operator's.
+func (s *Server) usesCallersCredentials() bool {
+	return s.options.Credential != nil || s.options.UserHeader != "" || s.options.Exchange.URL != ""
+}
+
+// credentialAdvice says what to do about a 401 from op.
 func (s *Server) credentialAdvice(op *catalog.Operation) string {
-	if o := s.options; o.Credential != nil || o.UserHeader != "" || o.Exchange.URL != "" {
+	if s.usesCallersCredentials() {
 		return "The API refused the user's credential. Tell them."
 	}
 	return s.credentials.Advice(op)
@@ -73,7 +69,13 @@ func (s *Server) connect() error {
 	}
 	elsewhere := api.Clone()
 	elsewhere.TLSClientConfig.Certificates = nil
-	s.sender = &send.Sender{API: api, Elsewhere: elsewhere, RedirectHosts: o.RedirectHosts, MaxReply: o.MaxReply}
+	s.sender = &send.Sender{
+		API:           send.Direct(api),
+		Elsewhere:     elsewhere,
+		RedirectHosts: o.RedirectHosts,
+		MaxReply:      o.MaxReply,
+		AcceptGzip:    o.HTTPClient == nil && o.APIHandler == nil,
+	}
 	if o.HTTPClient != nil {
 		s.sender.API = send.Through(o.HTTPClient)
 	}
@@ -83,15 +85,30 @@ func (s *Server) connect() error {
 	}
 
 	s.credentials, err = credential.NewStore(credential.Config{
-		Catalog: s.catalog, Getenv: o.Getenv, Headers: o.Headers, Client: tokenClient, Logger: o.Logger,
-		PlainHTTP: o.BaseURL != "" || o.APIHandler != nil, Exchange: o.Exchange,
+		Catalog:    s.catalog,
+		Getenv:     o.Getenv,
+		Headers:    o.Headers,
+		UserHeader: o.UserHeader,
+		Exchange:   o.Exchange,
+		PlainHTTP:  o.BaseURL != "" || o.APIHandler != nil,
+		Client:     tokenClient,
+		Logger:     o.Logger,
 	})
-	if err == nil && o.APIHandler == nil && (s.credentials.Holds() || o.Credential != nil || o.UserHeader != "") {
-		hosts := map[string]bool{}
-		for _, server := range s.servers {
-			hosts[server.Scheme+"://"+server.Host] = true
-		}
-		o.Logger.Info("credentials go to the API", "hosts", slices.Sorted(maps.Keys(hosts)))
+	if err != nil {
+		return err
 	}
-	return err
+	sendsCredentials := s.credentials.Holds() || s.usesCallersCredentials()
+	if sendsCredentials && o.APIHandler == nil {
+		o.Logger.Info("credentials go to the API", "hosts", s.origins())
+	}
+	return nil
+}
+
+// origins returns the scheme and host of each server of the API.
+func (s *Server) origins() []string {
+	origins := map[string]bool{}
+	for _, server := range s.servers {
+		origins[server.Scheme+"://"+server.Host] = true
+	}
+	return slices.Sorted(maps.Keys(origins))
 }

@@ -1,99 +1,65 @@
-// Package credential finds the credentials for a call, and attaches them.
+// Package credential chooses the credentials for a call, and adds them to each of its requests.
 package credential
 
 import (
-	"encoding/base64"
 	"net/http"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strings"
 
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/secret"
 )
 
-// Grant is the credentials of one call.
-type Grant struct {
-	Secrets secret.Set
-
-	attachments []attachment
-	issued      []*issued // the OAuth 2 tokens among them
+// Authorizer adds credentials to the requests of one call. Each way to sign in to an API is one.
+type Authorizer interface {
+	// Authorize edits a request that is about to be sent: the first one, each retry, and each redirect within the API.
+	// Nothing but the HTTP client changes the request afterwards, and its GetBody gives the body, so it can be signed.
+	Authorize(request *http.Request) error
+	// Refused is given the header of a 401. It reports whether Authorize would now add other credentials.
+	Refused(header http.Header) bool
+	// Secrets returns what must be masked in a reply to the requests so far. The caller must not change it.
+	Secrets() secret.Set
 }
 
-type attachment struct {
-	in         catalog.Location
-	key, value string
-}
+// None returns the Authorizer that adds nothing.
+func None() Authorizer { return sequence(nil) }
 
-// newGrant returns the Grant that sends value as scheme says.
-func newGrant(scheme catalog.Scheme, value string) Grant {
-	switch scheme.Kind {
-	case catalog.APIKey:
-		// A key such as "token abc" is echoed without its label.
-		bare := value[strings.LastIndexByte(value, ' ')+1:]
-		return Grant{
-			Secrets:     secret.New(slices.Compact([]string{value, bare})...),
-			attachments: []attachment{{scheme.In, scheme.Key, value}},
-		}
-	case catalog.Basic:
-		user, password, _ := strings.Cut(value, ":")
-		secrets := []string{user + ":" + password, password}
-		// Stripe and others take the key as the user, with no password or a dummy one.
-		if len(password) <= 1 || len(user) >= 20 && !strings.Contains(user, "@") && len(password) < 16 {
-			secrets = append(secrets, user)
-		}
-		return authorization("Basic", base64.StdEncoding.EncodeToString([]byte(secrets[0])), secrets...)
-	}
-	label := scheme.Label
-	if label == "" {
-		label = "Bearer"
-	}
-	value = strings.TrimPrefix(value, label+" ")
-	return authorization(label, value, value)
-}
+// sequence runs several Authorizers in order, so one that signs the request belongs last.
+type sequence []Authorizer
 
-func authorization(label, value string, secrets ...string) Grant {
-	return Grant{Secrets: secret.New(secrets...), attachments: []attachment{{catalog.Header, "Authorization", label + " " + value}}}
-}
-
-func (g Grant) with(other Grant) Grant {
-	return Grant{
-		slices.Concat(g.Secrets, other.Secrets),
-		slices.Concat(g.attachments, other.attachments),
-		slices.Concat(g.issued, other.issued),
-	}
-}
-
-// Apply attaches the credentials to a request, whose URL and header it edits.
-func (g Grant) Apply(request *http.Request) {
-	for _, a := range g.attachments {
-		switch a.in {
-		case catalog.Query:
-			// The target of a redirect may repeat the key.
-			if !request.URL.Query().Has(a.key) {
-				request.URL.RawQuery = strings.TrimPrefix(request.URL.RawQuery+"&"+url.Values{a.key: {a.value}}.Encode(), "&")
-			}
-		case catalog.Cookie:
-			request.AddCookie(&http.Cookie{Name: a.key, Value: a.value})
-		default:
-			request.Header.Set(a.key, a.value)
+func (s sequence) Authorize(request *http.Request) error {
+	for _, part := range s {
+		if err := part.Authorize(request); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
-// Expire forgets the OAuth 2 tokens that the API has refused, and reports whether there were any.
-func (g Grant) Expire() bool {
-	for _, token := range g.issued {
-		token.refused.Store(true)
+func (s sequence) Refused(header http.Header) bool {
+	renewable := false
+	for _, part := range s {
+		if part.Refused(header) {
+			renewable = true
+		}
 	}
-	return g.issued != nil
+	return renewable
+}
+
+func (s sequence) Secrets() secret.Set {
+	var all secret.Set
+	for _, part := range s {
+		all = all.With(part.Secrets())
+	}
+	return all
 }
 
 // IsLoopback reports whether a host name or address, with no port, is this machine's own.
 func IsLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
+	if address, err := netip.ParseAddr(host); err == nil {
+		return address.IsLoopback()
+	}
+	return strings.EqualFold(host, "localhost")
 }
 
 // Confidential reports whether what is sent to u is hidden from the network.

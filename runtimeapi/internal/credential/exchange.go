@@ -12,9 +12,12 @@ import (
 
 // Exchange configures RFC 8693 token exchange.
 type Exchange struct {
-	URL      string // the token endpoint
+	// URL is the token endpoint. If it is empty, no token is exchanged.
+	URL string
+	// Audience names the API to the token endpoint, if that needs it.
 	Audience string
-	Scopes   []string
+	// Scopes are asked for with each token.
+	Scopes []string
 }
 
 type exchanger struct {
@@ -36,9 +39,10 @@ func newExchanger(config Config, env *Environment) *exchanger {
 	}
 }
 
-func (e *exchanger) grant(ctx context.Context, callerToken string) (Grant, error) {
+// authorizer returns the Authorizer of one call by the holder of callerToken.
+func (e *exchanger) authorizer(callerToken string) Authorizer {
 	key := sha256.Sum256([]byte(callerToken))
-	return e.cache.get(ctx, string(key[:]), func(ctx context.Context) (*oauth2.Token, error) {
+	fetch := func(ctx context.Context) (*oauth2.Token, error) {
 		config := e.config
 		config.EndpointParams = url.Values{
 			"grant_type":         {"urn:ietf:params:oauth:grant-type:token-exchange"},
@@ -52,6 +56,7 @@ func (e *exchanger) grant(ctx context.Context, callerToken string) (Grant, error
 		if err == nil && token.AccessToken == callerToken {
 			return nil, errors.New("the token endpoint returned the caller's own token, which is never passed on")
 		}
-		return token, hidden(err, config.ClientSecret, callerToken)
-	})
+		return token, maskError(err, config.ClientSecret, callerToken)
+	}
+	return &tokenAuthorizer{cache: &e.cache, key: string(key[:]), fetch: fetch}
 }

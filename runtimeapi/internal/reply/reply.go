@@ -2,18 +2,8 @@
 package reply
 
 import (
-	"mime"
 	"net/http"
-	"strings"
-	"unicode/utf8"
 
-	"github.com/tidwall/gjson"
-	"github.com/tidwall/pretty"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
-	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/secret"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/send"
@@ -21,7 +11,9 @@ import (
 
 // Reply is a reply that has been decoded and masked, but not yet selected from or cut.
 type Reply struct {
+	// Status is the HTTP status.
 	Status int
+	// Header is the HTTP header.
 	Header http.Header
 	// Data is the body as compact JSON, in which text is a string. It is empty if there was no body, or a Blob.
 	Data string
@@ -29,59 +21,8 @@ type Reply struct {
 	Blob []byte
 	// Notes are sentences for the model.
 	Notes []string
-	// Incomplete says that Data or Blob is only the start of what the API sent. A note says why.
+	// Incomplete says that Data or Blob is only the start of what the API sent, or one range of the whole. A note says why.
 	Incomplete bool
-}
-
-// Decode reads a reply. expectJSON says that the document describes a JSON one, whatever its label.
-func Decode(response *send.Response, expectJSON bool, secrets secret.Set) *Reply {
-	r := &Reply{Status: response.Status, Header: response.Header, Incomplete: response.Incomplete != ""}
-	masked := false
-	hide := func(text string) string {
-		text, found := secrets.Hide(text)
-		masked = masked || found
-		return text
-	}
-	for name, values := range r.Header {
-		for i := range values {
-			values[i], _ = secrets.Hide(values[i])
-			if name != "Set-Cookie" && strings.Contains(values[i], secret.Mask) {
-				masked = true
-			}
-		}
-	}
-
-	switch mediaType := r.Header.Get("Content-Type"); {
-	case response.Body == "":
-	case !isText(mediaType, response.Body, expectJSON):
-		r.Blob = []byte(hide(response.Body))
-	default:
-		text, whole := toUTF8(mediaType, response.Body)
-		if !whole {
-			r.Notes = append(r.Notes, "Bytes that are not text in the reply's charset are shown as \ufffd.")
-		}
-		r.Data = toJSON(response, hide(text), expectJSON, secrets)
-	}
-	if response.Incomplete != "" {
-		r.Notes = append(r.Notes, hide(response.Incomplete))
-	}
-	if masked {
-		r.Notes = append(r.Notes, "A credential in the reply is masked as "+secret.Mask+"; never send that back.")
-	}
-	return r
-}
-
-func toJSON(response *send.Response, text string, expectJSON bool, secrets secret.Set) string {
-	mediaType := response.Header.Get("Content-Type")
-	switch labelled := catalog.FormatOf(mediaType) == catalog.JSON; {
-	case response.Stream():
-		return gather(mediaType, text, response.Incomplete == "")
-	case response.Incomplete != "":
-		return rawjson.Quote(secrets.TrimPartial(text))
-	case labelled || expectJSON || mediaType == "":
-		return jsonOrString(text, labelled)
-	}
-	return rawjson.Quote(text)
 }
 
 // Compact restores what is promised of Data, after other code has edited it.
@@ -91,43 +32,110 @@ func (r *Reply) Compact() {
 	}
 }
 
-func isText(mediaType, body string, expectJSON bool) bool {
-	kind, subtype, _ := strings.Cut(catalog.BareMediaType(mediaType), "/")
-	switch format := catalog.FormatOf(mediaType); {
-	case format != catalog.Bytes && format != catalog.Multipart:
-		return true
-	case kind == "image", kind == "audio", subtype == "octet-stream" && !expectJSON:
-		return false
-	}
-	return strings.HasPrefix(http.DetectContentType([]byte(body[:min(len(body), 512)])), "text/") && utf8.ValidString(body)
+// decoder builds one Reply.
+type decoder struct {
+	reply      *Reply
+	secrets    secret.Set
+	mediaType  string
+	stream     bool
+	expectJSON bool
+
+	masked   bool // a secret was found
+	cutShort bool // the body may end in the middle of a value
 }
 
-// toUTF8 also reports whether every byte could be read.
-func toUTF8(mediaType, body string) (text string, whole bool) {
-	_, parameters, _ := mime.ParseMediaType(mediaType)
-	charset, err := htmlindex.Get(parameters["charset"])
-	if err != nil {
-		charset = unicode.UTF8
+// Decode reads a response, whose Header becomes the Reply's and is masked in place.
+// expectJSON says that the document describes a JSON body, whatever its label.
+func Decode(response *send.Response, expectJSON bool, secrets secret.Set) *Reply {
+	d := decoder{
+		reply:      &Reply{Status: response.Status, Header: response.Header},
+		secrets:    secrets,
+		mediaType:  response.Header.Get("Content-Type"),
+		stream:     response.Stream(),
+		expectJSON: expectJSON,
 	}
-	if charset == unicode.UTF8 && utf8.ValidString(body) {
-		return strings.TrimPrefix(body, "\ufeff"), true
+	d.maskHeader()
+	if response.Status == http.StatusPartialContent {
+		d.noteRange()
 	}
-	text, _, _ = transform.String(unicode.BOMOverride(charset.NewDecoder()), body) // decoders replace, and never fail
-	return text, !strings.Contains(text, "\ufffd")
+	if response.Incomplete != "" {
+		d.noteCutShort(d.mask(response.Incomplete))
+	}
+	d.decodeBody(response.Body)
+	if d.masked {
+		d.note("A credential in the reply is masked as " + secret.Mask + "; never send that back.")
+	}
+	return d.reply
 }
 
-// MaxDepth is the deepest JSON that is passed on as such: clients' parsers give up not far below it.
-const MaxDepth = 500
+func (d *decoder) note(sentence string) { d.reply.Notes = append(d.reply.Notes, sentence) }
 
-// jsonOrString returns text as compact JSON if it is that, and else as a string.
-// A scalar counts as JSON only where the reply is labelled so.
-func jsonOrString(text string, scalars bool) string {
-	spaced, depth := rawjson.Survey(text)
-	if depth > MaxDepth || depth == 0 && !scalars || !gjson.Valid(text) {
-		return rawjson.Quote(text)
+func (d *decoder) noteCutShort(sentence string) {
+	d.note(sentence)
+	d.cutShort = true
+	d.reply.Incomplete = true
+}
+
+func (d *decoder) mask(text string) string {
+	text, found := d.secrets.Hide(text)
+	d.masked = d.masked || found
+	return text
+}
+
+func (d *decoder) maskHeader() {
+	for name, values := range d.reply.Header {
+		for i, value := range values {
+			if name == "Set-Cookie" {
+				// A model is not shown this header, so it needs no note.
+				values[i], _ = d.secrets.Hide(value)
+			} else {
+				values[i] = d.mask(value)
+			}
+		}
 	}
-	if spaced {
-		text = string(pretty.UglyInPlace([]byte(text)))
+}
+
+func (d *decoder) decodeBody(body string) {
+	if body == "" {
+		return
 	}
-	return rawjson.MendSurrogates(text)
+	if !isText(d.mediaType, body, d.expectJSON) {
+		d.reply.Blob = []byte(d.trimPartialSecret(d.mask(body)))
+		return
+	}
+	text, whole := toUTF8(d.mediaType, body)
+	if !whole {
+		d.note("Bytes that are not text in the reply's charset are shown as \ufffd.")
+	}
+	d.reply.Data = d.toJSON(d.mask(text))
+}
+
+func (d *decoder) trimPartialSecret(text string) string {
+	if !d.cutShort {
+		return text
+	}
+	return d.secrets.TrimPartial(text)
+}
+
+const brokenJSONNote = "The reply ends in the middle of its JSON, so it is only the start of what the API meant to send."
+
+func (d *decoder) toJSON(text string) string {
+	if d.stream {
+		if !d.cutShort && endsMidValue(lastLine(text)) {
+			d.noteCutShort(brokenJSONNote)
+		}
+		return streamToArray(d.mediaType, text, d.cutShort)
+	}
+	labelled := catalog.FormatOf(d.mediaType) == catalog.JSON
+	mayBeJSON := labelled || d.expectJSON || d.mediaType == ""
+	if mayBeJSON && !d.cutShort {
+		if compact, valid := compactJSON(text, labelled); valid {
+			return compact
+		}
+		// A body with no stated length ends when its connection does, so only its syntax can show that it was cut.
+		if endsMidValue(text) {
+			d.noteCutShort(brokenJSONNote)
+		}
+	}
+	return quote(d.trimPartialSecret(text))
 }

@@ -7,34 +7,57 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
-// gather returns a stream's events or lines as a JSON array. If the stream had not ended, its unfinished last one is left out.
-func gather(mediaType, text string, ended bool) string {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x1e", "").Replace(text)
-	separator, item := "\n", func(line string) string { return jsonOrString(line, true) }
+// streamToArray returns a stream's events or lines as a JSON array. If it was cut short, its unfinished last one is left out.
+func streamToArray(mediaType, text string, cutShort bool) string {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	text = strings.ReplaceAll(text, "\r", "\n")
+	separator := "\n"
+	toJSON := line
 	if catalog.BareMediaType(mediaType) == catalog.EventStream {
-		separator, item = "\n\n", event
+		separator = "\n\n"
+		toJSON = event
 	}
-	if !ended {
+	if cutShort {
 		text = text[:max(0, strings.LastIndex(text, separator))]
 	}
-	out := append(make([]byte, 0, len(text)+2), '[')
+	var array strings.Builder
+	array.Grow(len(text) + len("[]"))
+	array.WriteByte('[')
 	for piece := range strings.SplitSeq(text, separator) {
-		if strings.TrimSpace(piece) == "" {
-			continue
+		value := toJSON(piece)
+		if value != "" && array.Len() > len("[") {
+			array.WriteByte(',')
 		}
-		if value := item(piece); value != "" {
-			out = append(rawjson.AppendComma(out), value...)
-		}
+		array.WriteString(value)
 	}
-	return string(append(out, ']'))
+	array.WriteByte(']')
+	return array.String()
+}
+
+// recordSeparator starts each value of application/json-seq.
+const recordSeparator = "\x1e"
+
+// line returns one line of a stream as JSON, or "" for a blank one.
+func line(text string) string {
+	text = strings.ReplaceAll(text, recordSeparator, "")
+	if strings.TrimSpace(text) == "" {
+		return ""
+	}
+	return jsonOrString(text, true)
+}
+
+// lastLine returns the value that follows a stream's last line break.
+func lastLine(text string) string {
+	last := text[strings.LastIndexAny(text, "\r\n"+recordSeparator)+1:]
+	return strings.TrimPrefix(last, "data:")
 }
 
 // event returns one server-sent event as {event, id, data}, or "" for a comment.
 func event(block string) string {
 	var name, id string
 	var data []string
-	for line := range strings.SplitSeq(block, "\n") {
-		field, value, _ := strings.Cut(line, ":")
+	for text := range strings.SplitSeq(block, "\n") {
+		field, value, _ := strings.Cut(text, ":")
 		value = strings.TrimPrefix(value, " ")
 		switch field {
 		case "event":

@@ -40,16 +40,17 @@ type connectionFault struct {
 	read  bool
 }
 
-func newConnectionFault(request *http.Request, err error, read bool) error {
-	return &connectionFault{request.URL.Host, cause(request, err), read}
+func newConnectionFault(request *http.Request, err error, read bool) *connectionFault {
+	return &connectionFault{host: request.URL.Host, cause: cause(request, err), read: read}
 }
 
+// cause returns why a request failed, without its URL, which may hold a credential.
 func cause(request *http.Request, err error) error {
-	if ended := context.Cause(request.Context()); ended != nil {
-		return ended
-	}
 	if quotesURL := new(url.Error); errors.As(err, &quotesURL) {
-		return quotesURL.Err
+		err = quotesURL.Err
+	}
+	if ended := context.Cause(request.Context()); ended != nil && !errors.Is(err, ended) {
+		return ended
 	}
 	return err
 }
@@ -66,7 +67,9 @@ func (f *connectionFault) unreachable() bool {
 	return errors.As(f.cause, &network) && (network.Op == "dial" || network.Op == "proxyconnect")
 }
 
-func (f *connectionFault) notSent() bool { return f.untrusted() || f.unreachable() }
+func (f *connectionFault) notReceived() bool {
+	return f.untrusted() || f.unreachable() || unprocessed(f.cause)
+}
 
 func (f *connectionFault) Error() string {
 	switch {
@@ -74,6 +77,8 @@ func (f *connectionFault) Error() string {
 		return fmt.Sprintf("%s is not trusted: %v. The operator can add an authority with --ca-file", f.host, f.cause)
 	case f.unreachable():
 		return fmt.Sprintf("%s cannot be reached: %v. Try again later", f.host, f.cause)
+	case unprocessed(f.cause):
+		return f.host + " turned the request away without processing it. Try again later"
 	case f.read:
 		return fmt.Sprintf("no whole answer came from %s: %v. This call changes nothing, so it can be tried again", f.host, f.cause)
 	}

@@ -1,7 +1,7 @@
 package send
 
 import (
-	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,17 +10,26 @@ import (
 	"time"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/memory"
 )
 
-// streamPatience is how long a stream is read before it is taken to be a live one.
-const streamPatience = time.Second
+const (
+	// liveStreamAfter is how long a stream is read before it is taken to be one that does not end.
+	liveStreamAfter = time.Second
+
+	firstBlock   = 4 << 10
+	largestBlock = 64 << 10
+)
 
 // Response is the API's answer, with its body read.
 type Response struct {
+	// Status is the HTTP status.
 	Status int
+	// Header is as the API sent it, but for the length and encoding of a body that was decompressed.
 	Header http.Header
-	Body   string
-	// Incomplete says why Body is only the start of the reply, if it is.
+	// Body is decompressed, and otherwise as the API sent it.
+	Body string
+	// Incomplete is a sentence that says why Body is only the start of what the API sent, or "".
 	Incomplete string
 }
 
@@ -30,58 +39,117 @@ func (r *Response) Stream() bool {
 	return catalog.BareMediaType(mediaType) == catalog.EventStream || catalog.FormatOf(mediaType) == catalog.JSONLines
 }
 
-var errEnough = errors.New("enough was read")
+var (
+	errTooLong      = errors.New("the body is too long")
+	errStillRunning = errors.New("the stream is still running")
+)
 
-// gatherer collects a body up to a limit.
-type gatherer struct {
-	text   strings.Builder
-	limit  int
-	enough int
-	began  time.Time
-}
+// unreadableError says why a body can never be read, however often it is asked for.
+type unreadableError string
 
-func (g *gatherer) Write(chunk []byte) (int, error) {
-	room := g.limit - g.text.Len()
-	g.text.Write(chunk[:min(room, len(chunk))])
-	if len(chunk) > room || g.enough > 0 && g.text.Len() > g.enough && time.Since(g.began) > streamPatience {
-		return 0, errEnough
+func (e unreadableError) Error() string { return string(e) }
+
+// read fails only for a read. A write has happened by now, so its status is kept whatever becomes of the body.
+func (d *delivery) read(request *http.Request, answer *http.Response) (*Response, error) {
+	response := &Response{Status: answer.StatusCode, Header: answer.Header}
+	err := d.readBody(request.Context(), answer, response)
+	if err == nil {
+		return response, nil
 	}
-	return len(chunk), nil
+	var unreadable unreadableError
+	switch {
+	case errors.Is(err, errTooLong):
+		response.Incomplete = fmt.Sprintf(
+			"The reply passed this server's limit of %d bytes, and more was coming; ask the API for less.", d.MaxReply)
+	case errors.Is(err, errStillRunning):
+		response.Incomplete = "The stream was still running, and more was coming."
+	case errors.As(err, &unreadable):
+		if d.Read && response.Status < http.StatusMultipleChoices {
+			return nil, fmt.Errorf("the API answered %d, but %w", response.Status, err)
+		}
+		response.Incomplete = "The reply's body is left out, as " + err.Error() + "."
+	case d.Read && !response.Stream():
+		return nil, newConnectionFault(request, err, true)
+	default:
+		response.Incomplete = "The reply broke off, and more was coming: " + cause(request, err).Error() + "."
+	}
+	return response, nil
 }
 
-// read returns as much of the reply as came, even with an error.
-func (s *Sender) read(response *http.Response, plan Plan) (*Response, error) {
-	reply := &Response{Status: response.StatusCode, Header: response.Header}
-	body := io.Reader(response.Body)
-	// net/http decodes only the gzip that it asked for itself.
-	if strings.EqualFold(response.Header.Get("Content-Encoding"), "gzip") {
-		var err error
-		if body, err = gzip.NewReader(body); errors.Is(err, io.EOF) {
-			return reply, nil
-		} else if err != nil {
-			return reply, err
+// readBody sets as much of the response's Body as came, even with an error.
+func (d *delivery) readBody(ctx context.Context, answer *http.Response, response *Response) error {
+	if answer.StatusCode == http.StatusSwitchingProtocols {
+		// The body is now the connection itself, which no context can interrupt.
+		return unreadableError("it switched to another protocol, such as WebSocket, which this server does not speak")
+	}
+	body, err := decompress(answer)
+	if err != nil {
+		return err
+	}
+	reading := bodyReader{from: memory.Reader(ctx, body, memory.ReplyCost), limit: d.MaxReply, blockSize: firstBlock}
+	if answer.ContentLength >= 0 {
+		// One more byte leaves room to see the end.
+		reading.blockSize = int(min(answer.ContentLength, largestBlock)) + 1
+	}
+	if response.Stream() {
+		reading.enough = d.Enough
+	}
+	err = reading.readAll()
+	response.Body = reading.text()
+	return err
+}
+
+// bodyReader collects a body in blocks, so that its bytes are copied once however long it grows.
+type bodyReader struct {
+	from      io.Reader
+	limit     int
+	enough    int // as in Plan
+	blockSize int // of the next block
+
+	full   [][]byte
+	last   []byte
+	length int
+}
+
+func (r *bodyReader) readAll() error {
+	began := time.Now()
+	for {
+		err := r.readMore()
+		hasEnough := r.enough > 0 && r.length > r.enough
+		switch {
+		case r.length > r.limit:
+			r.last = r.last[:len(r.last)-(r.length-r.limit)]
+			return errTooLong
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		case hasEnough && time.Since(began) > liveStreamAfter:
+			return errStillRunning
 		}
 	}
+}
 
-	g := gatherer{limit: s.MaxReply}
-	if reply.Stream() {
-		g.enough, g.began = plan.Enough, time.Now()
+func (r *bodyReader) readMore() error {
+	if len(r.last) == cap(r.last) {
+		if r.last != nil {
+			r.full = append(r.full, r.last)
+		}
+		r.last = make([]byte, 0, r.blockSize)
+		r.blockSize = min(2*r.blockSize, largestBlock)
 	}
-	chunk := 8 << 10
-	if length := response.ContentLength; length >= 0 {
-		g.text.Grow(int(min(length, 1<<20)))
-		chunk = int(min(length+1, 32<<10))
+	n, err := r.from.Read(r.last[len(r.last):cap(r.last)])
+	r.last = r.last[:len(r.last)+n]
+	r.length += n
+	return err
+}
+
+func (r *bodyReader) text() string {
+	var text strings.Builder
+	text.Grow(r.length)
+	for _, block := range r.full {
+		text.Write(block)
 	}
-	_, err := io.CopyBuffer(&g, body, make([]byte, max(chunk, 512)))
-	reply.Body = g.text.String()
-	switch {
-	case !errors.Is(err, errEnough):
-		return reply, err
-	case len(reply.Body) == s.MaxReply:
-		reply.Incomplete = fmt.Sprintf(
-			"The reply passed this server's limit of %d bytes, and more was coming; ask the API for less.", s.MaxReply)
-	default:
-		reply.Incomplete = "The stream was still running, and more was coming."
-	}
-	return reply, nil
+	text.Write(r.last)
+	return text.String()
 }

@@ -1,153 +1,137 @@
-// Package send carries a request to the API and reads the reply. It retries
-// only reads, and follows only redirects that are safe.
+// Package send carries a request to the API and reads the response. It repeats a
+// write only if the API did not process it, and follows only redirects that are safe.
 package send
 
 import (
 	"bytes"
 	"context"
-	"crypto/tls"
-	"errors"
 	"io"
-	"math/rand/v2"
 	"net/http"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
 )
 
-const (
-	readTries    = 3
-	firstBackoff = 100 * time.Millisecond
-)
-
-// Sender sends the requests of one server.
+// Sender sends the requests of one server. It is safe for concurrent use.
 type Sender struct {
-	API           http.RoundTripper
-	Elsewhere     http.RoundTripper // reaches RedirectHosts, with no client certificate
+	// API reaches the API. It comes from Direct, Through or InProcess.
+	API http.RoundTripper
+	// Elsewhere reaches RedirectHosts, with no client certificate.
+	Elsewhere http.RoundTripper
+	// RedirectHosts are the other hosts to which a read may be redirected, such as "cdn.example.com" or "*.example.com".
 	RedirectHosts []string
-	MaxReply      int // decoded bytes
+	// MaxReply is the most bytes of a body that are read, after decompression.
+	MaxReply int
+	// AcceptGzip asks for compressed bodies. Left to ask, net/http would drop any second Content-Encoding header unread.
+	AcceptGzip bool
 }
 
 // Plan says how one request is to be sent.
 type Plan struct {
-	Read  bool // the request changes nothing, so it may be repeated
-	Grant credential.Grant
-	// Enough is the length at which a stream that is still running may be left; 0 is never.
+	// Read says that the request changes nothing, so it may be repeated.
+	Read bool
+	// Credentials are added to each request to the API, last of all. They must be set.
+	Credentials credential.Authorizer
+	// Enough is the length at which a stream that is still running may be left. 0 is never.
 	Enough int
 }
 
-// Do sends request, and gives a reply for every status. Its error is an *Error.
+// delivery is the state of one Do.
+type delivery struct {
+	*Sender
+	Plan
+
+	received bool // the API may have received one of the requests
+	renewed  bool // a 401 was answered with new credentials
+}
+
+// Do sends request, and gives a Response for every status. Its error is an *Error.
+// The body that it reads counts against the memory share in ctx, if there is one.
 func (s *Sender) Do(ctx context.Context, request *http.Request, plan Plan) (*Response, error) {
-	if err := rewindable(request); err != nil {
-		return nil, NotSent(err, plan.Grant.Secrets)
+	if err := makeRewindable(request); err != nil {
+		return nil, NotSent(err, plan.Credentials.Secrets())
 	}
-	response, err := s.retry(request.WithContext(ctx), plan)
+	d := &delivery{Sender: s, Plan: plan}
+	response, err := d.retry(request.WithContext(ctx))
 	if err != nil {
-		var fault *connectionFault
-		text, _ := plan.Grant.Secrets.Hide(err.Error())
-		return nil, &Error{NotSent: errors.As(err, &fault) && fault.notSent(), text: text, cause: err}
+		failure := NotSent(err, plan.Credentials.Secrets())
+		failure.NotSent = !d.received
+		return nil, failure
 	}
 	return response, nil
 }
 
-func (s *Sender) retry(request *http.Request, plan Plan) (*Response, error) {
-	ctx := request.Context()
-	for try := 1; ; try++ {
-		reply, err := s.follow(request, plan)
-		wait, again := backoff(try, reply, err)
-		if deadline, limited := ctx.Deadline(); !plan.Read || !again || limited && time.Until(deadline) <= wait {
-			return reply, err
-		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return reply, err
+// makeRewindable takes the length and the copies of the body from Body itself, which middleware may have replaced.
+func makeRewindable(request *http.Request) error {
+	var content bytes.Buffer
+	if request.Body != nil {
+		defer request.Body.Close()
+		if _, err := io.Copy(&content, request.Body); err != nil {
+			return err
 		}
 	}
-}
-
-// rewindable takes the length and the copies of the body from Body itself, which middleware may have replaced.
-func rewindable(request *http.Request) error {
-	if request.Body == nil || request.Body == http.NoBody {
-		request.GetBody, request.ContentLength = nil, 0
+	request.ContentLength = int64(content.Len())
+	if content.Len() == 0 {
+		request.Body = nil
+		request.GetBody = nil
 		return nil
 	}
-	var content bytes.Buffer
-	_, err := io.Copy(&content, request.Body)
-	request.ContentLength = int64(content.Len())
 	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content.Bytes())), nil }
 	request.Body, _ = request.GetBody()
-	return err
+	return nil
 }
 
-func backoff(try int, reply *Response, err error) (time.Duration, bool) {
-	if try >= readTries {
-		return 0, false
-	}
-	wait := firstBackoff << (try - 1)
-	wait += rand.N(wait)
-	if err != nil {
-		var fault *connectionFault
-		var untrusted *tls.CertificateVerificationError
-		return wait, errors.As(err, &fault) && !errors.As(err, &untrusted)
-	}
-	switch reply.Status {
-	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
-		if seconds, err := strconv.ParseUint(reply.Header.Get("Retry-After"), 10, 31); err == nil {
-			return time.Duration(seconds) * time.Second, true
-		}
-		if date, err := http.ParseTime(reply.Header.Get("Retry-After")); err == nil {
-			return time.Until(date), true
-		}
-		return wait, true
-	}
-	return 0, false
+// route is the way to one origin.
+type route struct {
+	transport   http.RoundTripper
+	credentials credential.Authorizer
 }
 
-// once makes one exchange with a copy of request, so that the original never holds a credential.
-func (s *Sender) once(transport http.RoundTripper, original *http.Request, plan Plan) (*Response, error) {
-	request := original.Clone(original.Context())
-	plan.Grant.Apply(request)
+// exchange gets the response from one URL. It asks again if HTTP/2 turned the request away unprocessed,
+// and once for a read whose credentials were refused and can be renewed.
+func (d *delivery) exchange(to route, request *http.Request) (*Response, error) {
+	for try := 1; ; try++ {
+		response, err := d.roundTrip(to, request)
+		if err != nil {
+			if unprocessed(err) && try < unprocessedTries && sleep(request.Context(), unprocessedBackoff(try)) {
+				continue
+			}
+			return nil, err
+		}
+		renewable := response.Status == http.StatusUnauthorized && to.credentials.Refused(response.Header)
+		if !renewable || !d.Read || d.renewed {
+			return response, nil
+		}
+		d.renewed = true
+	}
+}
+
+// roundTrip sends a copy of original, so that the original never holds a credential.
+func (d *delivery) roundTrip(to route, original *http.Request) (*Response, error) {
+	ctx := original.Context()
+	request := original.Clone(ctx)
 	if original.GetBody != nil {
-		request.Body, _ = original.GetBody() // rewindable's cannot fail
+		request.Body, _ = original.GetBody() // that of makeRewindable cannot fail
 	}
-	if !plan.Read {
+	if d.AcceptGzip {
+		acceptGzip(request)
+	}
+	if err := to.credentials.Authorize(request); err != nil {
+		return nil, err
+	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	if !d.Read {
 		forbidResend(request)
 	}
-	response, err := transport.RoundTrip(request)
-	if err != nil {
-		return nil, newConnectionFault(request, err, plan.Read)
-	}
-	defer response.Body.Close()
-	reply, err := s.read(response, plan)
-	if err != nil && plan.Read && !reply.Stream() {
-		return nil, newConnectionFault(request, err, true)
-	}
-	if err != nil {
-		reply.Incomplete = "The reply broke off, and more was coming: " + cause(request, err).Error() + "."
-	}
-	return reply, nil
-}
 
-// forbidResend stops net/http from repeating a write when a reused connection drops.
-// It repeats what has an Idempotency-Key or a safe method, unless it cannot rewind the body.
-func forbidResend(request *http.Request) {
-	if request.ContentLength > 0 {
-		request.GetBody = nil
-		return
+	answer, err := to.transport.RoundTrip(request)
+	if err != nil {
+		fault := newConnectionFault(request, err, d.Read)
+		d.received = d.received || !fault.notReceived()
+		return nil, fault
 	}
-	switch request.Method {
-	case http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace, "QUERY":
-		request.Body, request.GetBody = io.NopCloser(strings.NewReader("")), nil
-	default:
-		// An empty body would turn a POST chunked. The keys are looked up only in canonical form.
-		for _, name := range []string{"Idempotency-Key", "X-Idempotency-Key"} {
-			if values := request.Header[name]; values != nil {
-				request.Header[strings.ToLower(name)] = values
-				delete(request.Header, name)
-			}
-		}
-	}
+	d.received = true
+	defer answer.Body.Close()
+	return d.read(request, answer)
 }

@@ -12,9 +12,12 @@ import (
 
 // TLS names the PEM files for connections to the API.
 type TLS struct {
-	CAFile   string // trusted besides the system's authorities
-	CertFile string // a client certificate
-	KeyFile  string // its key, if not in CertFile
+	// CAFile holds authorities that are trusted besides the system's.
+	CAFile string
+	// CertFile holds a client certificate.
+	CertFile string
+	// KeyFile holds that certificate's key, if CertFile does not.
+	KeyFile string
 }
 
 // NewTransport returns a transport that honours the standard proxy variables.
@@ -54,10 +57,17 @@ func NewTransport(files TLS) (*http.Transport, error) {
 	}, nil
 }
 
+// Direct returns the transport to the API that sends by one from NewTransport.
+func Direct(transport *http.Transport) http.RoundTripper { return resendGuard{transport} }
+
 // Through returns a transport that sends by client, with its cookies and its timeout, but follows no redirect.
 func Through(client *http.Client) http.RoundTripper {
 	direct := *client
 	direct.CheckRedirect = NoRedirect
+	direct.Transport = resendGuard{client.Transport}
+	if client.Transport == nil {
+		direct.Transport = resendGuard{http.DefaultTransport}
+	}
 	return clientTransport{&direct}
 }
 

@@ -1,0 +1,140 @@
+package credential
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/secret"
+)
+
+// Call is what the choice of credentials depends on.
+type Call struct {
+	// Operation says which security schemes the API takes.
+	Operation *catalog.Operation
+	// URL is where the call goes.
+	URL *url.URL
+	// CallerHeader is the header of the caller's own HTTP request, if there was one.
+	CallerHeader http.Header
+	// CallerToken is the caller's MCP token. It may be exchanged, but is never sent to the API.
+	CallerToken string
+	// Token, if set, is asked first for the call's token. An empty one leaves the choice to the Store.
+	Token func(context.Context) (string, error)
+}
+
+// For returns the Authorizer of one call. It takes the first of these that is set up: the call's Token, the user's header,
+// token exchange, and the operator's variables. It never falls back from a caller's own credential to the operator's.
+func (s *Store) For(ctx context.Context, call Call) (Authorizer, error) {
+	chosen, err := s.choose(ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	known := s.Secrets()
+	if call.Operation.Anonymous {
+		known = known.With(chosen.Secrets())
+		chosen = nil
+	}
+	sendsAny := len(s.headers) > 0 || len(chosen) > 0
+	if sendsAny && !s.config.PlainHTTP && !Confidential(call.URL) {
+		return nil, fmt.Errorf(
+			"the document's server %s is plain HTTP, so it gets no credential; the operator can name it, or its https address, with --base-url",
+			call.URL.Host)
+	}
+	return slices.Concat(sequence{maskOnly(known)}, s.headers, chosen), nil
+}
+
+func (s *Store) choose(ctx context.Context, call Call) (sequence, error) {
+	if call.Token != nil {
+		token, err := call.Token(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if token != "" {
+			return s.personal(call.Operation, token), nil
+		}
+	}
+	switch {
+	case s.config.UserHeader != "":
+		return s.fromUserHeader(call)
+	case call.Operation.Anonymous:
+		return nil, nil
+	case s.exchange != nil && call.CallerToken == "":
+		return nil, errors.New("this server trades the caller's token for one to the API, and this call came with none")
+	case s.exchange != nil:
+		return sequence{s.exchange.authorizer(call.CallerToken)}, nil
+	}
+	return s.fromVariables(call)
+}
+
+func (s *Store) fromUserHeader(call Call) (sequence, error) {
+	token := call.CallerHeader.Get(s.config.UserHeader)
+	if token == "" && !call.Operation.Anonymous {
+		return nil, fmt.Errorf(
+			"this server calls the API with each user's own credential, which their client must send in the %s header", s.config.UserHeader)
+	}
+	return s.personal(call.Operation, token), nil
+}
+
+// personal sends one caller's own token, by the operation's scheme if it has just one.
+func (s *Store) personal(op *catalog.Operation, token string) sequence {
+	if len(op.Security) == 1 && len(op.Security[0].Schemes) == 1 {
+		for _, scheme := range s.config.Catalog.Schemes {
+			if scheme.Name == op.Security[0].Schemes[0] {
+				return sequence{newFixed(scheme, token)}
+			}
+		}
+	}
+	return sequence{newFixed(s.tokenScheme(), token)}
+}
+
+func (s *Store) fromVariables(call Call) (sequence, error) {
+	requirement, found := s.configured(call.Operation)
+	if !found && s.token != nil {
+		return sequence{stored{s.token}}, nil
+	}
+	var chosen sequence
+	for _, name := range requirement.Schemes {
+		if credential := s.fixed[name]; credential != nil {
+			chosen = append(chosen, stored{credential})
+			continue
+		}
+		token, err := s.oauth[name].authorizer(call.URL, requirement.Scopes)
+		if err != nil {
+			return nil, err
+		}
+		chosen = append(chosen, token)
+	}
+	return chosen, nil
+}
+
+// stored is a credential whose secrets are among the Store's, so that a reply is not searched for them twice.
+type stored struct{ *fixed }
+
+func (stored) Secrets() secret.Set { return nil }
+
+// configured returns the first of op's requirements for which the operator has set every scheme.
+func (s *Store) configured(op *catalog.Operation) (catalog.Requirement, bool) {
+	lacks := func(name string) bool { return s.fixed[name] == nil && s.oauth[name] == nil }
+	for _, requirement := range s.alternatives(op) {
+		if !slices.ContainsFunc(requirement.Schemes, lacks) {
+			return requirement, true
+		}
+	}
+	return catalog.Requirement{}, false
+}
+
+// alternatives takes any scheme where a document defines some and forgets to require them.
+func (s *Store) alternatives(op *catalog.Operation) []catalog.Requirement {
+	if op.Security != nil {
+		return op.Security
+	}
+	var each []catalog.Requirement
+	for _, scheme := range s.config.Catalog.Schemes {
+		each = append(each, catalog.Requirement{Schemes: []string{scheme.Name}})
+	}
+	return each
+}

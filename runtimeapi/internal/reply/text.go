@@ -1,0 +1,45 @@
+package reply
+
+import (
+	"io"
+	"mime"
+	"net/http"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+)
+
+// isText goes by the media type, and by the body where the type leaves it open.
+func isText(mediaType, body string, expectJSON bool) bool {
+	kind, subtype, _ := strings.Cut(catalog.BareMediaType(mediaType), "/")
+	switch format := catalog.FormatOf(mediaType); {
+	case format != catalog.Bytes && format != catalog.Multipart:
+		return true
+	case kind == "image", kind == "audio", subtype == "octet-stream" && !expectJSON:
+		return false
+	}
+	sniffed := http.DetectContentType([]byte(body[:min(len(body), 512)]))
+	return strings.HasPrefix(sniffed, "text/") && utf8.ValidString(body)
+}
+
+// toUTF8 also reports whether every byte could be read.
+func toUTF8(mediaType, body string) (text string, whole bool) {
+	_, parameters, _ := mime.ParseMediaType(mediaType)
+	charset, err := htmlindex.Get(parameters["charset"])
+	if err != nil {
+		charset = unicode.UTF8
+	}
+	if charset == unicode.UTF8 && utf8.ValidString(body) {
+		return strings.TrimPrefix(body, "\ufeff"), true
+	}
+	var decoded strings.Builder
+	decoded.Grow(len(body) + len(body)/8)
+	decoder := unicode.BOMOverride(charset.NewDecoder())
+	_, _ = io.Copy(&decoded, transform.NewReader(strings.NewReader(body), decoder)) // decoders replace, and never fail
+	return decoded.String(), !strings.Contains(decoded.String(), "\ufffd")
+}
