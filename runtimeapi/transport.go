@@ -27,6 +27,7 @@ const (
 // When in ends, calls in flight get a second to finish. When ctx ends, new requests are refused, open questions
 // are withdrawn, and calls in flight finish first. Neither is an error.
 func (s *Server) ServeStdio(ctx context.Context, in io.ReadCloser, out io.Writer) error {
+	defer s.WaitForRefreshes()
 	stdio := sdk.Stdio{
 		MaxRequest:      s.options.MaxRequest,
 		MaxUnanswered:   max(leastUnanswered, 2*s.options.MaxInFlight),
@@ -78,6 +79,7 @@ func (s *Server) Metrics() http.Handler {
 
 // ListenAndServe serves /mcp, /metrics, /healthz and /readyz until ctx ends, and then lets calls in flight finish.
 func (s *Server) ListenAndServe(ctx context.Context, on Listening) error {
+	defer s.WaitForRefreshes()
 	guard, err := s.newGuard(ctx)
 	if err != nil {
 		return err

@@ -41,6 +41,7 @@ func (s *Settings) call(ctx context.Context, c *catalog.Catalog, name, arguments
 	if err != nil {
 		return err
 	}
+	defer server.WaitForRefreshes()
 	answer := server.Call(ctx, nil, name, rawjson.Value(arguments))
 	for _, block := range answer.Content {
 		text, isText := block.(*mcp.TextContent)
