@@ -26,7 +26,7 @@ func (s *Server) send(ctx context.Context, call *Call) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return reply.Decode(response, call.Operation.Output != "", credentials.Secrets()), nil
+	return (*Reply)(reply.Decode(response, call.Operation.Output != "", credentials.Secrets())), nil
 }
 
 // credentialCall returns what the choice of a call's credentials depends on.

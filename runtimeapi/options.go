@@ -28,6 +28,11 @@ const (
 	ModeSearch Mode = "search"
 )
 
+// searches reports whether a number of operations is offered through the search tools.
+func (m Mode) searches(operations int) bool {
+	return m == ModeSearch || m == ModeAuto && operations > MostDirectTools
+}
+
 // Confirm is when a person is asked before an irreversible call.
 type Confirm string
 
@@ -130,6 +135,7 @@ func (o Options) Validate() error {
 	require(o.MaxResult >= result.MinBytes, "--max-result must be at least %d", result.MinBytes)
 	require(o.Timeout > 0, "--timeout must be positive")
 	require(o.MaxReply > 0 && o.MaxRequest > 0 && o.MaxInFlight > 0, "--max-reply, --max-request and --max-in-flight must be positive")
+	require(o.MaxMemory > 0, "--max-memory must be positive")
 	require(o.StateKey == "" || len(o.StateKey) >= 16, "--state-key must have at least 16 characters")
 	require(http.CanonicalHeaderKey(o.UserHeader) != "Authorization",
 		"--user-header cannot be Authorization: the caller's MCP token is never passed to the API")
@@ -137,6 +143,9 @@ func (o Options) Validate() error {
 		endpoint, err := url.Parse(o.Exchange.URL)
 		require(err == nil && credential.Confidential(endpoint), "--exchange-url must be an https URL")
 		require(o.UserHeader == "", "--exchange-url cannot go with --user-header")
+	}
+	for _, t := range o.Tools {
+		faults = append(faults, t.validate())
 	}
 	return errors.Join(faults...)
 }

@@ -82,13 +82,14 @@ func (v *view) readResource(
 		Extra:   request.Extra,
 		Params:  &mcp.CallToolParamsRaw{Meta: request.Params.Meta, Name: op.Name},
 	}
-	status := 0
-	answer := v.run(ctx, asCall, op.Effect, func(ctx context.Context, in *invocation) *mcp.CallToolResult {
-		defer func() { status = in.record.Status }()
-		return v.invoke(ctx, in, op, values.String())
-	})
-	if status == http.StatusNotFound {
+	s := v.server
+	answer, err := s.runTool(ctx, s.newInvocation(ctx, asCall), op.Name, operationTool{view: v, op: op}, values.String())
+	var failure *Error
+	if errors.As(err, &failure) && failure.Reply != nil && failure.Reply.Status == http.StatusNotFound {
 		return nil, mcp.ResourceNotFoundError(request.Params.URI)
+	}
+	if err != nil {
+		answer = s.failure(err)
 	}
 	contents := &mcp.ResourceContents{MIMEType: "application/json"}
 	switch block := answer.Content[len(answer.Content)-1].(type) {

@@ -17,12 +17,17 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/confirm"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/held"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/limit"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/memory"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/observe"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/request"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/send"
 )
+
+// heldPartOfMemory says that held replies take at most a quarter of Options.MaxMemory.
+const heldPartOfMemory = 4
 
 // Server serves one API. It is safe for concurrent use.
 type Server struct {
@@ -33,8 +38,11 @@ type Server struct {
 	files       *os.Root
 	credentials *credential.Store
 	sender      *send.Sender
-	forward     Handler
-	notary      *confirm.Notary
+	handler     Handler // the middleware, around send
+	signer      *confirm.Signer
+	shaper      *result.Shaper
+	prepared    sync.Map // *catalog.Operation to *preparedOperation
+	handlerRuns handlerRuns
 	gate        *limit.Gate
 	memory      *memory.Budget
 	metrics     atomic.Pointer[observe.Metrics] // counted only once someone can read them
@@ -51,7 +59,7 @@ func New(c *catalog.Catalog, options Options) (*Server, error) {
 	}
 	s := &Server{
 		catalog: c, options: options, decoder: schema.NewDecoder(c.Definitions),
-		notary: confirm.NewNotary(options.StateKey), gate: limit.NewGate(options.RateLimit, options.MaxInFlight),
+		signer: confirm.NewSigner(options.StateKey), gate: limit.NewGate(options.RateLimit, options.MaxInFlight),
 		memory: memory.NewBudget(options.MaxMemory),
 	}
 	operations, err := s.selectOperations()
@@ -61,13 +69,18 @@ func New(c *catalog.Catalog, options Options) (*Server, error) {
 	if err := cmp.Or(s.resolveServers(operations), s.connect(), s.openFiles()); err != nil {
 		return nil, err
 	}
-	s.forward = s.send
-	for _, wrap := range slices.Backward(options.Middleware) {
-		s.forward = wrap(s.forward)
+	s.handler = s.chain()
+	s.shaper = &result.Shaper{
+		MaxBytes: options.MaxResult,
+		Held:     held.NewStore[*result.Whole](s.memory, options.MaxMemory/heldPartOfMemory),
+		MoreTool: s.ownToolName("more"),
 	}
 	s.whole = newView(s, operations, options.ReadOnly)
 	s.readOnly = sync.OnceValue(func() *view { return newView(s, operations, true) })
-	return s, s.checkHandWritten()
+	if err := s.checkToolNames(); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 func (s *Server) selectOperations() ([]*catalog.Operation, error) {
@@ -141,19 +154,32 @@ func (s *Server) openFiles() error {
 	return nil
 }
 
-func (s *Server) checkHandWritten() error {
-	names := map[string]bool{}
+// checkToolNames refuses a hand-written tool that has the name of another tool.
+func (s *Server) checkToolNames() error {
+	uses := map[string]int{}
+	for _, served := range s.whole.otherTools {
+		uses[served.definition().Name]++
+	}
 	for _, t := range s.options.Tools {
-		if t.Definition == nil || t.Definition.InputSchema == nil || t.Handler == nil {
-			return errors.New("a hand-written tool needs a definition with an input schema, and a handler")
-		}
-		name := t.Definition.Name
-		if names[name] || s.whole.operations[name] != nil || s.whole.doors[name] != nil {
+		if name := t.Definition.Name; uses[name] > 1 || s.whole.operations[name] != nil {
 			return fmt.Errorf("the hand-written tool %s has the name of another tool", name)
 		}
-		names[name] = true
 	}
 	return nil
+}
+
+// ownToolName returns the name for one of the server's own tools. An operation or a hand-written tool keeps its name.
+func (s *Server) ownToolName(suffix string) string {
+	name := s.catalog.Prefix + "_" + suffix
+	for number := 2; s.isToolName(name); number++ {
+		name = fmt.Sprintf("%s_%s_%d", s.catalog.Prefix, suffix, number)
+	}
+	return name
+}
+
+func (s *Server) isToolName(name string) bool {
+	return slices.ContainsFunc(s.catalog.Operations, func(op *catalog.Operation) bool { return op.Name == name }) ||
+		slices.ContainsFunc(s.options.Tools, func(t Tool) bool { return t.Definition.Name == name })
 }
 
 func (s *Server) viewFor(caller Caller) *view {

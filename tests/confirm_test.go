@@ -11,10 +11,18 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 )
 
+// answerWith ticks the form's box if it accepts.
+func answerWith(action string) *mcp.ElicitResult {
+	if action != "accept" {
+		return &mcp.ElicitResult{Action: action}
+	}
+	return &mcp.ElicitResult{Action: action, Content: map[string]any{"confirm": true}}
+}
+
 func answering(action string, asked *string) mcp.ClientOptions {
 	return mcp.ClientOptions{ElicitationHandler: func(_ context.Context, request *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 		*asked = request.Params.Message
-		return &mcp.ElicitResult{Action: action}, nil
+		return answerWith(action), nil
 	}}
 }
 
@@ -66,7 +74,7 @@ func TestAnApprovalBindsToItsCall(t *testing.T) {
 			Name:           "t_op",
 			Arguments:      json.RawMessage(c.arguments),
 			RequestState:   c.state,
-			InputResponses: mcp.InputResponseMap{"confirm": &mcp.ElicitResult{Action: "accept"}},
+			InputResponses: mcp.InputResponseMap{"confirm": answerWith("accept")},
 		})
 		if forged := c.sent == 0; len(api.Requests()) != c.sent || forged != (err != nil) {
 			t.Fatalf("after try %d (%v) the API has %d requests, want %d", i, err, len(api.Requests()), c.sent)

@@ -61,7 +61,7 @@ func TestAHandWrittenToolIsConfirmedAndFilteredLikeAnyOther(t *testing.T) {
 		rig.Succeed(t, "tidy", `{}`)
 		h.Contains(t, asked+rig.API.Last(t).RequestURI, "id: 7/x/7")
 	}
-	diff := cmp.Diff([]string{"t_get_y"},
+	diff := cmp.Diff([]string{"t_get_y", "t_more"},
 		h.Start(t, h.Setup{Document: document, Options: runtimeapi.Options{Tools: tools, ReadOnly: true}}).ToolNames(t))
 	if diff != "" {
 		t.Error(diff)

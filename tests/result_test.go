@@ -93,7 +93,7 @@ func TestCutResults(t *testing.T) {
 			API:      h.Reply(jsonType, `[{"id":1,"log":`+long+`},{"id":2}]`),
 			Options:  runtimeapi.Options{MaxResult: 1000},
 		})
-		h.Contains(t, rig.Succeed(t, "t_op", `{}`).Text, `"id":1`, "Also cut short: 0.log", `"next":{"_skip":1}`)
+		h.Contains(t, rig.Succeed(t, "t_op", `{}`).Text, `"id":1`, "Also cut short: 0.log", `"next":{"_skip":"`)
 		read := 0
 		for call := `{"_fields":["0.log"]}`; call != ""; {
 			answer := rig.Succeed(t, "t_op", call)

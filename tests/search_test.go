@@ -90,13 +90,13 @@ func TestAutoModeCountsAfterFilters(t *testing.T) {
 	for i := range runtimeapi.MostDirectTools {
 		document += fmt.Sprintf("  /thing%d: {get: {}}\n", i)
 	}
-	diff := cmp.Diff([]string{"t_search", "t_describe", "t_call_read", "t_call_write"},
+	diff := cmp.Diff([]string{"t_search", "t_describe", "t_call_read", "t_call_write", "t_more"},
 		h.Start(t, h.Setup{Document: document}).ToolNames(t))
 	if diff != "" {
 		t.Error(diff)
 	}
 	reads := h.Start(t, h.Setup{Document: document, Options: runtimeapi.Options{ReadOnly: true}})
-	if names := reads.ToolNames(t); len(names) != runtimeapi.MostDirectTools {
+	if names := reads.ToolNames(t); len(names) != runtimeapi.MostDirectTools+1 {
 		t.Errorf("%d tools", len(names))
 	}
 }

@@ -32,7 +32,6 @@ type Operation struct {
 	Searches    bool // a read or a query that finds things by name
 	Deprecated  bool
 	Resource    string // the URI template under which it is also an MCP resource
-	Local       bool   // answered by the server itself, as a search is
 
 	Method           string
 	Path             string   // as in the document
@@ -119,8 +118,9 @@ type Paging string
 
 // The ways of paging.
 const (
-	Position Paging = "position" // a page number or an offset
-	Cursor   Paging = "cursor"   // a token from the last reply
+	Position       Paging = "position"        // a page number or an offset
+	Cursor         Paging = "cursor"          // a token from the last reply
+	BackwardCursor Paging = "backward cursor" // a token or id before which the page ends
 )
 
 // Encoding says how a value is written outside JSON.

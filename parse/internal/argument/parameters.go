@@ -123,6 +123,10 @@ func paging(d *draft) catalog.Paging {
 		if !timeOrFlag || strings.Contains(about, "pag") {
 			return catalog.Cursor
 		}
+	case "before", "beforeid", "endingbefore", "pagebefore", "prevcursor", "previouscursor":
+		if s.Format == "" && s.Type != schema.Boolean {
+			return catalog.BackwardCursor
+		}
 	case "page", "offset", "pagenumber", "pagenum", "pageno", "pageindex", "pageoffset", "skip", "startat", "startindex":
 		if s.Type == schema.String {
 			return catalog.Cursor

@@ -23,6 +23,9 @@ type Reply struct {
 	Notes []string
 	// Incomplete says that Data or Blob is only the start of what the API sent, or one range of the whole. A note says why.
 	Incomplete bool
+	// More and Next say that there is a further page, and with which arguments to get it. Decode leaves them unset.
+	More bool
+	Next string
 }
 
 // Compact restores what is promised of Data, after other code has edited it.

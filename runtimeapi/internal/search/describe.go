@@ -24,8 +24,8 @@ func Describe(c *catalog.Catalog, op *catalog.Operation, whole *schema.Schema, p
 		}
 		fitted := schema.Fit([]*schema.Schema{part}, schema.MaxBytes)[0]
 		return rawjson.Object{
-			text("name", op.Name),
-			text("path", path),
+			rawjson.TextMember("name", op.Name),
+			rawjson.TextMember("path", path),
 			{Key: "schema", Value: fitted.Text},
 			pruned(fitted.OpenedBelow(path)),
 		}.String(), nil
@@ -33,10 +33,10 @@ func Describe(c *catalog.Catalog, op *catalog.Operation, whole *schema.Schema, p
 	input, opened := presenter.Input(op)
 	return append(
 		heading(op),
-		text("call", Door(c, op.Effect)),
-		text("title", op.Title),
-		text("toolset", op.Toolset),
-		text("description", op.Description),
+		rawjson.TextMember("call", CallToolName(c, op.Effect)),
+		rawjson.TextMember("title", op.Title),
+		rawjson.TextMember("toolset", op.Toolset),
+		rawjson.TextMember("description", op.Description),
 		rawjson.Member{
 			Key:   "inputSchema",
 			Value: input,
@@ -48,15 +48,7 @@ func Describe(c *catalog.Catalog, op *catalog.Operation, whole *schema.Schema, p
 }
 
 func heading(op *catalog.Operation) rawjson.Object {
-	return rawjson.Object{text("name", op.Name), text("method", op.Method), text("path", op.Path), text("effect", string(op.Effect))}
-}
-
-// text returns a member that is left out if value is empty.
-func text(key, value string) rawjson.Member {
-	if value == "" {
-		return rawjson.Member{}
-	}
-	return rawjson.Member{Key: key, Value: rawjson.Quote(value)}
+	return rawjson.Object{rawjson.TextMember("name", op.Name), rawjson.TextMember("method", op.Method), rawjson.TextMember("path", op.Path), rawjson.TextMember("effect", string(op.Effect))}
 }
 
 func pruned(paths []string) rawjson.Member {

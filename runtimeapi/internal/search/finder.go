@@ -38,7 +38,10 @@ func NewFinder(c *catalog.Catalog, operations []*catalog.Operation, presenter to
 }
 
 // Search returns, as JSON, the best operations for a query, or what there is to browse for an empty one.
-func (f *Finder) Search(query, toolset string, limit int) (string, error) {
+func (f *Finder) Search(a Arguments) (string, error) {
+	query := a.Query
+	toolset := a.Toolset
+	limit := a.Limit
 	chosen := slices.IndexFunc(f.toolsets, func(t tool.Toolset) bool { return t.Name == toolset })
 	switch blank := strings.TrimSpace(query) == ""; {
 	case toolset != "" && chosen < 0:
@@ -64,7 +67,7 @@ func (f *Finder) Search(query, toolset string, limit int) (string, error) {
 }
 
 func answer(tools []string, note string, more ...rawjson.Member) string {
-	return slices.Concat(rawjson.Object{{Key: "tools", Value: rawjson.Array(tools)}}, more, rawjson.Object{text("note", note)}).String()
+	return slices.Concat(rawjson.Object{{Key: "tools", Value: rawjson.Array(tools)}}, more, rawjson.Object{rawjson.TextMember("note", note)}).String()
 }
 
 func (f *Finder) browseToolsets() string {
@@ -75,9 +78,9 @@ func (f *Finder) browseToolsets() string {
 	}
 	entries := make([]string, len(shown))
 	for i, toolset := range shown {
-		entry := rawjson.Object{text("name", toolset.Name), {Key: "tools", Value: strconv.Itoa(len(toolset.Operations))}}
+		entry := rawjson.Object{rawjson.TextMember("name", toolset.Name), {Key: "tools", Value: strconv.Itoa(len(toolset.Operations))}}
 		if len(shown) < describedUnder {
-			entry = append(entry, text("description", wording.Shorten(toolset.Description, 100)))
+			entry = append(entry, rawjson.TextMember("description", wording.Shorten(toolset.Description, 100)))
 		}
 		entries[i] = entry.String()
 	}
@@ -87,7 +90,7 @@ func (f *Finder) browseToolsets() string {
 func browse(operations []*catalog.Operation, limit int) string {
 	var entries []string
 	for _, op := range operations[:min(limit, len(operations))] {
-		entries = append(entries, append(heading(op), text("summary", op.Title)).String())
+		entries = append(entries, append(heading(op), rawjson.TextMember("summary", op.Title)).String())
 	}
 	if len(operations) > limit {
 		return answer(entries, fmt.Sprintf("Showing %d of %d. Add a query to find the others.", limit, len(operations)))
@@ -107,7 +110,7 @@ func (f *Finder) hit(op *catalog.Operation) string {
 			if suppliers := f.presenter.Suppliers(argument); len(suppliers) > 0 {
 				kind += " from " + suppliers[0]
 			}
-			required = append(required, text(argument.Name, kind))
+			required = append(required, rawjson.TextMember(argument.Name, kind))
 		default:
 			optional = append(optional, argument.Name)
 		}
@@ -116,12 +119,12 @@ func (f *Finder) hit(op *catalog.Operation) string {
 	if op.Deprecated {
 		summary += " (deprecated)"
 	}
-	hit := append(heading(op), text("summary", summary))
+	hit := append(heading(op), rawjson.TextMember("summary", summary))
 	if required != nil {
 		hit = append(hit, rawjson.Member{Key: "required", Value: required.String()})
 	}
 	room := hitBytes - len(hit.String()) - len(`,"optional":""`)
-	return append(hit, text("optional", wording.Shorten(strings.Join(optional, ", "), max(room, len("a…"))))).String()
+	return append(hit, rawjson.TextMember("optional", wording.Shorten(strings.Join(optional, ", "), max(room, len("a…"))))).String()
 }
 
 // brief names a schema's type, or its values if they are few.

@@ -2,9 +2,10 @@
 package search
 
 import (
+	"encoding/json"
 	"fmt"
-	"slices"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
@@ -13,58 +14,86 @@ const (
 	mostHits    = 50
 )
 
-// Door returns the name of the tool that calls the operations of an effect.
-func Door(c *catalog.Catalog, effect catalog.Effect) string {
+// Arguments are those of the search tool.
+type Arguments struct {
+	Query   string `json:"query"`
+	Toolset string `json:"toolset"`
+	Limit   int    `json:"limit"`
+}
+
+// FindTool returns the tool that searches a number of operations.
+func FindTool(c *catalog.Catalog, operations int) tool.Own {
+	return tool.Own{
+		Name:   c.Prefix + "_search",
+		Title:  "Search operations",
+		Effect: catalog.Read,
+		Description: fmt.Sprintf("Find which of the %d operations of %s to call. ", operations, c.Title) +
+			"Each hit has its effect and arguments, and which operation supplies an id. An empty query lists the toolsets.",
+		Arguments: []catalog.Argument{
+			{Name: "query", Schema: `{"type":"string","description":"What you want to do, in plain words"}`},
+			{Name: "toolset", Schema: `{"type":"string"}`},
+			{Name: "limit", Schema: fmt.Sprintf(`{"type":"integer","minimum":1,"maximum":%d,"default":%d}`, mostHits, defaultHits)},
+		},
+	}
+}
+
+// DescribeArguments are those of the describe tool.
+type DescribeArguments struct {
+	Name string `json:"name"`
+	Path string `json:"path"`
+}
+
+// DescribeTool returns the tool that shows one operation in full.
+func DescribeTool(c *catalog.Catalog) tool.Own {
+	return tool.Own{
+		Name:        c.Prefix + "_describe",
+		Title:       "Describe an operation",
+		Effect:      catalog.Read,
+		Description: "Get an operation's full description and schemas, when its search hit is not enough to call it.",
+		Arguments: []catalog.Argument{
+			nameArgument(),
+			{Name: "path", Schema: `{"type":"string","description":"A pruned part of the arguments to open, like spec.template"}`},
+		},
+	}
+}
+
+// CallArguments are those of a call tool.
+type CallArguments struct {
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+// CallToolName returns the name of the tool that calls the operations of an effect.
+func CallToolName(c *catalog.Catalog, effect catalog.Effect) string {
 	return c.Prefix + "_call_" + string(effect)
 }
 
-// Tools returns search mode's tools. A door with nothing behind it is left out.
-func Tools(c *catalog.Catalog, operations []*catalog.Operation) []*catalog.Operation {
-	name := catalog.Argument{Name: "name", Required: true, Schema: `{"type":"string","description":"The operation's name, from search"}`}
-	tools := []*catalog.Operation{
-		{
-			Name:   c.Prefix + "_search",
-			Title:  "Search operations",
-			Effect: catalog.Read,
-			Local:  true,
-			NoJSON: true,
-			Description: fmt.Sprintf(
-				"Find which of the %d operations of %s to call. Each hit has its effect and arguments, and which operation supplies an id. An empty query lists the toolsets.",
-				len(operations),
-				c.Title,
-			),
-			Arguments: []catalog.Argument{
-				{Name: "query", Schema: `{"type":"string","description":"What you want to do, in plain words"}`},
-				{Name: "toolset", Schema: `{"type":"string"}`},
-				{Name: "limit", Schema: fmt.Sprintf(`{"type":"integer","minimum":1,"maximum":%d,"default":%d}`, mostHits, defaultHits)},
-			},
-		},
-		{
-			Name:        c.Prefix + "_describe",
-			Title:       "Describe an operation",
-			Effect:      catalog.Read,
-			Local:       true,
-			NoJSON:      true,
-			Description: "Get an operation's full description and schemas, when its search hit is not enough to call it.",
-			Arguments: []catalog.Argument{
-				name,
-				{Name: "path", Schema: `{"type":"string","description":"A pruned part of the arguments to open, like spec.template"}`},
-			},
+// CallTool returns the tool that calls the operations of an effect. There is one for each, so that its annotations are true.
+func CallTool(c *catalog.Catalog, effect catalog.Effect) tool.Own {
+	own := tool.Own{
+		Name:        CallToolName(c, effect),
+		Description: "Call an operation whose effect is " + string(effect) + ". ",
+		Effect:      effect,
+		ReachesAPI:  true,
+		Arguments: []catalog.Argument{
+			nameArgument(),
+			{Name: "arguments", Schema: `{"type":"object","description":"The operation's arguments"}`},
 		},
 	}
-	for _, effect := range catalog.Effects() {
-		if !slices.ContainsFunc(operations, func(op *catalog.Operation) bool { return op.Effect == effect }) {
-			continue
-		}
-		about := map[catalog.Effect]struct{ title, description string }{
-			catalog.Read:         {"Read", "Call an operation whose effect is read. It changes nothing. Add _fields, like [\"items.id\"], to arguments to keep only those paths of the reply."},
-			catalog.Write:        {"Write", "Call an operation whose effect is write. It creates or changes something."},
-			catalog.Irreversible: {"Delete, send or pay", "Call an operation whose effect is irreversible. It deletes, sends or pays, so be sure that the user wants it."},
-		}[effect]
-		tools = append(tools, &catalog.Operation{
-			Name: Door(c, effect), Title: about.title, Description: about.description, Effect: effect, NoJSON: true,
-			Arguments: []catalog.Argument{name, {Name: "arguments", Schema: `{"type":"object","description":"The operation's arguments"}`}},
-		})
+	switch effect {
+	case catalog.Read:
+		own.Title = "Read"
+		own.Description += `It changes nothing. Add _fields, like ["items.id"], to arguments to keep only those paths of the reply.`
+	case catalog.Write:
+		own.Title = "Write"
+		own.Description += "It creates or changes something."
+	case catalog.Irreversible:
+		own.Title = "Delete, send or pay"
+		own.Description += "It deletes, sends or pays, so be sure that the user wants it."
 	}
-	return tools
+	return own
+}
+
+func nameArgument() catalog.Argument {
+	return catalog.Argument{Name: "name", Required: true, Schema: `{"type":"string","description":"The operation's name, from search"}`}
 }

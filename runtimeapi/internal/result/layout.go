@@ -1,6 +1,8 @@
 package result
 
 import (
+	"slices"
+
 	"github.com/tidwall/gjson"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
@@ -8,7 +10,7 @@ import (
 
 // Layout is a loose output schema: names and types, all optional and nullable. A nil one admits anything.
 type Layout struct {
-	kind       schema.Type
+	types      []schema.Type // none is any
 	properties map[string]*Layout
 	items      *Layout
 }
@@ -19,7 +21,10 @@ func NewLayout(text string) *Layout {
 		return nil
 	}
 	node := gjson.Parse(text)
-	l := &Layout{kind: schema.Type(node.Get("type.0").Str), properties: map[string]*Layout{}, items: NewLayout(node.Get("items").Raw)}
+	l := &Layout{properties: map[string]*Layout{}, items: NewLayout(node.Get("items").Raw)}
+	for _, name := range node.Get("type").Array() {
+		l.types = append(l.types, schema.Type(name.Str))
+	}
 	for name, property := range node.Get("properties").AllRaw() {
 		l.properties[name] = NewLayout(property)
 	}
@@ -30,7 +35,7 @@ func (l *Layout) admits(value string) bool {
 	if l == nil || value == "null" {
 		return true
 	}
-	if !l.kind.Admits(value) {
+	if l.types != nil && !slices.ContainsFunc(l.types, func(t schema.Type) bool { return t.Admits(value) }) {
 		return false
 	}
 	if len(l.properties) == 0 && l.items == nil {

@@ -4,10 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
@@ -18,33 +15,27 @@ import (
 
 const quotedBytes = 4000
 
-// Failure returns a tool error that says text.
-func Failure(text string) *mcp.CallToolResult {
-	first, size := utf8.DecodeRuneInString(text)
-	text = string(unicode.ToUpper(first)) + text[size:]
-	return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: text}}}
-}
-
-// Refusal returns the tool error for a status of 400 or more. credentialAdvice says what to do about a 401.
-func (c *Call) Refusal(r *reply.Reply, credentialAdvice string) *mcp.CallToolResult {
+// Refusal returns the text of the error for a status of 400 or more. credentialAdvice says what to do about a 401.
+func (s *Shaper) Refusal(op *catalog.Operation, r *reply.Reply, credentialAdvice string) string {
 	head := strings.TrimSpace(fmt.Sprintf("The API answered %d %s", r.Status, http.StatusText(r.Status))) + ".\n"
-	advice := strings.Join(append([]string{c.advice(r, credentialAdvice)}, r.Notes...), " ")
+	advice := strings.Join(append([]string{nextStep(op, r, credentialAdvice)}, r.Notes...), " ")
 	words := strings.TrimSpace(rawjson.Text(gjson.Parse(r.Data)))
 	if r.Blob != nil {
 		words = fmt.Sprintf("(%d bytes that are not text)", len(r.Blob))
 	}
 	const cutNoteBytes = 40
-	if shown := wording.Clip(words, min(quotedBytes, c.MaxBytes-len(head)-len(advice)-cutNoteBytes)); shown != words {
+	room := min(quotedBytes, s.MaxBytes-len(head)-len(advice)-cutNoteBytes)
+	if shown := wording.Clip(words, room); shown != words {
 		words = fmt.Sprintf("%s… (cut from %d bytes)", shown, len(words))
 	}
-	return Failure(head + strings.TrimPrefix(words+"\n", "\n") + advice)
+	return head + strings.TrimPrefix(words+"\n", "\n") + advice
 }
 
-func (c *Call) advice(r *reply.Reply, credentialAdvice string) string {
+func nextStep(op *catalog.Operation, r *reply.Reply, credentialAdvice string) string {
 	switch wait := wording.Clip(r.Header.Get("Retry-After"), 40); {
 	case r.Status == http.StatusUnauthorized:
 		return credentialAdvice
-	case r.Status >= http.StatusInternalServerError && c.Operation.Effect != catalog.Read:
+	case r.Status >= http.StatusInternalServerError && op.Effect != catalog.Read:
 		return "The outcome is unknown: check with a read whether it took effect before you repeat it."
 	case wait != "":
 		return "Wait before you call again (Retry-After: " + wait + ")."

@@ -1,43 +1,11 @@
 package runtimeapi
 
 import (
-	"context"
-	"net/http"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/inbound"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/send"
 )
-
-// Call is a checked and confirmed call on its way to the API.
-type Call struct {
-	Operation *Operation
-	Caller    Caller
-	// Arguments is a JSON object. Request has already been built from it.
-	Arguments string
-	// Request may be edited or replaced. Credentials are added after all middleware.
-	Request *http.Request
-
-	// enough is the length at which a read may leave a stream that is still running. 0 is never.
-	enough int
-}
-
-// Handler makes a call. A reply of any status is a Result; an error reaches the model as a tool error.
-type Handler func(ctx context.Context, call *Call) (*Result, error)
-
-// Middleware can edit a call's request, edit its result, or refuse it with an error.
-type Middleware func(next Handler) Handler
-
-// Tool is a tool written by hand. Unless its annotations say that it is read-only, read-only callers never see it.
-type Tool struct {
-	Definition *mcp.Tool
-	// Handler may call generated operations with server.Call. Its error is a tool error, unless it is a *jsonrpc.Error.
-	Handler func(ctx context.Context, server *Server, request *mcp.CallToolRequest) (*mcp.CallToolResult, error)
-}
 
 // Operation is one request of the API. It is shared between calls, and must not be changed.
 type Operation = catalog.Operation
@@ -54,9 +22,6 @@ const (
 	// Irreversible deletes, sends or pays, and is confirmed first.
 	Irreversible = catalog.Irreversible
 )
-
-// Result is the API's reply, decoded and with credentials masked, before it is cut to size.
-type Result = reply.Reply
 
 // Caller is who makes a call.
 type Caller = inbound.Caller

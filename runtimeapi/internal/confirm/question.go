@@ -1,0 +1,96 @@
+package confirm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
+)
+
+// The bytes of an argument's value that are shown, for one call and for each of several.
+const (
+	shownOfOneCall  = 2000
+	shownOfEachCall = 200
+)
+
+// Question is what an approval covers: exactly these calls, in this order, by this caller.
+type Question struct {
+	Calls  []Call
+	Caller string
+}
+
+// Call is one call that is to be approved.
+type Call struct {
+	Tool      string
+	Title     string
+	Target    string // the method and the URL; empty for a hand-written tool
+	Arguments rawjson.Object
+	// InTarget names the arguments that Target already shows.
+	InTarget []string
+}
+
+func (q Question) message() string {
+	if len(q.Calls) == 1 {
+		return q.Calls[0].messageAlone()
+	}
+	return q.messageForSeveral()
+}
+
+// messageAlone gives each argument a line of its own, so that a long one cannot hide another.
+func (c Call) messageAlone() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Allow %s (%s)? It may not be possible to undo.\n", c.Title, c.Tool)
+	if c.Target != "" {
+		text.WriteString("\n" + c.Target + "\n")
+	}
+	for _, argument := range c.Arguments {
+		text.WriteString("\n" + showArgument(argument, shownOfOneCall))
+	}
+	return strings.TrimSpace(text.String())
+}
+
+// messageForSeveral counts the calls by tool, and then lists every one.
+func (q Question) messageForSeveral() string {
+	var firstOfEach []Call
+	counts := map[string]int{}
+	for _, call := range q.Calls {
+		if counts[call.Tool] == 0 {
+			firstOfEach = append(firstOfEach, call)
+		}
+		counts[call.Tool]++
+	}
+
+	var text strings.Builder
+	fmt.Fprintf(&text, "Allow these %d calls? It may not be possible to undo them.\n\n", len(q.Calls))
+	for _, call := range firstOfEach {
+		fmt.Fprintf(&text, "%d × %s (%s)\n", counts[call.Tool], call.Title, call.Tool)
+	}
+	for i, call := range q.Calls {
+		fmt.Fprintf(&text, "\n%d. %s", i+1, call.Target)
+		for _, argument := range call.Arguments {
+			if !slices.Contains(call.InTarget, argument.Key) {
+				text.WriteString("\n   " + showArgument(argument, shownOfEachCall))
+			}
+		}
+	}
+	return text.String()
+}
+
+// showArgument returns "name: value" on one line, with invisible characters spelled out.
+func showArgument(argument rawjson.Member, limit int) string {
+	shown := wording.Clip(argument.Value, limit)
+	var text strings.Builder
+	for _, r := range argument.Key + ": " + shown {
+		if wording.Invisible(r) || r == '\n' {
+			fmt.Fprintf(&text, `\u%04x`, r)
+		} else {
+			text.WriteRune(r)
+		}
+	}
+	if more := len(argument.Value) - len(shown); more > 0 {
+		fmt.Fprintf(&text, "… and %d more bytes", more)
+	}
+	return text.String()
+}

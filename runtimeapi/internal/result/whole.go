@@ -1,0 +1,99 @@
+package result
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/cut"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/fields"
+)
+
+// Whole is all of a reply that a model may see, before fields are selected and it is cut.
+type Whole struct {
+	operation *catalog.Operation
+	arguments rawjson.Object // of the call that got it, less the server's own
+	fields    fieldChoice    // of that call
+
+	status   int
+	data     string
+	members  rawjson.Object // the envelope's others, such as headers
+	nextPage string         // the arguments that get the API's next page, or ""
+	notes    []string
+
+	// latest spares a model that reads on the work of selecting and measuring again.
+	latest atomic.Pointer[selected]
+}
+
+func (w *Whole) isReplyTo(call Call) bool {
+	return w.operation == call.Operation && slices.Equal(w.arguments, tool.WithoutOwn(call.Operation, call.Values))
+}
+
+func (w *Whole) changedSomething() bool { return !w.operation.Reads() }
+
+// size is the most memory that w takes while it is held: its data, and a selection of it.
+func (w *Whole) size() int {
+	return 2*len(w.data) + len(w.arguments.String()) + len(w.members.String()) + len(w.nextPage)
+}
+
+// fieldChoice is the value of _fields.
+type fieldChoice struct {
+	name  string // of the argument
+	paths []string
+	given bool // by the model; otherwise the paths are the tool's default
+}
+
+// selected is what a fieldChoice leaves of a Whole.
+type selected struct {
+	fields.Selection
+	choice fieldChoice
+	note   string
+	series func() *cut.Series
+}
+
+func (w *Whole) selectFields(ctx context.Context, choice fieldChoice, maxBytes int) (*selected, error) {
+	latest := w.latest.Load()
+	if latest != nil && latest.choice.given == choice.given && slices.Equal(latest.choice.paths, choice.paths) {
+		return latest, nil
+	}
+	s := &selected{Selection: fields.Selection{Data: w.data}, choice: choice}
+	if len(choice.paths) > 0 && w.data != "" {
+		selection, err := fields.Select(ctx, w.data, choice.paths)
+		if err != nil && w.operation.Effect == catalog.Read {
+			return nil, err
+		}
+		if err == nil {
+			s.apply(selection, w.operation.Effect, maxBytes)
+		}
+	}
+	s.series = sync.OnceValue(func() *cut.Series { return cut.FindSeries(s.Data, maxBytes) })
+	w.latest.Store(s)
+	return s, nil
+}
+
+// apply takes a selection, unless a mistyped path would cost the whole reply, or a part of one that cannot be fetched again.
+func (s *selected) apply(selection fields.Selection, effect catalog.Effect, maxBytes int) {
+	missed := ""
+	if selection.Unmatched != nil {
+		missed = "Nothing matches " + s.choice.name + " " + wording.Shorten(strings.Join(selection.Unmatched, ", "), maxBytes/10)
+	}
+	if selection.KeptNothing || missed != "" && effect != catalog.Read {
+		if s.choice.given {
+			s.note = missed + ", so no field was dropped."
+		}
+		return
+	}
+	s.Selection = selection
+	switch {
+	case !s.choice.given:
+		s.note = "Only the default " + s.choice.name + ` are shown; ["*"] gives all.`
+	case missed != "":
+		s.note = missed + "."
+	}
+}

@@ -1,0 +1,48 @@
+package runtimeapi
+
+import (
+	"context"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
+)
+
+// operationTool serves one operation to a model: it makes the call, and then shapes the reply.
+type operationTool struct {
+	view *view
+	op   *catalog.Operation
+}
+
+func (t operationTool) definition() *mcp.Tool { return t.view.presenter.Definition(t.op) }
+
+func (t operationTool) effect() Effect { return t.op.Effect }
+
+func (t operationTool) call(ctx context.Context, in *invocation, arguments string) (*mcp.CallToolResult, error) {
+	s := t.view.server
+	ctx, cancel := s.withTimeout(ctx)
+	defer cancel()
+	call, err := s.check(ctx, t.op, arguments)
+	if err != nil {
+		return nil, err
+	}
+
+	shaping := result.Call{Operation: t.op, Layout: call.op.layout, Values: call.values, Owner: &in.caller}
+	if call.values.Get(tool.SkipArgument(t.op)) == "" {
+		call.enough = s.options.MaxResult
+	} else if continued, err := s.shaper.Continue(ctx, shaping); err != nil {
+		return nil, notSent(err)
+	} else if continued != nil {
+		return continued, nil
+	}
+
+	defer reportProgress(ctx, in.request)()
+	answer, err := s.perform(ctx, in, call)
+	if err != nil {
+		return nil, err
+	}
+	return s.shaper.Shape(ctx, shaping, call.request.URL, (*reply.Reply)(answer))
+}
