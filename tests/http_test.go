@@ -65,7 +65,7 @@ func TestBothErasOverHTTP(t *testing.T) {
 	_, url := serveHTTP(t, h.Setup{})
 	for _, revision := range []string{"2026-07-28", "2025-11-25", "2025-03-26"} {
 		client := h.Connect(t, &mcp.StreamableClientTransport{Endpoint: url}, nil, revision)
-		diff := cmp.Diff([]string{"t_add", "t_get"}, client.ToolNames(t))
+		diff := cmp.Diff([]string{"t_add", "t_get", "t_more"}, client.ToolNames(t))
 		if diff != "" ||
 			client.InitializeResult().ProtocolVersion != revision {
 			t.Errorf("%s as %s: %s", revision, client.InitializeResult().ProtocolVersion, diff)

@@ -17,7 +17,7 @@ const client = new Client(
 let answer, questions, controller;
 client.setRequestHandler(elicit, ({ params }) => {
   questions.push(params.message);
-  return answer === "accept" ? { action: answer, content: {} } : { action: answer };
+  return answer === "accept" ? { action: answer, content: { confirm: true } } : { action: answer };
 });
 await client.connect(
   server.url

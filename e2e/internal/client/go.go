@@ -15,7 +15,7 @@ func Go(t *testing.T, to Endpoint) *mcp.ClientSession {
 	t.Helper()
 	client := mcp.NewClient(&mcp.Implementation{Name: "e2e", Version: "0"}, &mcp.ClientOptions{
 		ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
-			return &mcp.ElicitResult{Action: "accept", Content: Object{}}, nil
+			return &mcp.ElicitResult{Action: "accept", Content: Object{"confirm": true}}, nil
 		},
 	})
 	session, err := client.Connect(t.Context(), goTransport(t, to), nil)
