@@ -44,7 +44,9 @@ func (s *Server) decide(in *invocation, question confirm.Question) error {
 	case s.canAsk(in):
 		return in.handlerRun.ask(s.signer.Ask(question))
 	case s.options.Confirm == ConfirmRequire:
-		return errors.New("this call needs the user's confirmation, and this client cannot ask for it (it lacks elicitation). Tell the user")
+		return errors.New(
+			"this call needs the user's confirmation, and this client cannot ask for it (it lacks elicitation). Tell the user",
+		)
 	default:
 		in.consent = unasked
 	}

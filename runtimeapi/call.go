@@ -67,7 +67,9 @@ func (s *Server) check(ctx context.Context, op *catalog.Operation, arguments str
 	}
 	for _, argument := range checked.Values {
 		if strings.Contains(argument.Value, secret.Mask) {
-			return nil, notSent(errors.New("an argument holds " + secret.Mask + ", which stands for a hidden credential. Leave that value out"))
+			return nil, notSent(
+				errors.New("an argument holds " + secret.Mask + ", which stands for a hidden credential. Leave that value out"),
+			)
 		}
 	}
 	return &checkedCall{op: prepared, values: checked.Values, notes: checked.Notes}, nil

@@ -82,7 +82,14 @@ func TestOnlyATickedBoxApproves(t *testing.T) {
 func TestMessages(t *testing.T) {
 	signer := confirm.NewSigner("")
 	several := signer.Ask(question("", deletion("1"), deletion("2"))).Message
-	h.Contains(t, several, "these 2 calls", "2 × Delete an item (t_delete)", "1. DELETE /items/1\n   force: true\n2. DELETE /items/2", "!id: ")
+	h.Contains(
+		t,
+		several,
+		"these 2 calls",
+		"2 × Delete an item (t_delete)",
+		"1. DELETE /items/1\n   force: true\n2. DELETE /items/2",
+		"!id: ",
+	)
 
 	long := deletion("1")
 	long.Arguments = rawjson.Object{{Key: "a\nb", Value: "\"\u202e" + strings.Repeat("x", 3000) + `"`}, {Key: "all", Value: "true"}}

@@ -42,7 +42,8 @@ func (s *Store) For(ctx context.Context, call Call) (Authorizer, error) {
 	if sendsAny && !s.config.PlainHTTP && !Confidential(call.URL) {
 		return nil, fmt.Errorf(
 			"the document's server %s is plain HTTP, so it gets no credential; the operator can name it, or its https address, with --base-url",
-			call.URL.Host)
+			call.URL.Host,
+		)
 	}
 	return slices.Concat(sequence{maskOnly(known)}, s.headers, chosen), nil
 }

@@ -56,7 +56,10 @@ func (s *Shaper) Continue(ctx context.Context, call Call) (*mcp.CallToolResult, 
 		return s.show(ctx, whole, v)
 	}
 	if call.Operation.Effect != catalog.Read {
-		return nil, fmt.Errorf("the reply that %s continues is no longer held, or was for other arguments. Start again without it", v.skipName)
+		return nil, fmt.Errorf(
+			"the reply that %s continues is no longer held, or was for other arguments. Start again without it",
+			v.skipName,
+		)
 	}
 	return nil, nil
 }

@@ -37,6 +37,9 @@ func (s *Shaper) show(ctx context.Context, whole *Whole, v view) (*mcp.CallToolR
 	if v.isHeld {
 		p.handle = v.from.handle
 	}
+	if v.from.index > 0 && e.data == "" && v.from.checked {
+		return nil, v.changedError()
+	}
 	if v.from.index > 0 && e.data != "" {
 		if p.skipped, err = v.skip(chosen.series()); err != nil {
 			return nil, err

@@ -48,10 +48,14 @@ func (v *view) skip(series *cut.Series) (int, error) {
 	case v.isHeld:
 		return v.from.index, nil
 	case series.Length < v.from.index || series.Checksum(v.from.index) != v.from.checksum:
-		return 0, fmt.Errorf(
-			"the reply was no longer held and was fetched again, but the part already shown has changed. Start again without %s", v.skipName)
+		return 0, v.changedError()
 	}
 	return v.from.index, nil
+}
+
+func (v *view) changedError() error {
+	return fmt.Errorf(
+		"the reply was no longer held and was fetched again, but the part already shown has changed. Start again without %s", v.skipName)
 }
 
 // withFields adds the model's own choice of fields to the arguments of a further call.

@@ -27,7 +27,11 @@ func (c *connection) readLines() {
 		line = bytes.TrimSpace(line)
 		switch {
 		case tooLong != nil:
-			c.refuse(tooLong, jsonrpc.CodeInvalidRequest, fmt.Sprintf("the message is over this server's limit of %d bytes", c.limits.MaxRequest))
+			c.refuse(
+				tooLong,
+				jsonrpc.CodeInvalidRequest,
+				fmt.Sprintf("the message is over this server's limit of %d bytes", c.limits.MaxRequest),
+			)
 		case len(line) == 0:
 		case line[0] == '[':
 			c.receiveBatch(line)
@@ -117,7 +121,11 @@ func (c *connection) receiveBatch(line []byte) {
 		return len(members) <= c.limits.MaxUnanswered
 	})
 	if len(members) == 0 || len(members) > c.limits.MaxUnanswered {
-		c.refuse(outline.Of(nil), jsonrpc.CodeInvalidRequest, fmt.Sprintf("a batch must hold from 1 to %d messages", c.limits.MaxUnanswered))
+		c.refuse(
+			outline.Of(nil),
+			jsonrpc.CodeInvalidRequest,
+			fmt.Sprintf("a batch must hold from 1 to %d messages", c.limits.MaxUnanswered),
+		)
 		return
 	}
 	if err := c.acceptBatch(members, len(line)); err != nil {
@@ -130,7 +138,9 @@ func (c *connection) acceptBatch(members [][]byte, size int) error {
 	revision := c.revision
 	c.mu.Unlock()
 	if revision >= unbatchedRevision {
-		return errors.New("nothing was sent: MCP has had no batches since " + unbatchedRevision + ". Send each message on a line of its own")
+		return errors.New(
+			"nothing was sent: MCP has had no batches since " + unbatchedRevision + ". Send each message on a line of its own",
+		)
 	}
 	messages := make([]jsonrpc.Message, len(members))
 	for i, member := range members {

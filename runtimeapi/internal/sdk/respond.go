@@ -98,7 +98,8 @@ func (c *connection) droppedResponse(id jsonrpc.ID) *jsonrpc.Response {
 		Code: jsonrpc.CodeInternalError,
 		Message: fmt.Sprintf(
 			"the request was carried out, but its result was dropped, as over %d bytes of results were waiting for this client to read them",
-			c.limits.MaxWaitingBytes),
+			c.limits.MaxWaitingBytes,
+		),
 	}}
 }
 

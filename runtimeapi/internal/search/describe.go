@@ -48,7 +48,12 @@ func Describe(c *catalog.Catalog, op *catalog.Operation, whole *schema.Schema, p
 }
 
 func heading(op *catalog.Operation) rawjson.Object {
-	return rawjson.Object{rawjson.TextMember("name", op.Name), rawjson.TextMember("method", op.Method), rawjson.TextMember("path", op.Path), rawjson.TextMember("effect", string(op.Effect))}
+	return rawjson.Object{
+		rawjson.TextMember("name", op.Name),
+		rawjson.TextMember("method", op.Method),
+		rawjson.TextMember("path", op.Path),
+		rawjson.TextMember("effect", string(op.Effect)),
+	}
 }
 
 func pruned(paths []string) rawjson.Member {

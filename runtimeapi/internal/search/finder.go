@@ -67,7 +67,11 @@ func (f *Finder) Search(a Arguments) (string, error) {
 }
 
 func answer(tools []string, note string, more ...rawjson.Member) string {
-	return slices.Concat(rawjson.Object{{Key: "tools", Value: rawjson.Array(tools)}}, more, rawjson.Object{rawjson.TextMember("note", note)}).String()
+	return slices.Concat(
+		rawjson.Object{{Key: "tools", Value: rawjson.Array(tools)}},
+		more,
+		rawjson.Object{rawjson.TextMember("note", note)},
+	).String()
 }
 
 func (f *Finder) browseToolsets() string {
