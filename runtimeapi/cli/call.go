@@ -16,19 +16,32 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
-func (s *Settings) call(ctx context.Context, c *catalog.Catalog, name, arguments string, dryRun bool, stdout io.Writer) error {
-	if arguments == "" {
-		arguments = "{}"
-	}
-	if !json.Valid([]byte(arguments)) {
+// callCommand is what the call command was given.
+type callCommand struct {
+	tool      string
+	arguments string
+	dryRun    bool
+	yes       bool
+	person    *terminal // nil if nobody can be asked
+}
+
+// call runs one tool, and prints its result.
+func (s *Settings) call(ctx context.Context, c *catalog.Catalog, command callCommand, stdout io.Writer) error {
+	if !json.Valid([]byte(command.arguments)) {
 		return Usagef(`the arguments must be JSON, like '{"id": 7}'`)
 	}
 	options, err := s.resolve(c)
 	if err != nil {
 		return err
 	}
+	switch {
+	case command.yes:
+		options.Approve = func(context.Context, string) (bool, error) { return true, nil }
+	case options.Approve == nil && command.person != nil:
+		options.Approve = command.person.approve
+	}
 	var printed bool
-	if dryRun {
+	if command.dryRun {
 		options.Confirm = runtimeapi.ConfirmOff
 		options.Middleware = append(options.Middleware, func(runtimeapi.Handler) runtimeapi.Handler {
 			return func(_ context.Context, call *runtimeapi.Call) (*runtimeapi.Result, error) {
@@ -42,7 +55,7 @@ func (s *Settings) call(ctx context.Context, c *catalog.Catalog, name, arguments
 		return err
 	}
 	defer server.WaitForRefreshes()
-	answer := server.Call(ctx, nil, name, rawjson.Value(arguments))
+	answer := server.Call(ctx, nil, command.tool, rawjson.Value(command.arguments))
 	for _, block := range answer.Content {
 		text, isText := block.(*mcp.TextContent)
 		switch {

@@ -30,7 +30,7 @@ func (s *Settings) printConfig(c *catalog.Catalog, client string, stdout io.Writ
 		list, isList := flag.Value.(pflag.SliceValue)
 		switch {
 		case !flag.Changed || flag.Name == "http":
-		case flag.Name == "header" || flag.Name == "inbound-token" || flag.Name == "state-key":
+		case flag.Name == "header" || isSecret(flag):
 			env[c.Variable(flag.Name)] = ""
 		case isList:
 			for _, value := range list.GetSlice() {
@@ -47,11 +47,13 @@ func (s *Settings) printConfig(c *catalog.Catalog, client string, stdout io.Writ
 		Args    []string          `json:"args"`
 		Env     map[string]string `json:"env"`
 	}
-	section, server := "mcpServers", entry{Command: command, Args: arguments, Env: env}
+	section := "mcpServers"
+	server := entry{Command: command, Args: arguments, Env: env}
 	switch client {
 	case "claude", "cursor":
 	case "vscode":
-		section, server.Type = "servers", "stdio"
+		section = "servers"
+		server.Type = "stdio"
 	case "codex":
 		// JSON's strings and lists of strings are also TOML's.
 		_, err := fmt.Fprintf(stdout, "[mcp_servers.%s]\ncommand = %s\nargs = %s\nenv_vars = %s\n",

@@ -1,10 +1,10 @@
-// Package cli is the command line of a server, whether generated or started by "openapi2mcp serve".
 package cli
 
 import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"time"
 
@@ -15,7 +15,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
 )
 
-// Settings is what a server's flags and their variables set.
+// Settings is what a server's flags and their variables set. Make one with [NewSettings], parse its Flags, and then Serve.
 type Settings struct {
 	// Flags are the server's flags. Add them to a command's own.
 	Flags *pflag.FlagSet
@@ -24,12 +24,18 @@ type Settings struct {
 	listening runtimeapi.Listening
 	headers   []string
 	log       string
+	// environment is as os.Environ returns it, or nil if the variables come from elsewhere.
+	environment []string
 }
 
-// NewSettings returns flags whose defaults are those in options.
+// NewSettings returns a server's flags, whose defaults are those in options. A flag wins over its variable, and that over options.
 func NewSettings(options runtimeapi.Options) *Settings {
 	s := &Settings{Flags: NewFlagSet(), options: options.WithDefaults()}
-	f, o := s.Flags, &s.options
+	if options.Getenv == nil {
+		s.environment = os.Environ()
+	}
+	f := s.Flags
+	o := &s.options
 	text := func(value *string, name, usage string) { f.StringVar(value, name, *value, usage) }
 	list := func(value *[]string, name, usage string) { f.StringSliceVar(value, name, *value, usage) }
 	number := func(value *int, name, usage string) { f.IntVar(value, name, *value, usage) }
@@ -72,53 +78,56 @@ func NewSettings(options runtimeapi.Options) *Settings {
 	text(&o.Exchange.URL, "exchange-url", "trade each caller's token for an API token at this `URL`")
 	text(&o.Exchange.Audience, "exchange-audience", "`audience` to ask for in that trade")
 	list(&o.Exchange.Scopes, "exchange-scope", "`scopes` to ask for in that trade")
-	for _, secret := range []string{"inbound-token", "state-key"} {
-		f.Lookup(secret).DefValue = "" // help must not show what code has set
-	}
+	f.VisitAll(func(flag *pflag.Flag) {
+		if isSecret(flag) {
+			flag.DefValue = "" // help must not show what code has set
+		}
+	})
 	return s
 }
 
+// isSecret reports whether a flag's value is one secret, which its variable's _FILE twin may supply.
+func isSecret(flag *pflag.Flag) bool { return flag.Name == "inbound-token" || flag.Name == "state-key" }
+
 // resolve completes the flags from their variables, and returns the options.
 func (s *Settings) resolve(c *catalog.Catalog) (runtimeapi.Options, error) {
-	env := credential.Environment{Getenv: s.options.Getenv}
-	var faults []error
-	s.Flags.VisitAll(func(flag *pflag.Flag) {
-		if flag.Changed {
-			return
-		}
-		variable := c.Variable(flag.Name)
-		values := env.Getenv(variable)
-		if flag.Name == "inbound-token" || flag.Name == "state-key" {
-			values = env.Secret(variable)
-		}
-		for value := range strings.Lines(values) {
-			if err := flag.Value.Set(strings.TrimSpace(value)); err != nil {
-				faults = append(faults, fmt.Errorf("%s: %w", variable, err))
-			}
-		}
-	})
+	env := &credential.Environment{Getenv: s.options.Getenv}
+	faults := []error{s.checkVariableNames(c), s.readVariables(c, env)}
 
-	o := s.options
-	if o.RateLimit == 0 {
-		o.RateLimit = -1
+	options := s.options
+	if options.RateLimit == 0 {
+		options.RateLimit = -1 // the flag's "off" is the option's "default"
 	}
-	if s.log != "auto" && s.log != "on" && s.log != "off" {
+	switch s.log {
+	case "auto":
+		options.LogCalls = options.LogCalls || s.listening.Address != ""
+	case "on", "off":
+		options.LogCalls = s.log == "on"
+	default:
 		faults = append(faults, fmt.Errorf("--log must be auto, on or off, not %q", s.log))
 	}
-	o.LogCalls = s.log == "on" || s.log == "auto" && (o.LogCalls || s.listening.Address != "")
-	o.Headers = o.Headers.Clone()
-	if o.Headers == nil {
-		o.Headers = http.Header{}
+	var err error
+	options.Headers, err = withHeaders(options.Headers, s.headers)
+	faults = append(faults, err, options.Validate())
+	if err := errors.Join(faults...); err != nil {
+		return options, usageError{err}
 	}
-	for _, header := range s.headers {
-		name, value, found := strings.Cut(header, ":")
-		if !found || name == "" || strings.ContainsAny(name, " \t") || strings.ContainsAny(header, "\r\n") {
-			faults = append(faults, errors.New("--header must be written 'Name: value'"))
+	return options, env.Err()
+}
+
+// withHeaders returns a copy of header with the values of --header added.
+func withHeaders(header http.Header, lines []string) (http.Header, error) {
+	header = header.Clone()
+	if header == nil {
+		header = http.Header{}
+	}
+	for _, line := range lines {
+		name, value, found := strings.Cut(line, ":")
+		hasName := found && name != "" && !strings.ContainsAny(name, " \t")
+		if !hasName || strings.ContainsAny(line, "\r\n") {
+			return header, errors.New("--header must be written 'Name: value'")
 		}
-		o.Headers.Add(name, strings.TrimSpace(value))
+		header.Add(name, strings.TrimSpace(value))
 	}
-	if err := errors.Join(append(faults, o.Validate())...); err != nil {
-		return o, UsageError{err}
-	}
-	return o, env.Err()
+	return header, nil
 }

@@ -1,6 +1,11 @@
+// Package cli is the command line of a server, whether generated or started by "openapi2mcp serve".
+//
+// A generated program is one call of [Main]. A command with flags of its own adds those of [NewSettings]
+// to a [NewFlagSet], calls [Parse] and [Settings.Serve], and ends with [ExitCode].
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -11,33 +16,46 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
-// Main is the whole of a generated server's program. It returns the exit code.
+// Main is the whole of a generated server's program: it serves c, or runs the tools, call or config command,
+// as os.Args says. options holds the defaults of the flags, and what no flag sets. Pass the result to os.Exit.
+//
+// Unless options.Getenv is set, a variable that has the server's prefix and that the server does not read is refused.
 func Main(c *catalog.Catalog, options runtimeapi.Options) int {
-	return ExitCode(c.Binary(), Run(context.Background(), c, options, os.Args[1:], os.Stdout), os.Stderr)
+	err := run(context.Background(), c, options, os.Args[1:], os.Stdout, openTerminal())
+	return ExitCode(c.Binary(), err, os.Stderr)
 }
 
-// Run runs a generated server's command line.
-func Run(ctx context.Context, c *catalog.Catalog, options runtimeapi.Options, arguments []string, stdout io.Writer) error {
-	settings, flags := NewSettings(options), NewFlagSet()
+// run runs a generated server's command line. person is nil if nobody can be asked.
+func run(ctx context.Context, c *catalog.Catalog, options runtimeapi.Options, arguments []string, stdout io.Writer, person *terminal) error {
+	settings := NewSettings(options)
+	flags := NewFlagSet()
 	flags.AddFlagSet(settings.Flags)
-	dryRun := flags.Bool("dry-run", false, "with call: print the request, and send nothing")
+	call := callCommand{person: person}
+	flags.BoolVar(&call.dryRun, "dry-run", false, "with call: print the request, and send nothing")
+	flags.BoolVar(&call.yes, "yes", false, "with call: approve an irreversible call without being asked")
 	asJSON := flags.Bool("json", false, "with tools: print their definitions")
 	version := flags.Bool("version", false, "print the API's version")
 	if err := Parse(flags, arguments, help(c), stdout); err != nil {
 		return err
 	}
-	switch command, operands := flags.Arg(0), flags.NArg()-1; {
+	command := flags.Arg(0)
+	operands := flags.NArg() - 1
+	switch {
 	case *version:
 		_, err := fmt.Fprintln(stdout, c.Binary(), c.Version)
 		return err
-	case *dryRun && command != "call":
+	case call.dryRun && command != "call":
 		return Usagef("--dry-run goes only with call")
+	case call.yes && command != "call":
+		return Usagef("--yes goes only with call; a server that is never to ask takes --confirm off")
 	case command == "":
 		return settings.Serve(ctx, c)
 	case command == "tools" && operands == 0:
 		return settings.listTools(c, *asJSON, stdout)
 	case command == "call" && (operands == 1 || operands == 2):
-		return settings.call(ctx, c, flags.Arg(1), flags.Arg(2), *dryRun, stdout)
+		call.tool = flags.Arg(1)
+		call.arguments = cmp.Or(flags.Arg(2), "{}")
+		return settings.call(ctx, c, call, stdout)
 	case command == "config" && operands == 1:
 		return settings.printConfig(c, flags.Arg(1), stdout)
 	default:
@@ -55,7 +73,7 @@ func help(c *catalog.Catalog) string {
 Usage:
   %[1]s [flags]                      serve over stdio, or over HTTP with --http
   %[1]s tools [--json]               list the operations
-  %[1]s call NAME [JSON] [--dry-run] call one
+  %[1]s call NAME [JSON] [--dry-run] call one; an irreversible one asks first, unless --yes
   %[1]s config CLIENT                print the settings for claude, cursor, vscode or codex
 
 Credentials:

@@ -20,23 +20,31 @@ const shortestToken = 8
 
 // Access says who may call the server over HTTP. The zero value admits only this machine.
 type Access struct {
-	// Token is a secret that callers present as a bearer token.
+	// Token is a secret of at least 8 characters that callers present as a bearer token.
 	Token string
-	// Issuer is an OpenID Connect provider whose access tokens are accepted, with PublicURL as their audience.
-	Issuer    string
+	// Issuer is the https URL of an OpenID Connect provider whose access tokens are accepted. It needs PublicURL.
+	Issuer string
+	// PublicURL is the endpoint's URL as clients see it, such as https://mcp.example.com/mcp. It is the audience of Issuer's tokens.
 	PublicURL string
-	// Scope is needed for every tool. ReadScope, in its place, is enough for reads.
-	Scope, ReadScope string
+	// Scope is what a token from Issuer needs for every tool. Several are separated by spaces.
+	Scope string
+	// ReadScope, in place of Scope, is enough for reads.
+	ReadScope string
 	// NoAuth admits callers from other machines with no authentication, for when something in front does that.
 	NoAuth bool
-	// Hosts and Origins are accepted besides this machine's own and PublicURL's.
-	Hosts, Origins []string
+	// Hosts are the names that a request's Host header may hold, besides this machine's own and PublicURL's.
+	Hosts []string
+	// Origins, such as https://app.example.com, are the other web origins whose pages may call.
+	Origins []string
 }
 
 // Authenticates reports whether callers must present a token.
 func (a Access) Authenticates() bool { return a.Token != "" || a.Issuer != "" }
 
-// Guard admits or refuses requests.
+// isLoopbackOnly reports whether nothing authenticates a caller from another machine.
+func (a Access) isLoopbackOnly() bool { return !a.Authenticates() && !a.NoAuth }
+
+// Guard admits or refuses requests by their host, origin and token, and finds out who makes them.
 type Guard struct {
 	access   Access
 	users    Users
@@ -85,7 +93,7 @@ func (g *Guard) Protect(next http.Handler) http.Handler {
 			http.Error(w, err.Error(), http.StatusForbidden)
 			return
 		}
-		if origin := r.Header.Get("Origin"); slices.Contains(g.access.Origins, origin) && shareWith(origin, w, r) {
+		if origin := r.Header.Get("Origin"); slices.Contains(g.access.Origins, origin) && allowCrossOrigin(origin, w, r) {
 			return
 		}
 		caller, refusal := g.authenticate(r)
@@ -101,19 +109,21 @@ func (g *Guard) Protect(next http.Handler) http.Handler {
 
 // checkRoute refuses a request that a web page or another machine could send with no right to.
 func (g *Guard) checkRoute(r *http.Request) error {
-	local := true
+	onLoopback := true
 	if address, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr); ok {
-		local = address.IP.IsLoopback()
+		onLoopback = address.IP.IsLoopback()
 	}
-	if !local && !g.access.Authenticates() && !g.access.NoAuth {
+	if !onLoopback && g.access.isLoopbackOnly() {
 		return errors.New("this server has no inbound authentication, so it answers only on loopback")
 	}
 	host := (&url.URL{Host: r.Host}).Hostname()
-	_, notAddress := netip.ParseAddr(host)
-	listed := slices.ContainsFunc(g.access.Hosts, func(h string) bool { return strings.EqualFold(h, host) || strings.EqualFold(h, r.Host) })
+	_, err := netip.ParseAddr(host)
+	isAddress := err == nil
+	isListed := slices.ContainsFunc(g.access.Hosts, func(h string) bool { return strings.EqualFold(h, host) || strings.EqualFold(h, r.Host) })
 	// DNS rebinding needs a name, and gains nothing against a token.
-	harmless := !local && g.access.Hosts == nil && (notAddress == nil || g.access.Authenticates())
-	if !listed && !harmless && !credential.IsLoopback(host) {
+	isSafeFromRebinding := isAddress || g.access.Authenticates()
+	needsNoList := !onLoopback && g.access.Hosts == nil && isSafeFromRebinding
+	if !isListed && !needsNoList && !credential.IsLoopback(host) {
 		return fmt.Errorf("the host %q is not allowed; the operator can add it with --allowed-host", host)
 	}
 	if g.origins.Check(r) != nil {
@@ -122,8 +132,8 @@ func (g *Guard) checkRoute(r *http.Request) error {
 	return nil
 }
 
-// shareWith lets a trusted origin's pages read the answer, and reports whether it has answered a preflight.
-func shareWith(origin string, w http.ResponseWriter, r *http.Request) bool {
+// allowCrossOrigin lets a trusted origin's pages read the answer, and reports whether it has answered a preflight.
+func allowCrossOrigin(origin string, w http.ResponseWriter, r *http.Request) bool {
 	w.Header().Set("Access-Control-Allow-Origin", origin)
 	w.Header().Set("Access-Control-Expose-Headers", "WWW-Authenticate")
 	w.Header().Add("Vary", "Origin")

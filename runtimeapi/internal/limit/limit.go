@@ -26,7 +26,8 @@ type Gate struct {
 	sweptAt  time.Time
 }
 
-// NewGate returns a Gate. A rate that is not positive is no limit.
+// NewGate returns a Gate that allows each caller perSecond calls a second, in bursts of ten times as many,
+// and all callers together maxInFlight calls at one time. A rate that is not positive is no limit.
 func NewGate(perSecond float64, maxInFlight int) *Gate {
 	return &Gate{perSecond: perSecond, maxInFlight: maxInFlight, callers: map[string]*rate.Limiter{}}
 }
@@ -71,12 +72,13 @@ func (g *Gate) limiter(caller string, now time.Time) *rate.Limiter {
 		g.sweptAt = now
 	}
 	if g.callers[caller] == nil {
-		g.callers[caller] = rate.NewLimiter(rate.Limit(g.perSecond), int(min(math.Ceil(g.perSecond*burstSeconds), math.MaxInt32)))
+		burst := min(math.Ceil(g.perSecond*burstSeconds), math.MaxInt32)
+		g.callers[caller] = rate.NewLimiter(rate.Limit(g.perSecond), int(burst))
 	}
 	return g.callers[caller]
 }
 
-// Leave ends a call.
+// Leave ends a call that Enter has admitted.
 func (g *Gate) Leave() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
