@@ -23,7 +23,7 @@ type Exchange struct {
 type exchanger struct {
 	config   clientcredentials.Config
 	audience string
-	cache    tokenCache
+	cache    *tokenCache
 }
 
 func newExchanger(config Config, env *Environment) *exchanger {
@@ -35,7 +35,7 @@ func newExchanger(config Config, env *Environment) *exchanger {
 			Scopes:       config.Exchange.Scopes,
 		},
 		audience: config.Exchange.Audience,
-		cache:    tokenCache{client: config.Client},
+		cache:    newTokenCache(config.Client),
 	}
 }
 
@@ -58,5 +58,5 @@ func (e *exchanger) authorizer(callerToken string) Authorizer {
 		}
 		return token, maskError(err, config.ClientSecret, callerToken)
 	}
-	return &tokenAuthorizer{cache: &e.cache, key: string(key[:]), fetch: fetch}
+	return &tokenAuthorizer{cache: e.cache, key: string(key[:]), fetch: fetch}
 }

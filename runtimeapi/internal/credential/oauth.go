@@ -20,7 +20,7 @@ type oauthClient struct {
 	config    clientcredentials.Config
 	plainHTTP bool          // the operator chose the token URL, or the server that it is relative to
 	refresh   *refreshToken // or nil
-	cache     tokenCache
+	cache     *tokenCache
 }
 
 // newOAuthClient returns nil if the environment does not configure the scheme.
@@ -37,7 +37,7 @@ func newOAuthClient(config Config, env *Environment, variable string, scheme cat
 		},
 		plainHTTP: chosenURL != "" || relativeToChosenServer,
 		refresh:   newRefreshToken(env, variable+"_REFRESH_TOKEN", config.Logger),
-		cache:     tokenCache{client: config.Client},
+		cache:     newTokenCache(config.Client),
 	}
 	hasID := c.config.ClientID != ""
 	hasSecret := c.config.ClientSecret != ""
@@ -75,7 +75,7 @@ func (c *oauthClient) authorizer(server *url.URL, scopes []string) (Authorizer, 
 	if c.refresh != nil {
 		// All calls share one key, so that the refresh token is traded by one of them at a time.
 		fetch := func(ctx context.Context) (*oauth2.Token, error) { return c.refresh.trade(ctx, config) }
-		return &tokenAuthorizer{cache: &c.cache, fetch: fetch}, nil
+		return &tokenAuthorizer{cache: c.cache, fetch: fetch}, nil
 	}
 	if len(config.Scopes) == 0 {
 		config.Scopes = scopes
@@ -84,5 +84,5 @@ func (c *oauthClient) authorizer(server *url.URL, scopes []string) (Authorizer, 
 		token, err := config.Token(ctx)
 		return token, maskError(err, config.ClientSecret)
 	}
-	return &tokenAuthorizer{cache: &c.cache, key: config.TokenURL + " " + strings.Join(config.Scopes, " "), fetch: fetch}, nil
+	return &tokenAuthorizer{cache: c.cache, key: config.TokenURL + " " + strings.Join(config.Scopes, " "), fetch: fetch}, nil
 }

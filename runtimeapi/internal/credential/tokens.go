@@ -72,13 +72,20 @@ func (t *accessToken) usable() bool {
 
 // tokenCache fetches each token once, however many calls wait for it.
 type tokenCache struct {
-	client   *http.Client
-	fetches  singleflight.Group
-	fetching sync.RWMutex // read-locked until each fetch ends
+	client  *http.Client
+	fetches singleflight.Group
 
-	mu     sync.Mutex
-	tokens map[string]*accessToken
-	recent secret.Set // of the latest tokens, expired or not: a reply may quote one that was issued for another call
+	mu      sync.Mutex
+	tokens  map[string]*accessToken
+	recent  secret.Set // of the latest tokens, expired or not: a reply may quote one that was issued for another call
+	pending int        // results of start that have yet to come
+	idle    sync.Cond  // signalled when pending changes
+}
+
+func newTokenCache(client *http.Client) *tokenCache {
+	c := &tokenCache{client: client, tokens: map[string]*accessToken{}}
+	c.idle.L = &c.mu
+	return c
 }
 
 func (c *tokenCache) cached(key string) *accessToken {
@@ -97,32 +104,42 @@ func (c *tokenCache) get(ctx context.Context, key string, fetch fetchFunc) (*acc
 	if token := c.cached(key); token.usable() {
 		return token, nil
 	}
-	select {
-	case <-ctx.Done():
-		return nil, fmt.Errorf("no access token came in time: %w", context.Cause(ctx))
-	case fetched := <-c.start(ctx, key, fetch):
-		if fetched.Err != nil {
-			return nil, fmt.Errorf("could not get an access token: %w", fetched.Err)
+	// No fetch begins for a call that has ended, as the process may be about to end too.
+	if ctx.Err() == nil {
+		select {
+		case <-ctx.Done():
+		case result := <-c.start(ctx, key, fetch):
+			if result.err != nil {
+				return nil, fmt.Errorf("could not get an access token: %w", result.err)
+			}
+			return result.token, nil
 		}
-		return fetched.Val.(*accessToken), nil
 	}
+	return nil, fmt.Errorf("no access token came in time: %w", context.Cause(ctx))
+}
+
+type fetchResult struct {
+	token *accessToken
+	err   error
 }
 
 // start begins the fetch for key, or joins the one that has begun.
-func (c *tokenCache) start(ctx context.Context, key string, fetch fetchFunc) <-chan singleflight.Result {
-	c.fetching.RLock()
-	fetched := make(chan singleflight.Result, 1)
-	if ctx.Err() != nil {
-		// The server may be stopping, and past its call of wait.
-		c.fetching.RUnlock()
-		return fetched
-	}
+func (c *tokenCache) start(ctx context.Context, key string, fetch fetchFunc) <-chan fetchResult {
+	result := make(chan fetchResult, 1)
+	c.addPending(1)
 	go func() {
-		defer c.fetching.RUnlock()
+		defer c.addPending(-1)
 		token, err, _ := c.fetches.Do(key, func() (any, error) { return c.renew(ctx, key, fetch) })
-		fetched <- singleflight.Result{Val: token, Err: err}
+		result <- fetchResult{token: token.(*accessToken), err: err}
 	}()
-	return fetched
+	return result
+}
+
+func (c *tokenCache) addPending(change int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.pending += change
+	c.idle.Broadcast()
 }
 
 func (c *tokenCache) renew(ctx context.Context, key string, fetch fetchFunc) (*accessToken, error) {
@@ -146,8 +163,11 @@ func detach(ctx context.Context) (context.Context, context.CancelFunc) {
 
 // wait returns when the fetches that have begun have ended.
 func (c *tokenCache) wait() {
-	c.fetching.Lock()
-	defer c.fetching.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for c.pending > 0 {
+		c.idle.Wait()
+	}
 }
 
 func (c *tokenCache) store(key string, token *oauth2.Token) *accessToken {
@@ -163,8 +183,8 @@ func (c *tokenCache) store(key string, token *oauth2.Token) *accessToken {
 	if len(c.tokens) >= mostTokens {
 		maps.DeleteFunc(c.tokens, func(_ string, t *accessToken) bool { return !t.usable() })
 	}
-	if c.tokens == nil || len(c.tokens) >= mostTokens {
-		c.tokens = map[string]*accessToken{}
+	if len(c.tokens) >= mostTokens {
+		clear(c.tokens)
 	}
 	c.tokens[key] = fresh
 	c.recent = fresh.header.secrets.With(c.recent[:min(len(c.recent), recentForms)])

@@ -5,6 +5,7 @@ package send
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 
@@ -92,7 +93,9 @@ func (d *delivery) exchange(to route, request *http.Request) (*Response, error) 
 	for try := 1; ; try++ {
 		response, err := d.roundTrip(to, request)
 		if err != nil {
-			if unprocessed(err) && try < unprocessedTries && sleep(request.Context(), unprocessedBackoff(try)) {
+			var fault *connectionFault
+			turnedAway := errors.As(err, &fault) && unprocessed(fault.cause)
+			if turnedAway && try < unprocessedTries && sleep(request.Context(), unprocessedBackoff(try)) {
 				continue
 			}
 			return nil, err
