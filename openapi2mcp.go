@@ -16,8 +16,10 @@ import (
 
 // Options is one run of the generator.
 type Options struct {
+	// Document says which document to read, and which of its operations to keep.
 	Document parse.Options
-	Output   gen.Options
+	// Output says where the server goes, and in what form. Its Out is required.
+	Output gen.Options
 	// Build also compiles the server, which needs the go command.
 	Build bool
 	// Check writes nothing, and fails with ErrDrift unless the folder is up to date.
@@ -31,13 +33,18 @@ var ErrDrift = errors.New("the output is out of date")
 
 // Report is what a run found and did.
 type Report struct {
+	// Parsed holds the tools, and the document's warnings.
 	Parsed *parse.Result
+	// Output holds the generated files. It is nil if the run failed before they were composed.
 	Output *gen.Output
-	Plan   *gen.Plan
+	// Plan is what changed in the folder, or with Check what would. It is nil if the run failed before comparing.
+	Plan *gen.Plan
 }
 
 // Generate reads the document and brings the output folder up to date. Once the document
 // has been read, the report comes even with an error, so that its warnings can be shown.
+//
+// Runs on the same folder, in this process or in others, take turns. ctx ends the wait.
 func Generate(ctx context.Context, options Options) (*Report, error) {
 	switch {
 	case options.Output.Out == "":
@@ -54,21 +61,38 @@ func Generate(ctx context.Context, options Options) (*Report, error) {
 		return nil, err
 	}
 	r := &Report{Parsed: parsed}
-	options.Progress(fmt.Sprintf("writing %d tools", len(parsed.Tools)))
-	if r.Output, err = gen.Generate(parsed.Catalog, options.Output); err != nil {
-		return r, err
+	return r, r.update(ctx, options)
+}
+
+// update brings the output folder up to date, or checks it, and fills in the rest of the report.
+func (r *Report) update(ctx context.Context, options Options) error {
+	lock := gen.Lock
+	if options.Check {
+		lock = gen.LockIfPresent
+	}
+	options.Progress("waiting for the output folder")
+	unlock, err := lock(ctx, options.Output.Out)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+
+	options.Progress(fmt.Sprintf("writing %d tools", len(r.Parsed.Tools)))
+	if r.Output, err = gen.Generate(r.Parsed.Catalog, options.Output); err != nil {
+		return err
 	}
 	if r.Plan, err = r.Output.Compare(); err != nil {
-		return r, err
+		return err
 	}
 	if options.Check {
-		return r, drift(options.Output.Out, r.Plan)
+		return drift(options.Output.Out, r.Plan)
 	}
-	if err := r.Plan.Apply(os.Getenv("GOFILE") != ""); err != nil || !options.Build {
-		return r, err
+	underGoGenerate := os.Getenv("GOFILE") != ""
+	if err := r.Plan.Apply(underGoGenerate); err != nil || !options.Build {
+		return err
 	}
 	options.Progress("compiling")
-	return r, r.Output.Build(ctx)
+	return r.Output.Build(ctx)
 }
 
 func drift(out string, plan *gen.Plan) error {
@@ -81,5 +105,6 @@ func drift(out string, plan *gen.Plan) error {
 	if len(files) > filesShown {
 		summary += fmt.Sprintf(" and %d more", len(files)-filesShown)
 	}
-	return fmt.Errorf("%w; generate %s again\n  %s", ErrDrift, out, strings.Join(append(plan.ToolChanges, summary), "\n  "))
+	lines := slices.Concat(plan.ToolChanges, []string{summary})
+	return fmt.Errorf("%w; generate %s again\n  %s", ErrDrift, out, strings.Join(lines, "\n  "))
 }

@@ -12,7 +12,8 @@ import (
 
 // signatures fingerprints each tool, with the shared definitions that its arguments reach.
 func signatures(c *catalog.Catalog) map[string]folder.Signature {
-	decoder, reached := schema.NewDecoder(c.Definitions), map[string]string{}
+	decoder := schema.NewDecoder(c.Definitions)
+	inlinedDigests := map[string]string{} // by schema
 	all := make(map[string]folder.Signature, len(c.Operations))
 	var content []byte
 	for _, op := range c.Operations {
@@ -23,11 +24,11 @@ func signatures(c *catalog.Catalog) map[string]folder.Signature {
 			if op.Needs(argument) {
 				signature.Required = append(signature.Required, argument.Name)
 			}
-			if reached[argument.Schema] == "" && strings.Contains(argument.Schema, `"$ref"`) {
+			if inlinedDigests[argument.Schema] == "" && strings.Contains(argument.Schema, `"$ref"`) {
 				inlined, _ := schema.Inline(decoder.Decode(argument.Schema), 4*schema.MaxBytes)
-				reached[argument.Schema] = folder.Digest([]byte(inlined))
+				inlinedDigests[argument.Schema] = folder.Digest([]byte(inlined))
 			}
-			content = append(content, reached[argument.Schema]...)
+			content = append(content, inlinedDigests[argument.Schema]...)
 		}
 		signature.Digest = folder.Digest(content)
 		all[op.Name] = signature

@@ -24,13 +24,15 @@ var files embed.FS
 // Data is what the templates are filled with.
 type Data struct {
 	*catalog.Catalog
-	Package    string
+	// Package is the generated package's name, which may be "main".
+	Package string
+	// ImportPath is the generated package's.
 	ImportPath string
 	// Folder is the path from the module's root to the output, with slashes.
 	Folder string
 }
 
-// Render returns the output's file of the given name.
+// Render returns the output's file of the given name: README.md, Dockerfile, server.json or manifest.json.
 func Render(name string, data Data) ([]byte, error) {
 	t, err := template.New(name+".tmpl").Funcs(template.FuncMap{
 		"marker": func() string { return Marker }, "json": rawjson.Quote, "markdown": markdown, "lower": strings.ToLower,
@@ -62,10 +64,10 @@ func markdown(text string) string {
 // Groups returns the toolsets with their operations.
 func (d Data) Groups() []tool.Toolset { return tool.Toolsets(d.Catalog, d.Operations) }
 
-// Summary is a line within the MCP registry's limit.
+// Summary describes the server within the MCP registry's limit of 100 characters.
 func (d Data) Summary() string { return wording.Shorten("An MCP server for "+d.Title, 100) }
 
-// Semver returns the API's version as packages require it.
+// Semver returns the API's version as three numbers, which registries require, or 0.1.0 if it starts with no number.
 func (d Data) Semver() string {
 	numbers := regexp.MustCompile(`^v?(0|[1-9]\d{0,8})(?:\.(0|[1-9]\d{0,8}))?(?:\.(0|[1-9]\d{0,8}))?\b`).FindStringSubmatch(d.Version)
 	if numbers == nil {

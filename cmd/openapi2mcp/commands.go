@@ -35,7 +35,8 @@ func parseDocumentFlags(flags *pflag.FlagSet, arguments []string, help string, s
 	if err := parse.CheckPrefix(cmp.Or(o.Prefix, "api")); err != nil {
 		return o, cli.Usagef("--prefix: %w", err)
 	}
-	o.Spec, o.Stdin = flags.Arg(0), std.in
+	o.Spec = flags.Arg(0)
+	o.Stdin = std.in
 	return o, nil
 }
 
@@ -56,20 +57,15 @@ func generate(ctx context.Context, arguments []string, std streams) (err error) 
 	flags.StringVarP(&o.Output.Out, "out", "o", "", "the output `folder`")
 	flags.StringVar(&o.Output.Module, "module", "", "give the output its own go.mod with this `path`, even inside a module")
 	flags.StringVar(&o.Output.Package, "package", "", "write an importable package with this `name`, in place of a main")
+	flags.StringSliceVar(&o.Output.With, "with", nil, "add these optional `parts` of the runtime")
+	flags.StringSliceVar(&o.Output.Without, "without", nil, "leave out these optional `parts` of the runtime")
 	flags.BoolVar(&o.Build, "build", false, "also compile it, to DIR/<prefix>-mcp")
 	flags.BoolVar(&o.Check, "check", false, "write nothing, and fail if DIR is out of date")
-	o.Document, err = parseDocumentFlags(flags, arguments, generateHelp, std)
-	switch badName := gen.CheckPackage(cmp.Or(o.Output.Package, "none")); {
-	case err != nil:
+	if o.Document, err = parseDocumentFlags(flags, arguments, generateHelp, std); err != nil {
 		return err
-	case o.Output.Out == "":
-		return cli.Usagef("generate needs --out DIR")
-	case badName != nil:
-		return cli.Usagef("--package: %w", badName)
-	case o.Output.Package != "" && (o.Output.Module != "" || o.Build):
-		return cli.Usagef("--package cannot go with --module or --build")
-	case o.Check && o.Build:
-		return cli.Usagef("--check writes nothing, so it cannot go with --build")
+	}
+	if err := checkGenerateFlags(o); err != nil {
+		return err
 	}
 
 	var stopProgress func()
@@ -85,6 +81,27 @@ func generate(ctx context.Context, arguments []string, std streams) (err error) 
 	return err
 }
 
+func checkGenerateFlags(o openapi2mcp.Options) error {
+	if o.Output.Out == "" {
+		return cli.Usagef("generate needs --out DIR")
+	}
+	if o.Output.Package != "" {
+		if err := gen.CheckPackage(o.Output.Package); err != nil {
+			return cli.Usagef("--package: %w", err)
+		}
+		if o.Output.Module != "" || o.Build {
+			return cli.Usagef("--package cannot go with --module or --build")
+		}
+	}
+	if err := o.Output.CheckParts(); err != nil {
+		return cli.Usagef("--with, --without: %w", err)
+	}
+	if o.Check && o.Build {
+		return cli.Usagef("--check writes nothing, so it cannot go with --build")
+	}
+	return nil
+}
+
 const serveHelp = `Run an MCP server straight from a document, over stdio or HTTP.
 
 Usage:
@@ -98,7 +115,8 @@ Each server flag has a variable, such as <PREFIX>_MCP_BASE_URL for --base-url.
 `
 
 func serve(ctx context.Context, arguments []string, std streams) error {
-	settings, flags := cli.NewSettings(runtimeapi.Options{}), cli.NewFlagSet()
+	settings := cli.NewSettings(runtimeapi.Options{})
+	flags := cli.NewFlagSet()
 	flags.AddFlagSet(settings.Flags)
 	options, err := parseDocumentFlags(flags, arguments, serveHelp, std)
 	if err != nil {
@@ -127,7 +145,7 @@ Examples:
   openapi2mcp inspect openapi.yaml --include issues --json
 `
 
-func report(ctx context.Context, arguments []string, std streams) error {
+func inspectDocument(ctx context.Context, arguments []string, std streams) error {
 	flags := cli.NewFlagSet()
 	asJSON := flags.Bool("json", false, "print JSON, for scripts")
 	options, err := parseDocumentFlags(flags, arguments, inspectHelp, std)

@@ -49,13 +49,14 @@ func run(ctx context.Context, arguments []string, std streams) int {
 		return 2
 	}
 	var err error
-	switch command, rest := arguments[0], arguments[1:]; command {
+	rest := arguments[1:]
+	switch command := arguments[0]; command {
 	case "generate":
 		err = generate(ctx, rest, std)
 	case "serve":
 		err = serve(ctx, rest, std)
 	case "inspect":
-		err = report(ctx, rest, std)
+		err = inspectDocument(ctx, rest, std)
 	case "--version", "version":
 		fmt.Fprintln(std.out, "openapi2mcp", buildVersion())
 	case "--help", "-h", "help":

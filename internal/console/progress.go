@@ -12,13 +12,16 @@ import (
 )
 
 // ShowProgress keeps a line on out, if it is a terminal, with the current stage of work that takes long.
+// Call begin at the start of each stage, and stop once, before writing anything else to out.
 func ShowProgress(out io.Writer) (begin func(stage string), stop func()) {
 	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
 		return func(string) {}, func() {}
 	}
 	const clearLine = "\r\x1b[K"
 	var current atomic.Pointer[string]
-	began, done, stopped := time.Now(), make(chan struct{}), make(chan struct{})
+	began := time.Now()
+	done := make(chan struct{})
+	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
 		for erase := ""; ; erase = clearLine {

@@ -21,7 +21,8 @@ func Warnings(out io.Writer, parsed *parse.Result) {
 
 // Summary says what a run of generate made, what it left out, and what to run next.
 func Summary(out io.Writer, options openapi2mcp.Options, r *openapi2mcp.Report) {
-	c, folder := r.Parsed.Catalog, options.Output.Out
+	c := r.Parsed.Catalog
+	folder := options.Output.Out
 	if options.Check {
 		fmt.Fprintf(out, "%s is up to date.\n", folder)
 		return
@@ -50,16 +51,19 @@ func Summary(out io.Writer, options openapi2mcp.Options, r *openapi2mcp.Report) 
 }
 
 func nextSteps(options openapi2mcp.Options, r *openapi2mcp.Report) (steps []string) {
-	c, m := r.Parsed.Catalog, r.Output.Module
+	c := r.Parsed.Catalog
+	m := r.Output.Module
 	if r.Output.Remedy != "" {
 		steps = append(steps, r.Output.Remedy)
 	}
 	if options.Output.Package != "" {
 		return append(steps, fmt.Sprintf("import %q, and call %s.New", m.ImportPath, options.Output.Package))
 	}
-	if build := fmt.Sprintf("go build -C %s -o %s", quoted(options.Output.Out), c.Binary()); !options.Build && m.Own && m.InWorkspace {
-		steps = append(steps, "GOWORK=off "+build)
-	} else if !options.Build {
+	if !options.Build {
+		build := fmt.Sprintf("go build -C %s -o %s", shellWord(options.Output.Out), c.Binary())
+		if m.Own && m.InWorkspace { // the workspace does not list the new module
+			build = "GOWORK=off " + build
+		}
 		steps = append(steps, build)
 	}
 	if c.NeedsBaseURL() {
@@ -70,11 +74,12 @@ func nextSteps(options openapi2mcp.Options, r *openapi2mcp.Report) (steps []stri
 		binary = "./" + binary
 	}
 	variable := c.CredentialVariables()[0]
-	return append(steps, "export "+variable.Name+"=...   # "+variable.Purpose, quoted(binary)+" config claude   # or cursor, vscode, codex")
+	return append(steps, "export "+variable.Name+"=...   # "+variable.Purpose, shellWord(binary)+" config claude   # or cursor, vscode, codex")
 }
 
-func quoted(path string) string {
-	if strings.ContainsAny(path, " '\"$&;()*?") {
+// shellWord quotes a path where a shell would not read it as one plain word.
+func shellWord(path string) string {
+	if strings.ContainsAny(path, " \t\n'\"`$&;|<>()[]{}*?!#") {
 		return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 	}
 	return path

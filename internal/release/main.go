@@ -11,6 +11,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log"
 	"os"
 	"os/exec"
@@ -58,25 +59,33 @@ func archive(version, system, architecture string) (content []byte, extension st
 	}
 	defer os.RemoveAll(folder)
 	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w -X main.version="+version, "-o", folder, "./cmd/openapi2mcp")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+architecture), os.Stderr
+	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+architecture)
+	build.Stderr = os.Stderr
 	if err := build.Run(); err != nil {
 		return nil, "", err
 	}
 	for _, name := range []string{"LICENSE", "README.md", "CHANGELOG.md"} {
 		text, err := os.ReadFile(name)
-		if err = errors.Join(err, os.WriteFile(filepath.Join(folder, name), text, 0o644)); err != nil {
+		if err != nil {
+			return nil, "", err
+		}
+		if err := os.WriteFile(filepath.Join(folder, name), text, 0o644); err != nil {
 			return nil, "", err
 		}
 	}
+	return pack(os.DirFS(folder), system)
+}
 
+// pack returns files as the kind of archive that is usual on a system.
+func pack(files fs.FS, system string) (content []byte, extension string, err error) {
 	var out bytes.Buffer
 	if system == "windows" {
 		zipped := zip.NewWriter(&out)
-		err = errors.Join(zipped.AddFS(os.DirFS(folder)), zipped.Close())
+		err = errors.Join(zipped.AddFS(files), zipped.Close())
 		return out.Bytes(), ".zip", err
 	}
 	compressed := gzip.NewWriter(&out)
 	tarred := tar.NewWriter(compressed)
-	err = errors.Join(tarred.AddFS(os.DirFS(folder)), tarred.Close(), compressed.Close())
+	err = errors.Join(tarred.AddFS(files), tarred.Close(), compressed.Close())
 	return out.Bytes(), ".tar.gz", err
 }

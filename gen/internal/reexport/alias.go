@@ -77,10 +77,8 @@ func (w *writer) origin(t *doc.Type) *doc.Type {
 	if !inRuntime {
 		return t
 	}
-	for _, candidate := range w.parse(folder).Types {
-		if candidate.Name == name {
-			return w.origin(candidate)
-		}
+	if target := w.lookUp(folder, name); target != nil {
+		return w.origin(target)
 	}
 	return t
 }

@@ -33,7 +33,7 @@ type writer struct {
 	Target
 	runtime   *runtimecopy.Copy
 	positions *token.FileSet
-	packages  map[string]*doc.Package // by folder, once parsed
+	parsed    map[string]*doc.Package // by the paths of their files
 	files     map[string]*ast.File    // by path, once parsed
 	imports   map[string]string       // the local name of each import path
 	body      bytes.Buffer
@@ -46,11 +46,11 @@ func File(runtime *runtimecopy.Copy, target Target) ([]byte, error) {
 		Target:    target,
 		runtime:   runtime,
 		positions: token.NewFileSet(),
-		packages:  map[string]*doc.Package{},
+		parsed:    map[string]*doc.Package{},
 		files:     map[string]*ast.File{},
 		imports:   map[string]string{},
 	}
-	top := w.parse(runtimecopy.Top)
+	top := w.parse(runtime.Packages[runtimecopy.Top].GoFiles)
 	w.constructor()
 	w.values(slices.Concat(top.Consts, top.Vars))
 	w.functions(top.Funcs)

@@ -1,6 +1,7 @@
 package runtimecopy
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,7 +35,7 @@ func (all Parts) Choose(isMain bool, with, without []string) (Parts, error) {
 	optional := slices.DeleteFunc(slices.Clone(all), func(part Part) bool { return !part.Optional })
 	for _, name := range slices.Concat(with, without) {
 		if !optional.Has(name) {
-			return nil, fmt.Errorf("there is no optional part %q; the optional parts are [%s]", name, strings.Join(optional.Names(), " "))
+			return nil, fmt.Errorf("there is no optional part %q; the runtime has %s", name, cmp.Or(strings.Join(optional.Names(), ", "), "none"))
 		}
 		if slices.Contains(with, name) && slices.Contains(without, name) {
 			return nil, fmt.Errorf("a server cannot be both with and without %s", name)

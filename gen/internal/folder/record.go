@@ -1,0 +1,66 @@
+package folder
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/templates"
+)
+
+const (
+	// RecordName is the file that records what was generated.
+	RecordName    = "openapi2mcp.lock"
+	recordVersion = 1
+)
+
+// record has a line for each file, so that only those are ever removed, and one for each tool, so that drift can be named.
+type record struct {
+	files map[string][]string // the digests of a file that can carry no marker
+	tools map[string]Signature
+}
+
+func parseRecord(content string) (record, error) {
+	r := record{files: map[string][]string{}, tools: map[string]Signature{}}
+	for line := range strings.Lines(content) {
+		switch fields := strings.Fields(line); {
+		case len(fields) == 2 && fields[0] == "version" && fields[1] != strconv.Itoa(recordVersion):
+			return r, fmt.Errorf("%s is of version %s, from a newer openapi2mcp; upgrade this one", RecordName, fields[1])
+		case len(fields) >= 2 && fields[0] == "file":
+			r.files[fields[1]] = append(r.files[fields[1]], fields[2:]...)
+		case len(fields) >= 5 && fields[0] == "tool":
+			r.tools[fields[1]] = Signature{
+				Effect:      catalog.Effect(fields[2]),
+				Destructive: fields[3] == "destructive",
+				Digest:      fields[4],
+				Required:    fields[5:],
+			}
+		}
+	}
+	return r, nil
+}
+
+func (r record) bytes() []byte {
+	out := fmt.Appendf(nil, "# %s\nversion %d\n", templates.Marker, recordVersion)
+	writeLine := func(fields ...string) { out = append(out, strings.Join(fields, " ")+"\n"...) }
+	for _, path := range slices.Sorted(maps.Keys(r.files)) {
+		writeLine(append([]string{"file", path}, r.files[path]...)...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.tools)) {
+		tool := r.tools[name]
+		hint := "-"
+		if tool.Destructive {
+			hint = "destructive"
+		}
+		writeLine(append([]string{"tool", name, string(tool.Effect), hint, tool.Digest}, tool.Required...)...)
+	}
+	return out
+}
+
+// isGenerated reports whether content is what some run wrote at path, and not the user's.
+func (r record) isGenerated(path string, content []byte) bool {
+	return isMarked(content) || slices.Contains(r.files[path], Digest(content))
+}
