@@ -15,7 +15,7 @@ func (w *writer) alias(t *doc.Type) {
 		return
 	}
 	w.printf("\n")
-	w.comment(t.Doc + "\nIts definition is:\n\n")
+	w.comment(strings.TrimLeft(t.Doc+"\nIts definition is:\n\n", "\n"))
 	for line := range strings.Lines(w.definition(t)) {
 		w.comment("\t" + line)
 	}

@@ -26,7 +26,7 @@ func (w *writer) server(t *doc.Type) {
 	w.comment(t.Doc)
 	w.printf("type Server %s\n", w.inRuntime("Server"))
 	for _, method := range t.Methods {
-		w.forward(method, "(s *Server)", fmt.Sprintf("(*%s)(s).%s", w.inRuntime("Server"), method.Name))
+		w.forward(method, "(s *Server) ", fmt.Sprintf("(*%s)(s).%s", w.inRuntime("Server"), method.Name))
 	}
 }
 
@@ -65,9 +65,11 @@ func (w *writer) structure(t *doc.Type, receiver, special, statement string) {
 	w.printf("\n")
 	w.comment(t.Doc)
 	w.printf("type %s %s\n\n", t.Name, w.text(fields))
+	start := w.body.Len()
 	w.printf("func (%s %s) runtime() %[3]s {\nconverted := %[3]s{\n", receiver, t.Name, w.inRuntime(t.Name))
 	for _, name := range copied {
 		w.printf("%[1]s: %[2]s.%[1]s,\n", name, receiver)
 	}
 	w.printf("}\n%s\nreturn converted\n}\n", statement)
+	w.formatFrom(start)
 }

@@ -104,9 +104,9 @@ func (w *writer) importBlock() string {
 			line = name + " " + line
 		}
 		if runtimecopy.IsStandard(importPath) && !strings.HasPrefix(importPath, w.ImportPath+"/") {
-			standard += line
+			standard += "\t" + line
 		} else {
-			others += line
+			others += "\t" + line
 		}
 	}
 	return "import (\n" + standard + "\n" + others + ")\n"

@@ -76,10 +76,21 @@ func File(runtime *runtimecopy.Copy, target Target) ([]byte, error) {
 	if target.Name != "main" {
 		header += "// Package " + target.Name + " is an MCP server for an API. Start with [New]; the README lists the tools.\n"
 	}
-	return format.Source(fmt.Appendf(nil, "%spackage %s\n\n%s\n%s", header, target.Name, w.importBlock(), &w.body))
+	// The pieces are written as gofmt would leave them. Formatting the whole file would add a tenth to a small run.
+	return fmt.Appendf(nil, "%spackage %s\n\n%s%s", header, target.Name, w.importBlock(), &w.body), nil
 }
 
 func (w *writer) printf(format string, operands ...any) { fmt.Fprintf(&w.body, format, operands...) }
+
+// formatFrom formats the declaration that has been written since the offset start.
+func (w *writer) formatFrom(start int) {
+	formatted, err := format.Source(w.body.Bytes()[start:])
+	if err != nil {
+		w.faults = append(w.faults, err)
+	}
+	w.body.Truncate(start)
+	w.body.Write(formatted)
+}
 
 // comment writes text, whose lines may be indented, as a comment.
 func (w *writer) comment(text string) {
@@ -110,11 +121,13 @@ func (w *writer) values(groups []*doc.Value) {
 		}
 		w.printf("\n")
 		w.comment(group.Doc)
+		start := w.body.Len()
 		w.printf("%s (\n", group.Decl.Tok)
 		for _, spec := range specs {
 			w.value(spec)
 		}
 		w.printf(")\n")
+		w.formatFrom(start)
 	}
 }
 
@@ -151,6 +164,7 @@ func (w *writer) functions(functions []*doc.Func) {
 }
 
 // forward writes a function or method that has f's comment and signature, and only calls callee.
+// receiver is empty, or ends with a space.
 func (w *writer) forward(f *doc.Func, receiver, callee string) {
 	signature := f.Decl.Type
 	w.translate(signature, signature.TypeParams, f.Name)
@@ -175,7 +189,7 @@ func (w *writer) forward(f *doc.Func, receiver, callee string) {
 	}
 	w.printf("\n")
 	w.comment(f.Doc)
-	w.printf("func %s %s%s {\n%s\n}\n", receiver, f.Name, strings.TrimPrefix(w.text(signature), "func"), call)
+	w.printf("func %s%s%s {\n\t%s\n}\n", receiver, f.Name, strings.TrimPrefix(w.text(signature), "func"), call)
 }
 
 // typeArguments returns "[K, V]" for the type parameters K and V, and "" for none.
