@@ -58,7 +58,7 @@ func run(t *testing.T, folder string, command ...string) {
 	}
 }
 
-// Each output is also vetted, built with a bare go build, and called.
+// Each output is also vetted, built with a plain go build, and called.
 func TestServers(t *testing.T) {
 	for _, c := range []struct{ document, tool, arguments, sent string }{
 		{"library.yaml", "library_get_book", `{"book_id":9007199254740993}`, "/v2/books/9007199254740993"},
@@ -91,7 +91,7 @@ func TestServers(t *testing.T) {
 			}
 
 			run(t, out, "go", "vet", "./...")
-			run(t, out, "go", "build", "-o", "server.exe")
+			run(t, out, "go", "build", "-mod=readonly", "-o", "server.exe")
 			api := h.NewAPI(t, nil)
 			server := exec.Command(filepath.Join(out, "server.exe"), "--base-url", api.URL)
 			client := h.Connect(t, &mcp.CommandTransport{Command: server}, nil, "")
@@ -106,7 +106,8 @@ func TestServers(t *testing.T) {
 			h.Must(t, err)
 			var inspected strings.Builder
 			h.Must(t, inspect.New(report.Parsed).WriteText(&inspected))
-			files["tools.json"], files["inspect.txt"] = string(tools)+"\n", inspected.String()
+			files["tools.json"] = string(tools) + "\n"
+			files["inspect.txt"] = inspected.String()
 			compare(t, strings.TrimSuffix(c.document, filepath.Ext(c.document)), files)
 		})
 	}

@@ -35,7 +35,11 @@ type Data struct {
 // Render returns the output's file of the given name: README.md, Dockerfile, server.json or manifest.json.
 func Render(name string, data Data) ([]byte, error) {
 	t, err := template.New(name+".tmpl").Funcs(template.FuncMap{
-		"marker": func() string { return Marker }, "json": rawjson.Quote, "markdown": markdown, "lower": strings.ToLower,
+		"marker":   func() string { return Marker },
+		"json":     rawjson.Quote,
+		"markdown": markdown,
+		"lower":    strings.ToLower,
+		"toolsets": func() []tool.Toolset { return tool.Toolsets(data.Catalog, data.Operations) },
 	}).ParseFS(files, name+".tmpl")
 	if err != nil {
 		return nil, err
@@ -60,9 +64,6 @@ func markdown(text string) string {
 	}
 	return strings.ReplaceAll(out.String(), "://", `\://`)
 }
-
-// Groups returns the toolsets with their operations.
-func (d Data) Groups() []tool.Toolset { return tool.Toolsets(d.Catalog, d.Operations) }
 
 // Summary describes the server within the MCP registry's limit of 100 characters.
 func (d Data) Summary() string { return wording.Shorten("An MCP server for "+d.Title, 100) }

@@ -75,6 +75,8 @@ func TestWrongUsage(t *testing.T) {
 		"": "Examples:", "make": "generate, serve and inspect", "generate before.yaml": "--out", "generate --out o": "SPEC", "inspect before.yaml --nope": "--nope",
 		"generate before.yaml --out o --prefix My-API": "--prefix", "generate before.yaml --out o --package func": "--package",
 		"generate before.yaml --out o --package p --build": "--build", "serve before.yaml --mode fast": "--mode", "serve -": "--http",
+		"generate before.yaml --out o --without cli": "no optional part", "generate before.yaml --out o --check --build": "--check",
+		"generate before.yaml --out o --package p --module m": "--module",
 	} {
 		h.Contains(t, command(t, 2, line), says)
 	}

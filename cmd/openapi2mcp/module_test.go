@@ -112,7 +112,8 @@ func TestAGeneratedServersCommands(t *testing.T) {
 	command(t, 0, "generate after.yaml --out out --build")
 	shell(t, "go mod tidy -C out -diff")
 
-	api, server := h.NewAPI(t, nil), filepath.Join("out", "shop-mcp")
+	api := h.NewAPI(t, nil)
+	server := filepath.Join("out", "shop-mcp")
 	t.Setenv("SHOP_MCP_BASE_URL", api.URL)
 	t.Setenv("SHOP_MCP_TOKEN", "a-secret-token")
 	h.Contains(t, shell(t, server+" tools --toolsets users"), "shop_list_users  read", "!orders")
@@ -143,10 +144,11 @@ func TestKilledAtRandomMoments(t *testing.T) {
 
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 40 {
-		victim := exec.Command("openapi2mcp", strings.Fields(lines[1]+"out")...)
-		h.Must(t, victim.Start())
+		killed := exec.Command("openapi2mcp", strings.Fields(lines[1]+"out")...)
+		h.Must(t, killed.Start())
 		time.Sleep(time.Duration(r.Int64N(int64(2 * whole))))
-		_, _ = victim.Process.Kill(), victim.Wait() // it may have finished
+		_ = killed.Process.Kill() // it may have finished
+		_ = killed.Wait()
 		command(t, 0, lines[0]+"out")
 		if diff := cmp.Diff(want, snapshot(t, "out")); diff != "" {
 			t.Fatal(diff)

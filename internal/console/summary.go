@@ -74,7 +74,11 @@ func nextSteps(options openapi2mcp.Options, r *openapi2mcp.Report) (steps []stri
 		binary = "./" + binary
 	}
 	variable := c.CredentialVariables()[0]
-	return append(steps, "export "+variable.Name+"=...   # "+variable.Purpose, shellWord(binary)+" config claude   # or cursor, vscode, codex")
+	return append(
+		steps,
+		"export "+variable.Name+"=...   # "+variable.Purpose,
+		shellWord(binary)+" config claude   # or cursor, vscode, codex",
+	)
 }
 
 // shellWord quotes a path where a shell would not read it as one plain word.

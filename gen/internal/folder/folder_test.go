@@ -102,14 +102,14 @@ func TestOnlyStaleFilesOfOursAreRemoved(t *testing.T) {
 	const deep = "internal/a/b/c/d/e/f.go"
 	for _, underGoGenerate := range []bool{false, true} {
 		parent := h.Write(t, map[string]string{
-			"outside.go":          marked,
-			"out/" + RecordName:   "file ../outside.go\nfile top.go\nfile adopted.go\nfile gone.go\nfile internal/z/old.md\nfile " + deep,
-			"out/top.go":          marked,
-			"out/adopted.go":      "mine",
-			"out/unrecorded.go":   marked,
-			"out/mine/sample.go":  placeholder,
+			"outside.go":            marked,
+			"out/" + RecordName:     "file ../outside.go\nfile top.go\nfile adopted.go\nfile gone.go\nfile internal/z/old.md\nfile " + deep,
+			"out/top.go":            marked,
+			"out/adopted.go":        "mine",
+			"out/unrecorded.go":     marked,
+			"out/mine/sample.go":    placeholder,
 			"out/internal/z/old.md": marked,
-			"out/" + deep:         marked,
+			"out/" + deep:           marked,
 		})
 		want := map[string]string{
 			"outside.go": marked, "out/adopted.go": "mine", "out/unrecorded.go": marked, "out/mine/sample.go": placeholder,
@@ -153,11 +153,11 @@ func TestToolChangesSurviveTheRecord(t *testing.T) {
 	for want, pair := range map[string][2]Signature{
 		"":          {read, read},
 		"changed t": {read, {Effect: catalog.Read, Digest: "other", Required: []string{"id"}}},
-		"changed t: lost its read-only annotation: it is now write":                                {read, add},
-		"changed t: lost its destructive annotation: it was write and is now write":                {change, add},
-		"changed t: lost its confirmation: it is no longer irreversible":                           {remove, change},
+		"changed t: lost its read-only annotation: it is now write":                                  {read, add},
+		"changed t: lost its destructive annotation: it was write and is now write":                  {change, add},
+		"changed t: lost its confirmation: it is no longer irreversible":                             {remove, change},
 		"changed t: changed its safety annotations: it was write and is now write, destructive true": {add, change},
-		"changed t: gained the required argument id":                                               {{Effect: catalog.Read, Digest: "x"}, read},
+		"changed t: gained the required argument id":                                                 {{Effect: catalog.Read, Digest: "x"}, read},
 	} {
 		old, err := parseRecord(string(record{tools: map[string]Signature{"t": pair[0]}}.bytes()))
 		h.Must(t, err)

@@ -139,3 +139,10 @@ func TestProviderIsTheInnermostModule(t *testing.T) {
 		}
 	}
 }
+
+func TestMergeSums(t *testing.T) {
+	got := mergeSums([]byte("a v1.10.0 x\na v1.9.0/go.mod x"), []byte("a/b v1.0.0 x\na v1.9.0 x\na v1.10.0 x\n"))
+	if want := "a v1.9.0 x\na v1.9.0/go.mod x\na v1.10.0 x\na/b v1.0.0 x\n"; string(got) != want {
+		t.Errorf("got %q", got)
+	}
+}

@@ -2,6 +2,7 @@ package module
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -122,9 +123,20 @@ func (m *Module) merge(required *modfile.File) ([]byte, error) {
 	return modfile.Format(m.file.Syntax), err
 }
 
-// mergeSums returns the lines of two go.sum files, once each.
+// mergeSums returns the lines of two go.sum files, once each and in the go command's order.
 func mergeSums(a, b []byte) []byte {
 	lines := strings.FieldsFunc(string(a)+"\n"+string(b), func(r rune) bool { return r == '\n' || r == '\r' })
-	slices.Sort(lines)
+	slices.SortFunc(lines, func(a, b string) int {
+		pathA, versionA := sumKey(a)
+		pathB, versionB := sumKey(b)
+		return cmp.Or(cmp.Compare(pathA, pathB), semver.Compare(versionA, versionB), cmp.Compare(a, b))
+	})
 	return []byte(strings.Join(slices.Compact(lines), "\n") + "\n")
+}
+
+// sumKey returns the module and version of a line of go.sum.
+func sumKey(line string) (modulePath, moduleVersion string) {
+	modulePath, rest, _ := strings.Cut(line, " ")
+	moduleVersion, _, _ = strings.Cut(rest, " ")
+	return modulePath, strings.TrimSuffix(moduleVersion, "/go.mod")
 }

@@ -47,7 +47,10 @@ func TestTidyFiles(t *testing.T) {
 		got["tidy/"+entry.Name()] = readFile(t, filepath.Join("tidy", entry.Name()))
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("the runtime's dependencies or parts have changed; run go generate ./gen/... and commit the result (-want +got):\n%s", diff)
+		t.Errorf(
+			"the runtime's dependencies or parts have changed; run go generate ./gen/... and commit the result (-want +got):\n%s",
+			diff,
+		)
 	}
 }
 

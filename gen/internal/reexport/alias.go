@@ -50,10 +50,8 @@ func (w *writer) definition(t *doc.Type) string {
 		comment = ""
 	}
 	write(comment, &ast.GenDecl{Tok: token.TYPE, TokPos: spec.Pos(), Specs: []ast.Spec{&spec}})
-	if origin != t { // the constants of the top package are re-exported themselves
-		for _, constants := range origin.Consts {
-			write(constants.Doc, constants.Decl)
-		}
+	for _, constants := range origin.Consts {
+		write(constants.Doc, constants.Decl)
 	}
 	for _, method := range origin.Methods {
 		rename(method.Decl.Recv, origin.Name, t.Name)

@@ -51,7 +51,10 @@ func (w *writer) translateImported(selector *ast.SelectorExpr, owner string) {
 	if folder, inRuntime := strings.CutPrefix(importPath, runtimecopy.Module+"/"); inRuntime {
 		if slices.Contains(strings.Split(folder, "/"), "internal") {
 			w.faults = append(w.faults, fmt.Errorf(
-				"%s mentions %s, which is internal; give it an alias in the runtime's top package, and write that", owner, w.text(selector)))
+				"%s mentions %s, which is internal; give it an alias in the runtime's top package, and write that",
+				owner,
+				w.text(selector),
+			))
 		}
 		importPath = path.Join(w.ImportPath, runtimecopy.Folder, folder)
 	}

@@ -62,9 +62,11 @@ type Access struct {
 // serverFile returns the files of a module whose runtime also has the given declarations.
 func serverFile(declarations string, userNames map[string]bool) (map[string]string, error) {
 	runtime, err := runtimecopy.Load(runtimecopy.Source{"runtimeapi": fstest.MapFS{
-		"top.go":                      {Data: []byte(top + declarations)},
-		"internal/inbound/access.go":  {Data: []byte(inbound)},
-		"internal/inbound/methods.go": {Data: []byte("package inbound\n\n// Open has no token.\nfunc (a *Access) Open() bool { return true }\n")},
+		"top.go":                     {Data: []byte(top + declarations)},
+		"internal/inbound/access.go": {Data: []byte(inbound)},
+		"internal/inbound/methods.go": {
+			Data: []byte("package inbound\n\n// Open has no token.\nfunc (a *Access) Open() bool { return true }\n"),
+		},
 	}}, nil)
 	if err != nil {
 		return nil, err
@@ -166,7 +168,9 @@ func TestWhatCannotBeNamedIsRefused(t *testing.T) {
 
 func TestUserNames(t *testing.T) {
 	names := reexport.UserNames(fstest.MapFS{
-		"a.go":          {Data: []byte("package p\ntype T int\nfunc (T) Method() {}\nfunc F() { var local int }\nconst C = 1\nvar V, w int")},
+		"a.go": {
+			Data: []byte("package p\ntype T int\nfunc (T) Method() {}\nfunc F() { var local int }\nconst C = 1\nvar V, w int"),
+		},
 		"a_test.go":     {Data: []byte("package p\nvar InTest int")},
 		"outer_test.go": {Data: []byte("package p_test\nvar OtherPackage int")},
 		"_ignored.go":   {Data: []byte("package p\nvar Ignored int")},

@@ -35,7 +35,11 @@ func (all Parts) Choose(isMain bool, with, without []string) (Parts, error) {
 	optional := slices.DeleteFunc(slices.Clone(all), func(part Part) bool { return !part.Optional })
 	for _, name := range slices.Concat(with, without) {
 		if !optional.Has(name) {
-			return nil, fmt.Errorf("there is no optional part %q; the runtime has %s", name, cmp.Or(strings.Join(optional.Names(), ", "), "none"))
+			return nil, fmt.Errorf(
+				"there is no optional part %q; the runtime has %s",
+				name,
+				cmp.Or(strings.Join(optional.Names(), ", "), "none"),
+			)
 		}
 		if slices.Contains(with, name) && slices.Contains(without, name) {
 			return nil, fmt.Errorf("a server cannot be both with and without %s", name)

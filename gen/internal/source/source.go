@@ -116,6 +116,12 @@ func (p Package) main(f *jen.File) error {
 	f.Var().Id("options").Id("Options")
 	f.Line()
 	f.Func().Id("main").Params().Block(
-		jen.Qual("os", "Exit").Call(jen.Qual(p.runtime("cli"), "Main").Call(jen.Id("newCatalog").Call(), jen.Id("options").Dot("runtime").Call())))
+		jen.Qual(
+			"os",
+			"Exit",
+		).Call(
+			jen.Qual(p.runtime("cli"), "Main").Call(jen.Id("newCatalog").Call(), jen.Id("options").Dot("runtime").Call()),
+		),
+	)
 	return nil
 }
