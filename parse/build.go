@@ -61,7 +61,10 @@ func (b *builder) build(choice filter.Filter) *Result {
 	for _, t := range result.Tools {
 		err := t.Source.Err
 		if err == nil {
-			err = flattener.Flatten(t.Source, t.Operation)
+			var request argument.Request
+			request, err = flattener.Flatten(t.Source)
+			t.Arguments = request.Arguments
+			t.Body = request.Body
 		}
 		if err != nil {
 			b.document.Problems.Warn(err, t.Source.Label()+" is left out; mend this, or exclude it")

@@ -38,7 +38,6 @@ func (s *Server) prepare(op *catalog.Operation) *preparedOperation {
 	checker := arguments.NewChecker(op, s.decoder)
 	builder := request.Builder{
 		Operation: op,
-		Schema:    checker.Schema(),
 		Decoder:   s.decoder,
 		Server:    s.servers[s.catalog.ServerOf(op)],
 		Schemes:   s.catalog.Schemes,

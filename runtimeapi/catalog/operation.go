@@ -12,9 +12,9 @@ type Effect string
 
 // The effects, from least to most dangerous.
 const (
-	Read         Effect = "read"
-	Write        Effect = "write"
-	Irreversible Effect = "irreversible"
+	Read         Effect = "read"         // changes nothing
+	Write        Effect = "write"        // changes something that another call can change back
+	Irreversible Effect = "irreversible" // cannot be undone, as deleting or paying cannot, so a person is asked first
 )
 
 // Effects lists the effects, from least to most dangerous.
@@ -66,15 +66,18 @@ func (o *Operation) Destructive() bool {
 
 // Idempotent reports whether a second identical call has no further effect.
 func (o *Operation) Idempotent() bool {
-	return o.Effect == Read || o.Method == http.MethodDelete || o.Method == http.MethodPut && o.Effect == Write
+	replaces := o.Method == http.MethodPut && o.Effect == Write
+	return o.Effect == Read || o.Method == http.MethodDelete || replaces
 }
 
 // Reads reports whether the operation is a read or a query, and so may be asked for further pages.
 func (o *Operation) Reads() bool { return o.Effect == Read || o.IsQuery }
 
-// Needs reports whether every call must give the argument.
+// Needs reports whether every call must give the argument, which is one of the operation's own.
+// A required field of an optional body is not needed, as a call may leave the whole body out.
 func (o *Operation) Needs(a *Argument) bool {
-	return a.Required && a.Fixed == "" && (a.In != Field || o.Body.Required)
+	inOptionalBody := a.In == Field && !o.Body.Required
+	return a.Required && a.Fixed == "" && !inOptionalBody
 }
 
 // Paged reports whether some argument chooses a page of the reply.
@@ -131,71 +134,24 @@ type Encoding struct {
 	MediaType string // write the value in this type, and not in a style
 }
 
-// Argument is one input of a tool.
+// Argument is one input of a tool: a parameter, a top-level field of the body, or the whole body.
 type Argument struct {
 	Name      string // as the model knows it
 	Key       string // as the API knows it, if that differs
 	In        Location
 	Required  bool // for a field of an optional body: once the body is used
 	Encoding  Encoding
-	Paging    Paging
-	Fixed     string   // a JSON value that is always sent, and hidden from the model
+	Paging    Paging   // empty unless the argument chooses a page
+	Fixed     string   // a JSON value that is always sent, and hidden from the model; null outside JSON and XML sends nothing
 	Suppliers []string // the tools whose replies hold this id, best first
-	Schema    string
+	Schema    string   // JSON Schema; empty if the value is fixed
+	Linked    bool     // Schema refers to the catalog's Definitions, so it cannot be shown as it stands
 }
 
-// WireName returns the argument's name in the request.
+// WireName returns the argument's name in the request: Key if it has one, and otherwise Name.
 func (a *Argument) WireName() string { return cmp.Or(a.Key, a.Name) }
 
 // URIVariable returns the argument's name as a URI template can spell it.
 func (a *Argument) URIVariable() string {
 	return strings.NewReplacer("-", "_", ".", "_").Replace(a.Name)
-}
-
-// Format is the syntax of a body.
-type Format string
-
-// The formats.
-const (
-	JSON       Format = "json"
-	JSONLines  Format = "json lines"
-	URLEncoded Format = "urlencoded"
-	Multipart  Format = "multipart"
-	XML        Format = "xml"
-	Text       Format = "text"
-	Bytes      Format = "bytes"
-)
-
-// Body describes a request's body.
-type Body struct {
-	Format    Format
-	MediaType string
-	Required  bool
-	Parts     []Part // the fields of a form that are not written in the default way
-	Root      XMLName
-	Rule      string // which of its fields must be given together, in words
-}
-
-// Part returns how the named field of a form is written.
-func (b *Body) Part(name string) Part {
-	for _, part := range b.Parts {
-		if part.Name == name {
-			return part
-		}
-	}
-	return Part{Name: name}
-}
-
-// Part is a field of a form.
-type Part struct {
-	Name     string
-	File     bool
-	Encoding Encoding
-}
-
-// XMLName names an XML element or attribute.
-type XMLName struct {
-	Name      string
-	Prefix    string
-	Namespace string
 }

@@ -58,6 +58,7 @@ func Arguments(op *catalog.Operation) []*catalog.Argument {
 			offered = append(offered, &op.Arguments[i])
 		}
 	}
+	offered = append(offered, listedMediaType(op)...)
 	if name := FieldsArgument(op); name != "" {
 		own := &catalog.Argument{Name: name, Schema: FieldsSchema}
 		if op.Fields != nil {
@@ -103,8 +104,9 @@ func (p Presenter) Input(op *catalog.Operation) (text string, pruned []string) {
 		}
 	}
 
+	linked := slices.ContainsFunc(arguments, func(a *catalog.Argument) bool { return a.Linked })
 	properties := make(rawjson.Object, len(arguments))
-	for i, fitted := range p.Decoder.Fit(texts, budget) {
+	for i, fitted := range p.Decoder.Fit(texts, linked, budget) {
 		properties[i] = rawjson.Member{Key: arguments[i].Name, Value: fitted.Text}
 		pruned = append(pruned, fitted.OpenedBelow(arguments[i].Name)...)
 	}

@@ -5,13 +5,10 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/convert"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/load"
-	"github.com/openapi2mcp/openapi2mcp/parse/internal/naming"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/prose"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/spec"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
@@ -22,28 +19,40 @@ const inlineBytes = 2500
 
 // Flattener makes the arguments of one document's operations. It is not safe for concurrent use.
 type Flattener struct {
-	api       *spec.API
-	document  *load.Document
-	cleaner   *prose.Cleaner
-	json, xml *convert.Converter
-	shared    map[string]int    // how many operations have a parameter with each description
-	linked    map[string]string // the definitions that arguments refer to
+	api      *spec.API
+	document *load.Document
+	cleaner  *prose.Cleaner
+	values   *convert.Converter // for what a model gives
+	layouts  *convert.Converter // for how XML is written
+
+	descriptionUses map[string]int    // how many operations have a parameter with each description
+	definitions     map[string]string // those that the arguments so far refer to, by name
 }
 
-// NewFlattener returns a Flattener.
+// NewFlattener returns a Flattener for the operations of api, which was read from document.
 func NewFlattener(document *load.Document, api *spec.API) *Flattener {
 	cleaner := prose.NewCleaner()
-	shared := map[string]int{}
+	descriptionUses := map[string]int{}
 	for _, op := range api.Operations {
 		for _, p := range op.Parameters {
-			shared[p.Description]++
+			descriptionUses[p.Description]++
 		}
 	}
 	return &Flattener{
-		shared: shared, api: api, document: document, cleaner: cleaner, linked: map[string]string{},
-		json: convert.New(document, convert.Request, api.StrictRefs, cleaner),
-		xml:  convert.New(document, convert.XMLRequest, api.StrictRefs, cleaner),
+		api:             api,
+		document:        document,
+		cleaner:         cleaner,
+		values:          convert.New(document, convert.Request, api.StrictRefs, cleaner),
+		layouts:         convert.New(document, convert.XMLLayout, api.StrictRefs, cleaner),
+		descriptionUses: descriptionUses,
+		definitions:     map[string]string{},
 	}
+}
+
+// Request is what a call of an operation gives, and how its body is written.
+type Request struct {
+	Arguments []catalog.Argument // those of the path, then the other parameters, then the body's
+	Body      *catalog.Body      // nil if none is sent
 }
 
 // draft is an argument whose schema can still change.
@@ -52,135 +61,63 @@ type draft struct {
 	schema *schema.Schema
 }
 
-// Flatten fills in op's arguments and body. It fails if the request cannot be known.
-func (f *Flattener) Flatten(source *spec.Operation, op *catalog.Operation) error {
-	drafts, err := f.parameters(source, op)
+// Flatten returns the request of an operation. It fails if the type of a parameter or of the body cannot be known.
+// It reports lesser faults, and x-mcp settings that cannot be met, to the document's Problems.
+func (f *Flattener) Flatten(source *spec.Operation) (Request, error) {
+	parameters, err := f.parameters(source)
 	if err != nil {
-		return err
+		return Request{}, err
 	}
-	fields, err := f.body(source, op)
+	body, fields, err := f.body(source)
 	if err != nil {
-		return err
+		return Request{}, err
 	}
-	drafts = append(drafts, fields...)
+	drafts := mergeOptions(source.Method, parameters, body, fields)
 	name(drafts)
 	drafts = f.fix(source, drafts)
+	if body != nil {
+		offerSteps(body, drafts)
+	}
+
+	request := Request{Body: body}
 	for _, d := range drafts {
 		if d.Key == d.Name {
 			d.Key = ""
 		}
 		if d.Fixed == "" {
-			d.Paging, d.Schema = paging(d), f.encode(d.schema)
+			d.Paging = paging(d)
+			d.Schema, d.Linked = f.encode(d.schema)
 		}
-		op.Arguments = append(op.Arguments, d.Argument)
+		request.Arguments = append(request.Arguments, d.Argument)
 	}
-	return nil
+	return request, nil
 }
 
-// name gives each argument a safe name of its own. In a clash the path keeps its
-// name, then the body, query, header and cookie; a name that was safe as it stood comes first.
-func name(drafts []*draft) {
-	precedence := []catalog.Location{
-		catalog.Path, catalog.WholeBody, catalog.Field, catalog.Query, catalog.QueryString, catalog.Header, catalog.Cookie,
-	}
-	altered := func(d *draft) bool { return d.Name != d.Key && d.In != catalog.Path }
-	for _, d := range drafts {
-		d.Name = naming.Argument(cmp.Or(d.Name, d.Key))
-	}
-	ordered := slices.SortedStableFunc(slices.Values(drafts), func(a, b *draft) int {
-		return cmp.Or(cmp.Compare(slices.Index(precedence, a.In), slices.Index(precedence, b.In)), falseFirst(altered(a), altered(b)))
-	})
-	taken := make(map[string]bool, len(drafts))
-	var losers []*draft
-	for _, d := range ordered {
-		if taken[d.Name] {
-			losers = append(losers, d)
-		}
-		taken[d.Name] = true
-	}
-	for _, d := range losers {
-		place := strings.Replace(string(d.In), string(catalog.Field), "body", 1)
-		base := place + "_" + d.Name
-		d.Name = naming.Argument(base)
-		for n := 2; taken[d.Name]; n++ {
-			d.Name = naming.Argument(base + "_" + strconv.Itoa(n))
-		}
-		taken[d.Name] = true
-	}
-}
-
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	}
-	return 1
-}
-
-// fix applies x-mcp's fixed values, which may name an argument as the model or as the API knows it.
-func (f *Flattener) fix(source *spec.Operation, drafts []*draft) []*draft {
-	for value := range source.Settings.Fixed.Members {
-		i := slices.IndexFunc(drafts, func(d *draft) bool { return d.Name == value.Key })
-		if i < 0 {
-			i = slices.IndexFunc(drafts, func(d *draft) bool { return d.Key == value.Key })
-		}
-		whole := slices.IndexFunc(drafts, func(d *draft) bool { return d.In == catalog.WholeBody })
-		switch {
-		case i >= 0:
-			drafts[i].Fixed = value.JSON()
-		case whole >= 0 && mayHold(drafts[whole].schema, value.Key):
-			drafts[whole].schema = without(drafts[whole].schema, value.Key, 0)
-			drafts = append(drafts, &draft{Argument: catalog.Argument{Name: value.Key, In: catalog.Field, Fixed: value.JSON()}})
-		default:
-			f.document.Problems.Fail(value.Errorf("x-mcp fixes %q, which is not an argument of %s", value.Key, source.Label()))
-		}
-	}
-	return drafts
-}
-
-// mayHold reports whether s is an object that declares a property, or takes any.
-func mayHold(s *schema.Schema, name string) bool {
-	return slices.Contains(s.Types(), schema.Object) && (s.Member(name) != nil || s.Resolved().Additional != nil)
-}
-
-// without returns an object's schema less one property, in each of its branches too.
-func without(s *schema.Schema, name string, depth int) *schema.Schema {
-	const deepestUnion = 3
-	copied := *s.Resolved()
-	copied.Properties = slices.DeleteFunc(slices.Clone(copied.Properties), func(p schema.Property) bool { return p.Name == name })
-	copied.Required = slices.DeleteFunc(slices.Clone(copied.Required), func(required string) bool { return required == name })
-	if depth < deepestUnion {
-		copied.AnyOf = slices.Clone(copied.AnyOf)
-		for i, branch := range copied.AnyOf {
-			copied.AnyOf[i] = without(branch, name, depth+1)
-		}
-	}
-	return &copied
-}
-
-func (f *Flattener) encode(s *schema.Schema) string {
+// encode returns a schema as the catalog holds it, and whether that refers to definitions.
+func (f *Flattener) encode(s *schema.Schema) (text string, linked bool) {
 	if text, fits := schema.Inline(s, inlineBytes); fits {
-		return text
+		return text, false
 	}
 	var pending []*schema.Definition
 	found := func(d *schema.Definition) {
-		if _, known := f.linked[d.Name]; !known {
-			f.linked[d.Name], pending = "", append(pending, d)
+		linked = true
+		if _, known := f.definitions[d.Name]; !known {
+			f.definitions[d.Name] = ""
+			pending = append(pending, d)
 		}
 	}
-	text := schema.Link(s, found)
+	text = schema.Link(s, found)
 	for i := 0; i < len(pending); i++ {
-		f.linked[pending[i].Name] = schema.Link(pending[i].Schema(), found)
+		f.definitions[pending[i].Name] = schema.Link(pending[i].Schema(), found)
 	}
-	return text
+	return text, linked
 }
 
-// Definitions returns the schemas that the arguments made so far refer to.
-func (f *Flattener) Definitions() (definitions []catalog.Definition) {
-	for _, name := range slices.Sorted(maps.Keys(f.linked)) {
-		definitions = append(definitions, catalog.Definition{Name: name, Schema: f.linked[name]})
+// Definitions returns the schemas that the requests made so far refer to, sorted by name.
+func (f *Flattener) Definitions() []catalog.Definition {
+	var definitions []catalog.Definition
+	for _, name := range slices.Sorted(maps.Keys(f.definitions)) {
+		definitions = append(definitions, catalog.Definition{Name: name, Schema: f.definitions[name]})
 	}
 	return definitions
 }

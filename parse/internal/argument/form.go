@@ -51,7 +51,8 @@ func withFiles(s *schema.Schema, depth int) *schema.Schema {
 	copied.AnyOf = slices.Clone(copied.AnyOf)
 	for i, branch := range copied.AnyOf {
 		if file := withFiles(branch, depth+1); file != nil {
-			copied.AnyOf[i], found = file, true
+			copied.AnyOf[i] = file
+			found = true
 		}
 	}
 	if !found {
@@ -72,7 +73,8 @@ func form(body *catalog.Body, media spec.Media, root *schema.Schema, depth int) 
 			Additional:  &schema.Schema{},
 		}
 	}
-	s.Properties, s.AnyOf = slices.Clone(s.Properties), slices.Clone(s.AnyOf)
+	s.Properties = slices.Clone(s.Properties)
+	s.AnyOf = slices.Clone(s.AnyOf)
 	for i, property := range s.Properties {
 		part := catalog.Part{Name: property.Name, Encoding: media.Encodings[property.Name]}
 		resolved := property.Schema.Resolved()
@@ -81,12 +83,14 @@ func form(body *catalog.Body, media spec.Media, root *schema.Schema, depth int) 
 			if untypedFile(part, resolved) {
 				file = fileSchema(resolved.Description)
 			}
-			part.File, s.Properties[i].Schema = file != nil, cmp.Or(file, property.Schema)
+			part.File = file != nil
+			s.Properties[i].Schema = cmp.Or(file, property.Schema)
 		}
 		if resolved.Type != "" && resolved.Type != schema.Object {
-			part.Encoding = plainest(part.Encoding, catalog.Field, resolved)
+			part.Encoding = withoutDefaults(part.Encoding, catalog.Field, resolved)
 		}
-		if part != (catalog.Part{Name: part.Name}) && body.Part(part.Name) == (catalog.Part{Name: part.Name}) {
+		usual := catalog.Part{Name: part.Name}
+		if part != usual && body.Part(part.Name) == usual {
 			body.Parts = append(body.Parts, part)
 		}
 	}
@@ -104,5 +108,15 @@ func untypedFile(part catalog.Part, s *schema.Schema) bool {
 		return false
 	}
 	mediaType := part.Encoding.MediaType
-	return mediaType != "" && catalog.FormatOf(mediaType) != catalog.JSON || strings.Contains(strings.ToLower(part.Name), "file")
+	notJSON := mediaType != "" && catalog.FormatOf(mediaType) != catalog.JSON
+	return notJSON || namesFile(part.Name)
+}
+
+// namesFile reports whether a name means a file, as file2, log_files and file_data do, and profile and file_name do not.
+func namesFile(name string) bool {
+	words := wording.Words(strings.TrimRight(name, "0123456789[]"))
+	if len(words) > 1 && slices.Contains([]string{"data", "content", "contents", "upload"}, words[len(words)-1]) {
+		words = words[:len(words)-1]
+	}
+	return len(words) > 0 && wording.Singular(words[len(words)-1]) == "file"
 }

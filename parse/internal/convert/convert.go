@@ -18,9 +18,9 @@ type Use int
 
 // The uses.
 const (
-	Request    Use = iota
-	XMLRequest     // keeps XML's layout too
-	Reply          // keeps only names and types
+	Request   Use = iota // keeps all that a model needs in order to give a value
+	XMLLayout            // keeps how XML is written, and no descriptions
+	Reply                // keeps only names and types
 )
 
 // Converter converts each referenced schema once, and only when it is needed. It is not safe for concurrent use.
@@ -30,17 +30,17 @@ type Converter struct {
 	strictRefs bool
 	cleaner    *prose.Cleaner
 
-	definitions map[view]*definition
+	definitions map[definitionKey]*definition
 	byPublic    map[*schema.Definition]*definition
 	names       map[string]int
 	patterns    map[string]bool
-	heirs       map[*tree.Node][]*tree.Node
+	extenders   map[*tree.Node][]*tree.Node
 	depth       int // definitions being converted
-	generation  int // merges of merges that led to the definition being converted
+	mergeDepth  int // merges of merges that led to the definition being converted
 }
 
-// view is a schema as a value, or as a base: without the subtypes that its discriminator adds.
-type view struct {
+// definitionKey names a schema as a value, or as a base: without the subtypes that its discriminator adds.
+type definitionKey struct {
 	node *tree.Node
 	base bool
 }
@@ -53,14 +53,15 @@ type definition struct {
 	err       error
 }
 
-// New returns a Converter. strictRefs says that keywords beside a $ref bind.
+// New returns a Converter for the schemas of document. strictRefs says that keywords beside a $ref
+// apply too, as they do from OpenAPI 3.1 on. Otherwise only a description, nullable and xml are read there.
 func New(document *load.Document, use Use, strictRefs bool, cleaner *prose.Cleaner) *Converter {
 	return &Converter{
 		document:    document,
 		use:         use,
 		strictRefs:  strictRefs,
 		cleaner:     cleaner,
-		definitions: map[view]*definition{},
+		definitions: map[definitionKey]*definition{},
 		byPublic:    map[*schema.Definition]*definition{},
 		names:       map[string]int{},
 		patterns:    map[string]bool{},
@@ -83,7 +84,7 @@ func (c *Converter) Root(node *tree.Node) (*schema.Schema, error) {
 func (c *Converter) nested(node *tree.Node) *schema.Schema {
 	// Merging needs its parts converted, which they may not be while we are inside one of them.
 	if c.merges(node) {
-		return &schema.Schema{Ref: c.define(view{node: node})}
+		return &schema.Schema{Ref: c.define(definitionKey{node: node})}
 	}
 	s, err := c.convert(node, nil)
 	if err != nil {
@@ -101,19 +102,19 @@ func (c *Converter) warn(err error) {
 	}
 }
 
-func (c *Converter) define(v view) *schema.Definition {
-	if known := c.definitions[v]; known != nil {
+func (c *Converter) define(key definitionKey) *schema.Definition {
+	if known := c.definitions[key]; known != nil {
 		return &known.Definition
 	}
-	d := c.lazy(v.node, func() (*schema.Schema, error) { return c.convertView(v) })
-	c.definitions[v] = c.byPublic[d]
+	d := c.lazy(key.node, func() (*schema.Schema, error) { return c.convertKey(key) })
+	c.definitions[key] = c.byPublic[d]
 	return d
 }
 
 // lazy returns a definition that build makes when it is first needed.
 func (c *Converter) lazy(at *tree.Node, build func() (*schema.Schema, error)) *schema.Definition {
 	name := cmp.Or(naming.Snake(at.Key), "schema")
-	if c.use == XMLRequest {
+	if c.use == XMLLayout {
 		name = "xml." + name
 	}
 	c.names[name]++
@@ -130,12 +131,15 @@ func (c *Converter) lazy(at *tree.Node, build func() (*schema.Schema, error)) *s
 				at.Key, load.MaxRefDepth)
 			return &schema.Schema{}
 		}
-		d.running, c.depth = true, c.depth+1
+		d.running = true
+		c.depth++
 		s, err := build()
 		if err == nil {
 			s, err = c.resolve(s)
 		}
-		d.running, c.depth, d.err = false, c.depth-1, err
+		c.depth--
+		d.running = false
+		d.err = err
 		if err != nil {
 			s = &schema.Schema{}
 		}
@@ -157,17 +161,18 @@ func (c *Converter) resolve(s *schema.Schema) (*schema.Schema, error) {
 	return resolved, nil
 }
 
-func (c *Converter) convertView(v view) (*schema.Schema, error) {
-	if v.base && c.listsSubtypes(v.node) {
-		bare := *v.node
+func (c *Converter) convertKey(key definitionKey) (*schema.Schema, error) {
+	if key.base && c.listsSubtypes(key.node) {
+		bare := *key.node
 		bare.Children = slices.DeleteFunc(slices.Clone(bare.Children),
 			func(n tree.Node) bool { return n.Key == "oneOf" || n.Key == "anyOf" })
-		return c.convert(&bare, v.node)
+		return c.convert(&bare, key.node)
 	}
-	if !v.base && c.use != Reply && v.node.Get("discriminator") != nil && !c.listsSubtypes(v.node) {
-		return c.subtypes(v.node), nil
+	impliesSubtypes := key.node.Get("discriminator") != nil && !c.listsSubtypes(key.node)
+	if impliesSubtypes && !key.base && c.use != Reply {
+		return c.subtypes(key.node), nil
 	}
-	return c.convert(v.node, v.node)
+	return c.convert(key.node, key.node)
 }
 
 // convert converts one schema. owner is the named schema that it is, or is an allOf part of; nil inside a property.
@@ -181,7 +186,8 @@ func (c *Converter) convert(node, owner *tree.Node) (*schema.Schema, error) {
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, &schema.Schema{Ref: c.define(view{target, owner != node && c.inherits(owner, target)})})
+		asBase := owner != node && c.inherits(owner, target)
+		parts = append(parts, &schema.Schema{Ref: c.define(definitionKey{target, asBase})})
 	}
 	for part := range node.Get("allOf").Items {
 		s, err := c.convert(part, owner)
@@ -198,18 +204,19 @@ func (c *Converter) convert(node, owner *tree.Node) (*schema.Schema, error) {
 
 	merged, err := c.mergeAll(append(parts, own))
 	if err == nil && merged.Ref == nil {
-		settle(merged, node)
+		finish(merged, node)
 	}
 	return merged, err
 }
 
 // merges reports whether converting node has to look into a schema that it refers to.
 func (c *Converter) merges(node *tree.Node) bool {
-	refs, shaping := c.countParts(node)
-	return refs > 1 || refs == 1 && shaping
+	refs, constrains := c.countParts(node)
+	return refs > 1 || refs == 1 && constrains
 }
 
-func (c *Converter) countParts(node *tree.Node) (refs int, shaping bool) {
+// countParts counts the references that node merges, and reports whether it has constraints besides them.
+func (c *Converter) countParts(node *tree.Node) (refs int, constrains bool) {
 	if load.Ref(node) != nil {
 		refs++
 		if !c.strictRefs {
@@ -217,21 +224,24 @@ func (c *Converter) countParts(node *tree.Node) (refs int, shaping bool) {
 		}
 	}
 	for member := range node.Members {
+		isUnion := member.Key == "oneOf" || member.Key == "anyOf"
 		switch {
-		case member.Key == "allOf", (member.Key == "oneOf" || member.Key == "anyOf") && len(member.Children) <= 2:
+		case member.Key == "allOf", isUnion && len(member.Children) <= 2: // two may be one schema and null
 			for part := range member.Items {
-				if r, s := c.countParts(part); !isNull(part) {
-					refs, shaping = refs+r, shaping || s
+				if !isNull(part) {
+					partRefs, partConstrains := c.countParts(part)
+					refs += partRefs
+					constrains = constrains || partConstrains
 				}
 			}
-		case shapes(member.Key):
-			shaping = true
+		case isConstraint(member.Key):
+			constrains = true
 		}
 	}
-	return refs, shaping
+	return refs, constrains
 }
 
-func shapes(keyword string) bool {
+func isConstraint(keyword string) bool {
 	switch keyword {
 	case "type", "enum", "const", "default", "format", "pattern", "uniqueItems", "items", "prefixItems",
 		"properties", "patternProperties", "required", "additionalProperties", "oneOf", "anyOf",

@@ -71,8 +71,9 @@ func (c *Converter) tagged(s *schema.Schema, subtype *tree.Node, t tags) *schema
 		resolved := s.Resolved()
 		declared := resolved.Property(t.property).Resolved()
 		tag := &schema.Schema{Type: schema.String, Enum: values}
+		notText := declared.Type != "" && declared.Type != schema.String
 		switch {
-		case len(declared.Enum) == 1 || resolved.Type != schema.Object || declared.Type != "" && declared.Type != schema.String:
+		case len(declared.Enum) == 1, resolved.Type != schema.Object, notText:
 			return resolved, nil
 		case values == nil && declared.Enum == nil:
 			// With no mapping the value is the schema's name, but too many documents stray from that to insist.
@@ -90,8 +91,8 @@ func (c *Converter) listsSubtypes(node *tree.Node) bool {
 // inherits reports whether owner takes parent as its base, and so must not be offered parent's subtypes again.
 func (c *Converter) inherits(owner, parent *tree.Node) bool {
 	if !c.listsSubtypes(parent) {
-		_, shaping := c.countParts(owner)
-		return parent.Get("discriminator") != nil && (shaping || slices.Contains(c.heirsOf(parent), owner))
+		_, constrains := c.countParts(owner)
+		return parent.Get("discriminator") != nil && (constrains || slices.Contains(c.extendersOf(parent), owner))
 	}
 	for branch := range cmp.Or(parent.Get("oneOf"), parent.Get("anyOf")).Items {
 		if owner != nil && c.target(branch) == owner {
@@ -101,53 +102,55 @@ func (c *Converter) inherits(owner, parent *tree.Node) bool {
 	return false
 }
 
-// heirsOf returns the named schemas whose allOf refers to parent.
-func (c *Converter) heirsOf(parent *tree.Node) []*tree.Node {
-	if c.heirs == nil {
-		c.heirs = map[*tree.Node][]*tree.Node{}
+// extendersOf returns the named schemas whose allOf refers to parent.
+func (c *Converter) extendersOf(parent *tree.Node) []*tree.Node {
+	if c.extenders == nil {
+		c.extenders = map[*tree.Node][]*tree.Node{}
 		for named := range c.namedSchemas().Members {
 			for part := range named.Get("allOf").Items {
 				// An unused schema's reference to another file is not ours to follow.
 				if strings.HasPrefix(load.Ref(part).String(), "#") {
-					c.heirs[c.target(part)] = append(c.heirs[c.target(part)], named)
+					c.extenders[c.target(part)] = append(c.extenders[c.target(part)], named)
 				}
 			}
 		}
 	}
-	return c.heirs[parent]
+	return c.extenders[parent]
 }
 
 // subtypes returns the union that a discriminator implies on a schema that others extend.
 func (c *Converter) subtypes(parent *tree.Node) *schema.Schema {
 	t := c.discriminator(parent)
-	family, known := []*tree.Node{parent}, map[*tree.Node]bool{parent: true}
+	related := []*tree.Node{parent}
+	known := map[*tree.Node]bool{parent: true}
 	add := func(members []*tree.Node) {
 		for _, member := range members {
 			if !known[member] {
-				family, known[member] = append(family, member), true
+				known[member] = true
+				related = append(related, member)
 			}
 		}
 	}
 	add(t.subtypes)
-	for i := 0; i < len(family); i++ {
-		add(c.heirsOf(family[i]))
+	for i := 0; i < len(related); i++ {
+		add(c.extendersOf(related[i]))
 	}
-	base := &schema.Schema{Ref: c.define(view{parent, true})}
-	if len(family) == 1 {
+	base := &schema.Schema{Ref: c.define(definitionKey{parent, true})}
+	if len(related) == 1 {
 		return base
 	}
 	u := c.annotations(parent)
-	for _, subtype := range family[1:] {
-		u.AnyOf = append(u.AnyOf, c.tagged(&schema.Schema{Ref: c.define(view{subtype, subtype.Get("discriminator") != nil})}, subtype, t))
+	for _, subtype := range related[1:] {
+		u.AnyOf = append(u.AnyOf, c.tagged(&schema.Schema{Ref: c.define(definitionKey{subtype, subtype.Get("discriminator") != nil})}, subtype, t))
 	}
-	if itself := c.itself(base, parent, t); itself != nil {
+	if itself := c.ownBranch(base, parent, t); itself != nil {
 		u.AnyOf = append(u.AnyOf, itself)
 	}
 	return u
 }
 
-// itself returns the branch for a value of the parent's own type, or nil if every tag belongs to a subtype.
-func (c *Converter) itself(base *schema.Schema, parent *tree.Node, t tags) *schema.Schema {
+// ownBranch returns the branch for a value of the parent's own type, or nil if every tag belongs to a subtype.
+func (c *Converter) ownBranch(base *schema.Schema, parent *tree.Node, t tags) *schema.Schema {
 	if t.values[parent] != nil || t.subtypes == nil {
 		return c.tagged(base, parent, t)
 	}

@@ -16,25 +16,31 @@ import (
 const DescriptionBytes = 500
 
 func (c *Converter) description(node *tree.Node) string {
-	if c.use == Reply {
+	if c.use != Request {
 		return ""
 	}
 	return Describe(c.cleaner, c.document.Optional(node.Get("description")).String(), node.Get("deprecated").True())
 }
 
-// Describe returns the description of an argument or a field.
+// Describe returns the description of an argument or a field: source as plain text of at most DescriptionBytes,
+// after "Deprecated." if it is deprecated and does not say so.
 func Describe(cleaner *prose.Cleaner, source string, deprecated bool) string {
 	text := wording.Shorten(cleaner.Plain(source), DescriptionBytes)
-	if deprecated && !strings.Contains(strings.ToLower(text), "deprecated") {
+	if deprecated && !Mentions(text, "deprecated") {
 		return strings.TrimSpace("Deprecated. " + text)
 	}
 	return text
 }
 
+// Mentions reports whether text, which may be prose or a name, has one of words as a whole word. The words are in lower case.
+func Mentions(text string, words ...string) bool {
+	return slices.ContainsFunc(wording.Words(text), func(word string) bool { return slices.Contains(words, word) })
+}
+
 // annotations reads what may stand beside a reference in any version.
 func (c *Converter) annotations(node *tree.Node) *schema.Schema {
 	s := &schema.Schema{Description: c.description(node), Nullable: node.Get("nullable").True() || node.Get("x-nullable").True()}
-	if layout := node.Get("xml"); layout != nil && c.use == XMLRequest {
+	if layout := node.Get("xml"); layout != nil && c.use == XMLLayout {
 		kind := layout.Get("nodeType").String()
 		s.XML = &schema.XML{
 			XMLName: catalog.XMLName{
@@ -82,8 +88,9 @@ func declaredTypes(node *tree.Node) (types []schema.Type, null bool) {
 func isNull(node *tree.Node) bool {
 	types, null := declaredTypes(node)
 	enum := node.Get("enum")
-	return types == nil && null || node.Get("const").Is(tree.Null) ||
-		enum.Is(tree.Array) && len(enum.Children) == 1 && enum.Children[0].Is(tree.Null)
+	byType := types == nil && null
+	byEnum := enum.Is(tree.Array) && len(enum.Children) == 1 && enum.Children[0].Is(tree.Null)
+	return byType || byEnum || node.Get("const").Is(tree.Null)
 }
 
 // keywords reads a schema's own constraints. A list of types becomes a branch for each.
@@ -117,7 +124,8 @@ func (c *Converter) constrain(s *schema.Schema, node *tree.Node, repair bool) {
 		s.Type = schema.Array
 	}
 	applies := func(t schema.Type) bool {
-		return s.Type == "" || s.Type == t || s.Type == schema.Integer && t == schema.Number
+		isKindOf := s.Type == schema.Integer && t == schema.Number
+		return s.Type == "" || s.Type == t || isKindOf
 	}
 	if applies(schema.Object) {
 		c.object(s, node)
@@ -137,11 +145,12 @@ func (c *Converter) constrain(s *schema.Schema, node *tree.Node, repair bool) {
 		}
 	}
 	c.enum(s, node, repair)
+	s.Wide = s.Type == schema.Integer && declaresWide(node)
 	const longestDefault = 100
 	if value := node.Get("default"); value != nil && !value.Is(tree.Null) {
 		text := typed(value, s.Type, repair)
-		if len(text) <= longestDefault && text != `""` &&
-			(s.Enum == nil || slices.Contains(s.Enum, text)) {
+		allowed := s.Enum == nil || slices.Contains(s.Enum, text)
+		if allowed && len(text) <= longestDefault && text != `""` {
 			s.Default = visible(text)
 		}
 	}
@@ -156,12 +165,12 @@ func (c *Converter) object(s *schema.Schema, node *tree.Node) {
 			s.Omitted = append(s.Omitted, property.Key)
 			continue
 		}
-		s.Properties = append(s.Properties, schema.Property{Name: property.Key, Schema: c.nested(property)})
+		s.Properties = append(s.Properties, schema.Property{Name: property.Key, Schema: c.property(property)})
 		if required := property.Get("required"); required.Scalar() && required.True() {
 			s.Required = append(s.Required, property.Key)
 		}
 	}
-	s.Required = union(s.Required)
+	s.Required = distinct(s.Required)
 	switch additional := node.Get("additionalProperties"); {
 	case node.Get("patternProperties") != nil, additional.True():
 		s.Additional = &schema.Schema{}
@@ -187,7 +196,8 @@ func (c *Converter) omits(property *tree.Node, depth int) bool {
 	}
 	for part := range property.Get("allOf").Items {
 		// A read-only base says nothing of what extends it.
-		if depth < deepestWrapper && (depth == 0 || load.Ref(part) == nil) && c.omits(part, depth+1) {
+		isBase := depth > 0 && load.Ref(part) != nil
+		if depth < deepestWrapper && !isBase && c.omits(part, depth+1) {
 			return true
 		}
 	}
@@ -214,8 +224,10 @@ func (c *Converter) array(s *schema.Schema, node *tree.Node) {
 func (c *Converter) text(s *schema.Schema, node *tree.Node) {
 	format := strings.ToLower(node.Get("format").String())
 	encoded := node.Get("contentEncoding") != nil || format == "byte" || format == "base64"
-	s.Binary = format == "binary" || format == "file" || strings.EqualFold(node.Get("type").String(), "file") ||
-		node.Get("contentMediaType") != nil && !encoded && catalog.FormatOf(node.Get("contentMediaType").Text) != catalog.JSON
+	calledFile := format == "binary" || format == "file" || strings.EqualFold(node.Get("type").String(), "file")
+	content := node.Get("contentMediaType")
+	holdsBytes := content != nil && !encoded && catalog.FormatOf(content.Text) != catalog.JSON
+	s.Binary = calledFile || holdsBytes
 	if c.use == Reply {
 		return
 	}
@@ -225,7 +237,7 @@ func (c *Converter) text(s *schema.Schema, node *tree.Node) {
 	case "url":
 		s.Format = "uri"
 	}
-	if encoded && !strings.Contains(strings.ToLower(s.Description), "base64") {
+	if encoded && !Mentions(s.Description, "base64", "base64url") {
 		s.Description = wording.Then(s.Description, "In base64.")
 	}
 	if pattern := node.Get("pattern").String(); pattern != "" {

@@ -2,6 +2,7 @@ package convert
 
 import (
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -11,8 +12,9 @@ const longestPattern = 300
 // portable reports whether a pattern is valid, and means the same, in Go and in JavaScript with the u flag.
 // Go's parser judges the first; the rest is what JavaScript is stricter about.
 func portable(pattern string) bool {
-	literal := len(pattern) > 2 && pattern[0] == '/' && (pattern[1] == '^' || strings.Contains(pattern, "$/")) // /^a$/ matches nothing
-	if literal || len(pattern) > longestPattern || visible(pattern) == "" {
+	anchoredInside := strings.HasPrefix(pattern, "/^") || strings.Contains(pattern, "$/")
+	inSlashes := len(pattern) > 2 && pattern[0] == '/' && anchoredInside // /^a$/ matches nothing
+	if inSlashes || len(pattern) > longestPattern || visible(pattern) == "" {
 		return false
 	}
 	if _, err := syntax.Parse(pattern, syntax.Perl); err != nil {
@@ -34,9 +36,10 @@ func portable(pattern string) bool {
 				return false
 			}
 		}
-		assertion := rest[0] == '^' || rest[0] == '$' || strings.HasPrefix(rest, `\b`) || strings.HasPrefix(rest, `\B`)
+		assertion := slices.Contains([]string{"^", "$", `\b`, `\B`}, rest[:length])
 		rest = rest[length:]
-		if length == 0 || assertion && rest != "" && strings.ContainsAny(rest[:1], "*+?{") {
+		repeated := rest != "" && strings.ContainsAny(rest[:1], "*+?{")
+		if length == 0 || assertion && repeated {
 			return false
 		}
 	}
@@ -66,7 +69,8 @@ func classLength(text string) int {
 	start := len(text) - len(strings.TrimPrefix(text[1:], "^"))
 	afterSet := false
 	for i := start; i < len(text); {
-		length, set := 1, false
+		length := 1
+		set := false
 		switch text[i] {
 		case ']':
 			if i == start {
@@ -84,10 +88,12 @@ func classLength(text string) int {
 				return 0 // [\w-.]
 			}
 		}
-		if length == 0 || set && i > start+1 && text[i-1] == '-' && text[i-2] != '\\' {
+		endsRange := i > start+1 && text[i-1] == '-' && text[i-2] != '\\'
+		if length == 0 || set && endsRange {
 			return 0
 		}
-		i, afterSet = i+length, set
+		i += length
+		afterSet = set
 	}
 	return 0
 }

@@ -16,7 +16,8 @@ func (c *Converter) unions(node *tree.Node) (parts []*schema.Schema) {
 		if node.Get(keyword) == nil {
 			continue
 		}
-		u, tags := &schema.Schema{}, c.discriminator(node)
+		u := &schema.Schema{}
+		tags := c.discriminator(node)
 		var titles []string
 		for branch := range node.Get(keyword).Items {
 			if isNull(branch) {
@@ -27,7 +28,8 @@ func (c *Converter) unions(node *tree.Node) (parts []*schema.Schema) {
 			if target := c.target(branch); target != nil && tags.property != "" {
 				s = c.tagged(s, target, tags)
 			}
-			u.AnyOf, titles = append(u.AnyOf, s), append(titles, wording.Line(branch.Get("title").String()))
+			u.AnyOf = append(u.AnyOf, s)
+			titles = append(titles, wording.Line(branch.Get("title").String()))
 		}
 		if len(u.AnyOf) == 1 {
 			u = annotated(u.AnyOf[0], u)
@@ -46,12 +48,13 @@ func asEnum(u *schema.Schema, titles []string, description string) *schema.Schem
 	var meanings []string
 	for i, branch := range u.AnyOf {
 		s.Enum = append(s.Enum, branch.Enum...)
-		value, meaning := strings.Trim(branch.Enum[0], `"`), cmp.Or(titles[i], strings.TrimSuffix(branch.Description, "."))
+		value := strings.Trim(branch.Enum[0], `"`)
+		meaning := cmp.Or(titles[i], strings.TrimSuffix(branch.Description, "."))
 		if meaning != "" && wording.Snake(meaning) != wording.Snake(value) {
 			meanings = append(meanings, value+": "+meaning)
 		}
 	}
-	s.Enum = union(s.Enum)
+	s.Enum = distinct(s.Enum)
 	if description == "" {
 		s.Description = wording.Shorten(wording.Sentence(strings.Join(meanings, "; ")), DescriptionBytes)
 	}
@@ -69,7 +72,7 @@ func Rule(s *schema.Schema) string {
 		}
 		options = append(options, strings.Join(required, ", "))
 	}
-	options = union(options)
+	options = distinct(options)
 	switch choice := wording.Line(strings.Join(options, "; ")); {
 	case len(choice) > DescriptionBytes/2:
 	case len(options) > 1 && s.Exclusive:
@@ -82,12 +85,14 @@ func Rule(s *schema.Schema) string {
 	return ""
 }
 
-// settleUnion reconciles a union with the keywords beside it.
-func settleUnion(s *schema.Schema) {
+// finishUnion reconciles a union with the keywords beside it.
+func finishUnion(s *schema.Schema) {
 	var branches []*schema.Schema
 	for _, branch := range s.AnyOf {
-		if branch.Ref == nil && branch.Type == "" && branch.Enum == nil && branch.Description == "" && branch.AnyOf != nil {
-			branches, s.Nullable = append(branches, branch.AnyOf...), s.Nullable || branch.Nullable
+		untypedUnion := branch.Ref == nil && branch.Type == "" && branch.AnyOf != nil
+		if untypedUnion && branch.Enum == nil && branch.Description == "" {
+			branches = append(branches, branch.AnyOf...)
+			s.Nullable = s.Nullable || branch.Nullable
 		} else {
 			branches = append(branches, branch)
 		}
@@ -107,8 +112,10 @@ func settleUnion(s *schema.Schema) {
 	for i, branch := range s.AnyOf {
 		if branch.Ref == nil && branch.Type == "" && branch.AnyOf == nil {
 			typed := *branch
-			typed.Type, s.AnyOf[i] = s.Type, &typed
+			typed.Type = s.Type
+			s.AnyOf[i] = &typed
 		}
 	}
-	s.Type, s.Closed = "", false
+	s.Type = ""
+	s.Closed = false
 }

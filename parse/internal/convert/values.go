@@ -15,7 +15,8 @@ import (
 )
 
 func addBound(s *schema.Schema, node, member *tree.Node) {
-	keyword, literal := member.Key, typed(member, schema.Number, true)
+	keyword := member.Key
+	literal := typed(member, schema.Number, true)
 	value := gjson.Parse(literal).Num
 	if schema.BoundType(keyword) != schema.Number {
 		// A length of thousands is a database's limit, and tells a model nothing.
@@ -34,7 +35,8 @@ func addBound(s *schema.Schema, node, member *tree.Node) {
 		keyword = exclusive
 	}
 	widthOfType := value == math.MaxInt32 || value == math.MinInt32 || math.Abs(value) >= math.MaxInt64
-	if literal != "" && !widthOfType && (keyword != "multipleOf" || value > 0) {
+	invalid := literal == "" || keyword == "multipleOf" && value <= 0
+	if !invalid && !widthOfType {
 		s.Bounds = append(s.Bounds, schema.Bound{Keyword: keyword, Value: literal})
 	}
 }
@@ -45,7 +47,8 @@ func (c *Converter) enum(s *schema.Schema, node *tree.Node, repair bool) {
 		values = []*tree.Node{only}
 	}
 	// A list's enum of scalars was meant for its items.
-	if s.Type == schema.Array && repair && len(values) > 0 && values[0].Scalar() {
+	ofScalars := len(values) > 0 && values[0].Scalar()
+	if s.Type == schema.Array && repair && ofScalars {
 		s.Items = cmp.Or(s.Items, &schema.Schema{})
 		if s.Items.Ref != nil || s.Items.Enum != nil {
 			return
@@ -57,7 +60,8 @@ func (c *Converter) enum(s *schema.Schema, node *tree.Node, repair bool) {
 		if text := typed(value, s.Type, repair); value.Is(tree.Null) {
 			s.Nullable = s.Nullable || repair
 		} else if text != "" && !seen[text] {
-			s.Enum, seen[text] = append(s.Enum, text), true
+			seen[text] = true
+			s.Enum = append(s.Enum, text)
 		}
 	}
 }
@@ -72,7 +76,9 @@ func typed(value *tree.Node, t schema.Type, repair bool) string {
 		return ""
 	case t == schema.String:
 		return rawjson.Quote(value.Text)
-	case gjson.Valid(value.Text) && t != schema.Array && t != schema.Object && t.Admits(strings.TrimSpace(value.Text)):
+	case t == schema.Array, t == schema.Object:
+		return ""
+	case gjson.Valid(value.Text) && t.Admits(strings.TrimSpace(value.Text)):
 		return strings.TrimSpace(value.Text)
 	}
 	return ""

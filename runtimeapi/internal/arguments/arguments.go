@@ -1,15 +1,13 @@
 // Package arguments checks a call's arguments against its tool, repairs what
-// has one meaning, and names every fault that is left.
+// has one meaning, and names the faults that are left.
+//
+// For a given tool, time and memory grow in step with the size of the arguments.
 package arguments
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -19,112 +17,180 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
-const mostFaultsShown = 25
-
 // Checker checks the calls of one operation. It is safe for concurrent use.
 type Checker struct {
-	op       *catalog.Operation
-	offered  []*catalog.Argument
-	root     *schema.Schema
-	patterns sync.Map // pattern to *regexp.Regexp
+	op        *catalog.Operation
+	root      *schema.Schema
+	accepted  []accepted
+	positions map[string]int // in accepted, by name
+	mediaType int            // the position of the argument that picks the media type
+	steps     int            // the position of the argument that can take a JSON Patch
+	stepsRule lazyRule
 }
 
-// NewChecker returns the Checker of op.
+// accepted is an argument that a call may give, whether or not the tool lists it.
+type accepted struct {
+	*catalog.Argument
+	rule lazyRule
+}
+
+func (a accepted) inBody() bool { return a.In == catalog.Field || a.In == catalog.WholeBody }
+
+// NewChecker returns the Checker of op. decoder is that of op's catalog.
 func NewChecker(op *catalog.Operation, decoder *schema.Decoder) *Checker {
-	c := &Checker{op: op, offered: tool.Arguments(op), root: &schema.Schema{Type: schema.Object}}
-	for _, argument := range c.offered {
-		c.root.Properties = append(c.root.Properties, schema.Property{Name: argument.Name, Schema: decoder.Decode(argument.Schema)})
+	c := &Checker{op: op, root: &schema.Schema{Type: schema.Object}, positions: map[string]int{}}
+	rules := &ruleCache{}
+	for _, argument := range tool.Arguments(op) {
+		s := decoder.Decode(argument.Schema)
+		c.root.Properties = append(c.root.Properties, schema.Property{Name: argument.Name, Schema: s})
+		c.accept(argument, rules.lazy(s))
 	}
+	c.steps = c.accept(&catalog.Argument{Name: tool.StepsArgument(op), In: catalog.WholeBody}, noRule)
+	c.stepsRule = rules.lazy(decoder.Decode(tool.StepsSchema))
+	c.mediaType = c.accept(&catalog.Argument{Name: tool.MediaTypeArgument(op)}, noRule)
+	// It takes more than the values that the tool may list.
+	c.accepted[c.mediaType].rule = rules.lazy(&schema.Schema{Type: schema.String})
 	return c
 }
 
-// Schema returns the whole schema of the arguments, with nothing pruned.
+// accept adds an argument unless one has its name, and returns the position of that name.
+func (c *Checker) accept(argument *catalog.Argument, rule lazyRule) int {
+	if position, known := c.positions[argument.Name]; known {
+		return position
+	}
+	c.positions[argument.Name] = len(c.accepted)
+	c.accepted = append(c.accepted, accepted{argument, rule})
+	return len(c.accepted) - 1
+}
+
+// Schema returns the whole schema of the listed arguments, with nothing pruned. The caller must not change it.
 func (c *Checker) Schema() *schema.Schema { return c.root }
 
 // Checked is a call's arguments, repaired.
 type Checked struct {
-	Values rawjson.Object // in the tool's order
+	Values rawjson.Object // as compact JSON, in the tool's order
 	Notes  []string       // what the model should know of the repairs
 }
 
-// Check reads the JSON text of a call's arguments. Its error names every fault.
+// Check reads the JSON text of a call's arguments, as a host gives it. Its error names the first faults and counts
+// the rest. If ctx ends first, the error is its cause.
+//
+// Two things are repaired. A string that holds the JSON of the wanted type is read as that value, and a null that the
+// API does not take is left out. An integer that the host seems to have rounded is a fault.
 func (c *Checker) Check(ctx context.Context, text string) (Checked, error) {
-	if ctx.Err() != nil {
-		return Checked{}, context.Cause(ctx)
+	return c.check(&walker{ctx: ctx}, text)
+}
+
+// CheckExact is like Check, for text that no host has parsed, such as Go code's or the server's own.
+// It takes every integer as exact.
+func (c *Checker) CheckExact(ctx context.Context, text string) (Checked, error) {
+	return c.check(&walker{ctx: ctx, exact: true}, text)
+}
+
+func (c *Checker) check(w *walker, text string) (Checked, error) {
+	values, err := c.collect(w, text)
+	if err != nil {
+		return Checked{}, err
 	}
+	body := c.readBodyKind(w, values)
+
+	checked := Checked{Values: make(rawjson.Object, 0, len(values))}
+	for i, argument := range c.accepted {
+		if !values[i].Exists() {
+			continue
+		}
+		rule := argument.rule
+		if i == c.steps && body.steps {
+			rule = c.stepsRule
+		}
+		w.keepNulls = body.mergePatch && argument.inBody()
+		if value := w.argument(accepted{argument.Argument, rule}, values[i]); value != "" {
+			checked.Values = append(checked.Values, rawjson.Member{Key: argument.Name, Value: value})
+		} else if isNull(ruleSet{rule()}, values[i]) {
+			values[i] = gjson.Result{}
+		}
+	}
+	c.requireArguments(w, values, body)
+
+	switch {
+	case w.err != nil:
+		return Checked{}, w.err
+	case w.faults.kept != nil:
+		return Checked{}, errors.New("correct these arguments and call again:\n- " + w.faults.join("\n- ", "\n- "))
+	case w.dropped.kept != nil:
+		checked.Notes = []string{"Not sent, as the API takes no null there: " + w.dropped.join(", ", " ") + "."}
+	}
+	return checked, nil
+}
+
+// collect returns the value given for each accepted argument, and reports the names that are not accepted.
+func (c *Checker) collect(w *walker, text string) ([]gjson.Result, error) {
 	given := gjson.Parse(cmp.Or(text, "null"))
 	if inner, ok := readBack(given); ok {
 		given = inner
+		w.exact = true
 	}
 	if given.Type == gjson.Null {
 		given = gjson.Parse("{}")
 	}
 	if !given.IsObject() {
-		return Checked{}, errors.New("the arguments must be a JSON object")
+		return nil, errors.New("the arguments must be a JSON object")
 	}
-
-	w := walker{patterns: &c.patterns, repair: true, trials: baseTrials + len(text)}
-	values := make([]gjson.Result, len(c.offered))
+	values := make([]gjson.Result, len(c.accepted))
 	for key, value := range given.All() {
-		if i := slices.IndexFunc(c.offered, func(a *catalog.Argument) bool { return a.Name == key.Str }); i >= 0 {
+		if w.spend(key); w.err != nil {
+			return nil, w.err
+		}
+		if i, found := c.positions[key.Str]; found {
 			values[i] = value
 		} else {
-			w.unknown(key.Str, c.root)
+			c.unknown(w, key.Str)
 		}
 	}
+	return values, nil
+}
 
-	checked := Checked{Values: make(rawjson.Object, 0, len(values))}
+func (c *Checker) unknown(w *walker, name string) {
+	w.enter(pathStep{key: name})
+	w.unknown(c.root)
+	w.leave()
+}
+
+// argument returns the repaired value of one argument. It is "" for a null that is left out, and may be for a fault.
+func (w *walker) argument(a accepted, value gjson.Result) string {
+	w.enter(pathStep{key: a.Name})
+	defer w.leave()
+	rules := ruleSet{a.rule()}
+	if isNull(rules, value) {
+		removesField := w.keepNulls && a.In == catalog.Field
+		switch {
+		case removesField, a.inBody() && rules.admitNull():
+			return "null"
+		case a.inBody():
+			w.dropNull()
+		}
+		return ""
+	}
+	w.out = w.out[:0]
+	w.value(rules, value)
+	if w.faults.kept != nil {
+		return ""
+	}
+	return string(w.out)
+}
+
+// requireArguments reports the arguments that the call needs and lacks.
+func (c *Checker) requireArguments(w *walker, values []gjson.Result, body bodyKind) {
+	given := func(i int) bool { return values[i].Exists() }
 	bodyUsed := false
-	for i, argument := range c.offered {
-		if values[i].Exists() && c.absent(&w, i, values[i]) {
-			values[i] = gjson.Result{}
-		}
-		if values[i].Exists() {
-			w.path, w.out = append(w.path[:0], argument.Name), w.out[:0]
-			w.value(c.root.Properties[i].Schema, values[i])
-			checked.Values = append(checked.Values, rawjson.Member{Key: argument.Name, Value: string(w.out)})
-			bodyUsed = bodyUsed || argument.In == catalog.Field
-		}
+	for i, argument := range c.accepted {
+		bodyUsed = bodyUsed || argument.In == catalog.Field && given(i)
 	}
-	w.path = w.path[:0]
-	for i, argument := range c.offered {
-		if !values[i].Exists() && (c.op.Needs(argument) || argument.Required && bodyUsed) {
-			w.missing(argument.Name, c.root.Properties[i].Schema)
+	for i, argument := range c.accepted {
+		needed := c.op.Needs(argument.Argument) || argument.Required && bodyUsed
+		replacedBySteps := body.steps && argument.In == catalog.Field
+		if needed && !given(i) && !replacedBySteps {
+			w.missing(argument.Name, argument.rule().Schema)
 		}
 	}
-	if w.faults != nil {
-		return Checked{}, w.error()
-	}
-	if w.nulls != nil {
-		checked.Notes = []string{"Not sent, as the API takes no null there: " + listed(w.nulls) + "."}
-	}
-	return checked, nil
-}
-
-// absent reports whether a value is a null that cannot be sent.
-func (c *Checker) absent(w *walker, i int, value gjson.Result) bool {
-	argument, s := c.offered[i], c.root.Properties[i].Schema
-	if !isNull(s, value) {
-		return false
-	}
-	inBody := argument.In == catalog.Field || argument.In == catalog.WholeBody
-	if inBody && s.AdmitsNull() {
-		return false
-	}
-	if inBody {
-		w.nulls = append(w.nulls, argument.Name)
-	}
-	return true
-}
-
-func (w *walker) error() error {
-	var text strings.Builder
-	text.WriteString("correct these arguments and call again:")
-	for _, fault := range w.faults[:min(len(w.faults), mostFaultsShown)] {
-		text.WriteString("\n- " + fault.path + ": " + fault.explain())
-	}
-	if more := len(w.faults) - mostFaultsShown; more > 0 {
-		fmt.Fprintf(&text, "\n- and %d more", more)
-	}
-	return errors.New(text.String())
 }

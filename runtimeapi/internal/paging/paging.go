@@ -54,7 +54,7 @@ func (c *Call) checked(ctx context.Context, next Next) Next {
 	if next.Arguments == nil {
 		return next
 	}
-	checked, err := c.Checker.Check(ctx, next.Arguments.String())
+	checked, err := c.Checker.CheckExact(ctx, next.Arguments.String())
 	text := checked.Values.String()
 	switch {
 	case err != nil, strings.Contains(text, secret.Mask):
