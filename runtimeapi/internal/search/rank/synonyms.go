@@ -3,35 +3,33 @@ package rank
 import (
 	"slices"
 	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/verb"
 )
 
 // The actions that most operations of any API are one of.
 const (
-	get    = "get"
-	create = "create"
-	update = "update"
-	remove = "delete"
+	get    = string(verb.Get)
+	create = string(verb.Create)
+	update = string(verb.Update)
+	remove = string(verb.Remove)
 )
 
 // actionOf returns the action that a verb or a question word asks for, or "".
+// The words here are those that people use in requests, and APIs do not use as verbs.
 func actionOf(word string) string {
 	switch word {
-	case "get", "list", "fetch", "retrieve", "read", "show", "find", "search", "view", "look", "lookup",
-		"display", "return", "query", "tell", "give", "see", "check", "count", "what", "which", "who", "whom",
-		"whose", "when", "where", "how", "is", "are", "am", "does", "do", "did", "has", "have", "was", "any",
-		"download", "describe", "obtain":
+	case "tell", "give", "see", "what", "which", "who", "whom", "whose", "when", "where", "how",
+		"is", "are", "am", "does", "do", "did", "has", "have", "was", "any":
 		return get
-	case "create", "add", "insert", "new", "make", "post", "upload", "append", "register", "put", "attach",
-		"save", "submit", "send", "write", "schedule", "open", "file":
+	case "new", "file":
 		return create
-	case "update", "edit", "modify", "change", "set", "patch", "rename", "replace", "adjust", "mark", "close",
-		"reopen", "turn", "switch":
+	case "turn":
 		return update
-	case "delete", "remove", "destroy", "erase", "drop", "clear", "purge", "discard", "revoke", "cancel", "rid",
-		"wipe", "take", "kick":
+	case "rid", "take":
 		return remove
 	}
-	return ""
+	return string(verb.Lookup(word).Action)
 }
 
 // related lists everyday words that APIs and people use for one another.
