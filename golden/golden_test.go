@@ -105,7 +105,9 @@ func TestServers(t *testing.T) {
 			tools, err := json.MarshalIndent(listed.Tools, "", " ")
 			h.Must(t, err)
 			var inspected strings.Builder
-			h.Must(t, inspect.New(report.Parsed).WriteText(&inspected))
+			inspection, err := inspect.New(report.Parsed)
+			h.Must(t, err)
+			h.Must(t, inspection.WriteText(&inspected))
 			files["tools.json"] = string(tools) + "\n"
 			files["inspect.txt"] = inspected.String()
 			compare(t, strings.TrimSuffix(c.document, filepath.Ext(c.document)), files)

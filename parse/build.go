@@ -23,99 +23,189 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
+// builder runs the stages that turn one document's operations into tools, and puts together what they return.
 type builder struct {
 	document *load.Document
 	api      *spec.API
 	prefix   string
 }
 
+// candidate is an operation of the document, with what the stages have returned for it so far.
+type candidate struct {
+	*catalog.Operation
+	source    *spec.Operation
+	wholeName string
+	draft     describe.Draft
+	reply     output.Reply
+	verdict   effect.Verdict
+}
+
 // build names and describes all operations, and only then filters, so that a filter changes no other tool.
 func (b *builder) build(choice filter.Filter) *Result {
-	result := &Result{Unusable: len(b.api.Unreadable)}
 	for _, err := range b.api.Unreadable {
 		b.document.Problems.Warn(err, "the operations of this path are left out")
 	}
-	all, routes := b.name()
-	for _, t := range all {
-		if !t.Source.Settings.Hidden && choice.Keeps(t.Source) {
-			result.Tools = append(result.Tools, t)
-		}
-	}
-	result.Filtered = len(all) - len(result.Tools)
-
-	// Requests, replies and prose share nothing but the document.
-	var stages sync.WaitGroup
-	replies := map[*Tool]*schema.Schema{}
-	stages.Go(func() {
-		describer := output.NewDescriber(b.document, b.api)
-		for _, t := range result.Tools {
-			replies[t] = describer.Describe(t.Source, t.Operation)
-		}
+	all := b.name()
+	chosen := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool {
+		return c.source.Settings.Hidden || !choice.Keeps(c.source)
 	})
-	stages.Go(func() {
-		for i, draft := range describe.Drafts(b.api.Operations) {
-			all[i].Draft = draft
-		}
+	usable, definitions := b.read(all, chosen)
+	slices.SortFunc(usable, func(x, y *candidate) int {
+		return cmp.Or(cmp.Compare(x.Toolset, y.Toolset), cmp.Compare(x.Name, y.Name))
 	})
-	flattener, unusable := argument.NewFlattener(b.document, b.api), map[*Tool]bool{}
-	for _, t := range result.Tools {
-		err := t.Source.Err
-		if err == nil {
-			var request argument.Request
-			request, err = flattener.Flatten(t.Source)
-			t.Arguments = request.Arguments
-			t.Body = request.Body
-		}
-		if err != nil {
-			b.document.Problems.Warn(err, t.Source.Label()+" is left out; mend this, or exclude it")
-			unusable[t] = true
-		}
-	}
-	stages.Wait()
-	result.Tools = slices.DeleteFunc(result.Tools, func(t *Tool) bool { return unusable[t] })
-	result.Unusable += len(unusable)
-	slices.SortFunc(result.Tools, func(a, b *Tool) int { return cmp.Or(cmp.Compare(a.Toolset, b.Toolset), cmp.Compare(a.Name, b.Name)) })
+	b.complete(all, usable)
+	linkSuppliers(usable, definitions)
 
-	supplies := make([]supply.Tool, len(result.Tools))
-	for i, t := range result.Tools {
-		b.judge(t)
-		if t.Source.Settings.Resource != nil {
-			var err error
-			if t.Resource, err = b.resource(t); err != nil {
-				b.document.Problems.Warn(err, "it is only a tool")
-			}
-		}
-		t.Title, t.Description, t.ConflictingPaths = t.Draft.Title, t.Draft.Description(t.Operation), routes.ConflictingPaths(t.Operation)
-		supplies[i] = supply.Tool{Operation: t.Operation, Source: t.Source, Reply: replies[t]}
+	result := &Result{
+		Catalog:  b.catalog(usable, all, definitions),
+		Filtered: len(all) - len(chosen),
+		Unusable: len(b.api.Unreadable) + len(chosen) - len(usable),
+		root:     b.document.Root,
 	}
-	supply.Link(supplies)
-	result.Catalog = b.catalog(result.Tools, all)
-	result.Catalog.Definitions = flattener.Definitions()
+	for _, c := range usable {
+		result.Tools = append(result.Tools, b.tool(c))
+	}
 	return result
 }
 
-// name starts a tool for each operation, and gathers their routes.
-func (b *builder) name() ([]*Tool, *route.Table) {
+// name starts a candidate for each of the document's operations, in the same order.
+func (b *builder) name() []*candidate {
 	requests := make([]naming.Request, len(b.api.Operations))
 	for i, op := range b.api.Operations {
 		requests[i] = naming.Request{Chosen: op.Settings.Name, ID: op.ID, Method: op.Method, Path: op.Path}
 	}
-	tools, routes := make([]*Tool, len(requests)), &route.Table{}
+	candidates := make([]*candidate, len(requests))
 	for i, name := range naming.Tools(b.prefix, requests) {
 		source := b.api.Operations[i]
 		op := &catalog.Operation{
-			Name: name.Text, Method: source.Method, Path: source.Template, Query: source.Query, Deprecated: source.Deprecated,
-			Security: source.Security, Anonymous: source.Anonymous, Fields: source.Settings.Fields,
+			Name:       name.Text,
+			Toolset:    naming.Toolset(source.Group(), source.Path),
+			Deprecated: source.Deprecated,
+			Method:     source.Method,
+			Path:       source.Template,
+			Query:      source.Query,
+			Security:   source.Security,
+			Anonymous:  source.Anonymous,
+			Fields:     source.Settings.Fields,
 		}
 		if source.Server != b.api.Server {
 			op.Server = cmp.Or(source.Server, "/")
 		}
-		op.Toolset = naming.Toolset(source.Group(), source.Path)
 		op.Keywords = keywords(op, slices.Concat(source.Tags, []string{name.Whole}))
-		tools[i] = &Tool{Operation: op, Source: source, WholeName: name.Whole}
-		routes.Add(op.Method, op.Route())
+		candidates[i] = &candidate{Operation: op, source: source, wholeName: name.Whole}
 	}
-	return tools, routes
+	return candidates
+}
+
+// read runs the three slow stages at once: prose, replies and requests. The two goroutines read only the document,
+// and their results are put in place when both have ended. It returns the chosen candidates whose request is known.
+func (b *builder) read(all, chosen []*candidate) ([]*candidate, []catalog.Definition) {
+	sources := make([]*spec.Operation, len(chosen))
+	for i, c := range chosen {
+		sources[i] = c.source
+	}
+	var drafts []describe.Draft
+	var verdicts []effect.Verdict
+	var replies []output.Reply
+	var stages sync.WaitGroup
+	stages.Go(func() {
+		drafts = describe.Drafts(b.api.Operations)
+		verdicts = judge(b.api.Operations, drafts)
+	})
+	stages.Go(func() { replies = output.Replies(b.document, b.api, sources) })
+	usable, definitions := b.flatten(chosen)
+	stages.Wait()
+
+	for i, c := range all {
+		c.draft = drafts[i]
+		c.verdict = verdicts[i]
+	}
+	for i, c := range chosen {
+		c.reply = replies[i]
+	}
+	return usable, definitions
+}
+
+// flatten gives candidates their arguments. It returns those whose request is known, and the schemas that they refer to.
+func (b *builder) flatten(chosen []*candidate) ([]*candidate, []catalog.Definition) {
+	flattener := argument.NewFlattener(b.document, b.api)
+	var usable []*candidate
+	for _, c := range chosen {
+		var request argument.Request
+		err := c.source.Err
+		if err == nil {
+			request, err = flattener.Flatten(c.source)
+		}
+		if err != nil {
+			b.document.Problems.Warn(err, c.source.Label()+" is left out; mend this, or exclude it")
+			continue
+		}
+		c.Arguments = request.Arguments
+		c.Body = request.Body
+		usable = append(usable, c)
+	}
+	return usable, flattener.Definitions()
+}
+
+// complete fills in each usable operation from what the stages returned.
+func (b *builder) complete(all, usable []*candidate) {
+	var routes route.Table
+	for _, c := range all {
+		routes.Add(c.Method, c.Route())
+	}
+	for _, c := range usable {
+		c.Accept = c.reply.Accept
+		c.NoJSON = c.reply.NoJSON
+		c.Output = c.reply.Loose
+		c.Headers = c.reply.Headers
+		c.Effect = c.verdict.Effect
+		c.Additive = c.verdict.Additive
+		c.IsQuery = c.verdict.IsQuery
+		c.Searches = c.Reads() && effect.Searches(c.source.ID+" "+c.source.Settings.Name, c.Operation)
+		c.Title = c.draft.Title
+		c.Description = c.draft.Description(c.Operation)
+		c.ConflictingPaths = routes.ConflictingPaths(c.Operation)
+
+		resource, err := b.resource(c)
+		if err != nil {
+			b.document.Problems.Warn(err, "it is only a tool")
+		}
+		c.Resource = resource
+	}
+}
+
+func linkSuppliers(usable []*candidate, definitions []catalog.Definition) {
+	tools := make([]supply.Tool, len(usable))
+	for i, c := range usable {
+		tools[i] = supply.Tool{Operation: c.Operation, Source: c.source, Reply: c.reply.Whole}
+	}
+	for argument, suppliers := range supply.Suppliers(tools, schema.NewDecoder(definitions)) {
+		argument.Suppliers = suppliers
+	}
+}
+
+// tool returns what users may know of a finished candidate.
+func (b *builder) tool(c *candidate) *Tool {
+	t := &Tool{
+		Operation:         c.Operation,
+		ID:                c.source.ID,
+		Label:             c.source.Label(),
+		WholeName:         c.wholeName,
+		Summary:           c.draft.Summary,
+		Undescribed:       c.draft.Missing(),
+		VaguelyDescribed:  c.draft.Vague(),
+		LooksLikeRead:     c.verdict.LooksLikeRead,
+		ReadByMethodAlone: c.verdict.OnlyByMethod,
+		node:              c.source.Node,
+	}
+	if c.draft.SameSummary != nil {
+		t.SameSummaryAs = c.draft.SameSummary.Label()
+	}
+	if t.Name != t.WholeName {
+		t.NameClashes = len(t.WholeName) <= naming.LongestTool
+		t.SuggestedName = naming.Suggest(b.prefix, t.Title)
+	}
+	return t
 }
 
 // keywords returns the words that search would otherwise lose.
@@ -130,23 +220,7 @@ func keywords(op *catalog.Operation, sources []string) string {
 	return strings.Join(known[start:], " ")
 }
 
-func (b *builder) judge(t *Tool) {
-	evidence := effect.Evidence{Method: t.Method, Route: t.Route(), ID: t.Source.ID}
-	if !t.Draft.Derived && !t.Source.Borrowed {
-		evidence.Summary = t.Draft.Summary
-	}
-	verdict, settings := effect.Judge(evidence), t.Source.Settings
-	if settings.Changes && verdict.Effect == catalog.Read {
-		verdict.Effect = catalog.Write
-	}
-	t.Effect = cmp.Or(settings.Effect, verdict.Effect)
-	t.Additive = t.Effect == catalog.Write && verdict.Additive && !settings.Destructive
-	t.LooksLikeRead = verdict.LooksLikeRead && settings.Effect == "" && !settings.Changes
-	t.IsQuery = t.LooksLikeRead
-	t.Searches = t.Reads() && effect.Searches(t.Source.ID+" "+t.Source.Settings.Name, t.Operation)
-}
-
-func (b *builder) catalog(tools, all []*Tool) *catalog.Catalog {
+func (b *builder) catalog(tools, all []*candidate, definitions []catalog.Definition) *catalog.Catalog {
 	const longestInstructions = 2000
 	cleaner := prose.NewCleaner()
 	c := &catalog.Catalog{
@@ -158,12 +232,13 @@ func (b *builder) catalog(tools, all []*Tool) *catalog.Catalog {
 		Schemes:      b.api.Schemes,
 		Instructions: wording.Shorten(wording.Line(b.api.Settings.Get("instructions").String()), longestInstructions),
 		Prompts:      b.prompts(tools, all),
+		Definitions:  definitions,
 	}
 	toolsets := map[string]string{}
 	for _, t := range tools {
 		c.Operations = append(c.Operations, t.Operation)
 		if toolsets[t.Toolset] == "" {
-			toolsets[t.Toolset] = wording.Shorten(cleaner.Plain(b.api.Tags[t.Source.Group()]), 300)
+			toolsets[t.Toolset] = wording.Shorten(cleaner.Plain(b.api.Tags[t.source.Group()]), 300)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(toolsets)) {

@@ -8,65 +8,50 @@ import (
 	"io"
 	"slices"
 
-	"github.com/openapi2mcp/openapi2mcp/parse/internal/describe"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/filter"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/load"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/naming"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/problem"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/spec"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
-// Options says which document to read, and how.
+// Options says which document to read, and how. Only Spec is required.
 type Options struct {
-	// Spec is a file, an http or https URL, or "-" for Stdin.
-	Spec  string
+	// Spec is a file, an http or https URL, or "-" for Stdin. The document is Swagger 2.0 or OpenAPI 3, in JSON or YAML.
+	Spec string
+	// Stdin is read if Spec is "-".
 	Stdin io.Reader
 	// Overlays are OpenAPI Overlay files, applied in order.
 	Overlays []string
 	// AllowRefs are URL prefixes and folders that references may reach, besides the document's own repository or origin.
 	AllowRefs []string
-	// Prefix starts each tool's name. The default is a short word from the title.
+	// Prefix starts each tool's name, and must pass [CheckPrefix]. The default is a short word from the title.
 	Prefix string
 	// Include and Exclude choose operations by tag, operation id, method, path glob or "deprecated".
+	// An operation is kept if it matches some Include, or there is none, and no Exclude. A pattern that matches nothing is an error.
 	Include, Exclude []string
-	// Strict makes warnings fail.
+	// Strict makes any warning an error.
 	Strict bool
 }
 
-// Result is a catalog, and what became of the rest of the document.
-type Result struct {
-	Catalog *catalog.Catalog
-	// Tools are in the order of Catalog.Operations.
-	Tools    []*Tool
-	Warnings []problem.Problem
-	// Filtered operations are left out on purpose, and Unusable ones because their request cannot be known.
-	Filtered, Unusable int
-}
-
-// Tool is an operation, with how it came to be so.
-type Tool struct {
-	*catalog.Operation
-	Source *spec.Operation
-	Draft  describe.Draft
-	// WholeName is the name before it was shortened or told apart from another.
-	WholeName     string
-	LooksLikeRead bool
-}
-
-// Parse reads a document. If its faults fail the run, the error is a *problem.Failure that lists them all.
+// Parse reads a document and returns its catalog, which runtimeapi.New serves and gen turns into source.
+//
+// An operation whose request cannot be known is left out with a warning. If the document's faults fail the run, or
+// leave no tool, the error is an [*Error] that lists them. Any other error is about the options or about reading a file.
 func Parse(ctx context.Context, options Options) (*Result, error) {
-	if err := naming.CheckPrefix(cmp.Or(options.Prefix, "api")); err != nil {
-		return nil, err
+	if options.Prefix != "" {
+		if err := CheckPrefix(options.Prefix); err != nil {
+			return nil, err
+		}
 	}
 	document, err := load.Open(ctx,
 		load.Source{Spec: options.Spec, Stdin: options.Stdin, Overlays: options.Overlays, AllowRefs: options.AllowRefs})
 	if err != nil {
-		return nil, err
+		return nil, publicError(err)
 	}
 	api, err := spec.Read(document)
 	if err != nil {
-		return nil, err
+		return nil, publicError(err)
 	}
 	choice := filter.Filter{Include: options.Include, Exclude: options.Exclude}
 	if err := choice.Check(api.Operations); err != nil {
@@ -75,16 +60,18 @@ func Parse(ctx context.Context, options Options) (*Result, error) {
 
 	b := builder{document: document, api: api, prefix: cmp.Or(options.Prefix, naming.Prefix(api.Title))}
 	result := b.build(choice)
-	result.Warnings = document.Problems.Sorted()
+	problems := document.Problems.Sorted()
+	result.Warnings = publicProblems(problems)
 	if reason := failure(result, options.Strict); reason != "" {
-		return nil, &problem.Failure{Reason: document.Root.File.Name + " " + reason, Problems: result.Warnings}
+		return nil, publicError(&problem.Failure{Reason: document.Root.File.Name + " " + reason, Problems: problems})
 	}
 	return result, ctx.Err()
 }
 
+// failure returns why a result fails the run, as the rest of a sentence that starts with the file's name, or "".
 func failure(result *Result, strict bool) string {
 	switch {
-	case slices.ContainsFunc(result.Warnings, func(p problem.Problem) bool { return p.Fatal }):
+	case slices.ContainsFunc(result.Warnings, func(p Problem) bool { return p.Fatal }):
 		return "has errors:"
 	case len(result.Tools) == 0 && result.Unusable > 0:
 		return "has no usable operation:"
@@ -98,11 +85,6 @@ func failure(result *Result, strict bool) string {
 	return ""
 }
 
-// LongestToolName is the most bytes that a tool's name has, prefix included.
-const LongestToolName = naming.LongestTool
-
-// CheckPrefix returns an error unless prefix can start the names of tools and variables.
+// CheckPrefix returns an error unless prefix can start the names of tools and environment variables:
+// up to 24 lower-case letters, digits and single underscores, starting with a letter.
 func CheckPrefix(prefix string) error { return naming.CheckPrefix(prefix) }
-
-// NameWords splits text into the lower-case ASCII words of which a tool's name can be made.
-func NameWords(text string) []string { return naming.Words(text) }

@@ -21,7 +21,11 @@ func entries(n *tree.Node) func(func(*tree.Node) bool) {
 }
 
 // prompts reads the root's x-mcp.prompts, less those that use a tool that is left out.
-func (b *builder) prompts(kept, all []*Tool) (prompts []catalog.Prompt) {
+func (b *builder) prompts(kept, all []*candidate) (prompts []catalog.Prompt) {
+	keptNames := make([]string, len(kept))
+	for i, c := range kept {
+		keptNames[i] = c.Name
+	}
 	for node := range entries(b.api.Settings.Get("prompts")) {
 		prompt, err := b.prompt(node, all)
 		if err == nil && slices.ContainsFunc(prompts, func(p catalog.Prompt) bool { return p.Name == prompt.Name }) {
@@ -31,16 +35,14 @@ func (b *builder) prompts(kept, all []*Tool) (prompts []catalog.Prompt) {
 			b.document.Problems.Warn(err, "the prompt is left out")
 			continue
 		}
-		if !slices.ContainsFunc(prompt.Tools, func(name string) bool {
-			return !slices.ContainsFunc(kept, func(t *Tool) bool { return t.Name == name })
-		}) {
+		if containsAll(keptNames, prompt.Tools) {
 			prompts = append(prompts, prompt)
 		}
 	}
 	return prompts
 }
 
-func (b *builder) prompt(node *tree.Node, all []*Tool) (catalog.Prompt, error) {
+func (b *builder) prompt(node *tree.Node, all []*candidate) (catalog.Prompt, error) {
 	name := strings.TrimPrefix(naming.Snake(cmp.Or(node.Get("name").String(), node.Key)), b.prefix+"_")
 	text := strings.Map(func(r rune) rune {
 		if wording.Invisible(r) {
@@ -59,7 +61,8 @@ func (b *builder) prompt(node *tree.Node, all []*Tool) (catalog.Prompt, error) {
 	for argument := range entries(node.Get("arguments")) {
 		prompt.Arguments = append(prompt.Arguments, catalog.PromptArgument{
 			Name:        wording.Line(cmp.Or(argument.Get("name").String(), argument.Key, argument.Text)),
-			Description: wording.Line(argument.Get("description").String()), Required: argument.Get("required").True(),
+			Description: wording.Line(argument.Get("description").String()),
+			Required:    argument.Get("required").True(),
 		})
 	}
 
@@ -71,7 +74,7 @@ func (b *builder) prompt(node *tree.Node, all []*Tool) (catalog.Prompt, error) {
 		slot = strings.TrimSpace(slot)
 		if slices.ContainsFunc(prompt.Arguments, func(a catalog.PromptArgument) bool { return a.Name == slot }) {
 			prompt.Text += "{{" + slot + "}}" + rest
-		} else if i := slices.IndexFunc(all, func(t *Tool) bool { return t.Source.ID == slot && slot != "" }); i >= 0 {
+		} else if i := slices.IndexFunc(all, func(t *candidate) bool { return t.source.ID == slot && slot != "" }); i >= 0 {
 			prompt.Text += all[i].Name + rest
 		} else {
 			return prompt, node.Errorf("{{%s}} is neither an argument of the prompt nor an operation id", slot)

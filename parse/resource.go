@@ -7,14 +7,19 @@ import (
 
 	"github.com/yosida95/uritemplate/v3"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/pathtemplate"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
-// resource returns the URI template of a read that x-mcp marks as a resource: the author's, or one with a segment for each required argument.
-func (b *builder) resource(t *Tool) (string, error) {
-	setting := t.Source.Settings.Resource
+// resource returns the URI template of a read that x-mcp marks as a resource:
+// the author's, or one with a segment for each required argument. It returns "" for any other operation.
+func (b *builder) resource(t *candidate) (string, error) {
+	setting := t.source.Settings.Resource
+	if setting == nil {
+		return "", nil
+	}
 	if t.Effect != catalog.Read {
-		return "", setting.Errorf("only a read can be a resource, and the effect of %s is %s", t.Source.Label(), t.Effect)
+		return "", setting.Errorf("only a read can be a resource, and the effect of %s is %s", t.source.Label(), t.Effect)
 	}
 	var all, required []string
 	for i := range t.Arguments {
@@ -33,14 +38,21 @@ func (b *builder) resource(t *Tool) (string, error) {
 	}
 
 	template, err := uritemplate.New(setting.Text)
-	address, urlErr := url.Parse(strings.NewReplacer("{", "", "}", "").Replace(setting.Text))
-	if err != nil || urlErr != nil || address.Scheme == "" || strings.Contains(setting.Text, "?") {
+	if err != nil || !isURIWithoutQuery(setting.Text) {
 		return "", setting.Errorf("x-mcp's resource must be true, or a URI template with no query, like pets://pet/{id}")
 	}
-	if slices.ContainsFunc(required, func(name string) bool { return !slices.Contains(template.Varnames(), name) }) ||
-		slices.ContainsFunc(template.Varnames(), func(name string) bool { return !slices.Contains(all, name) }) {
+	if !containsAll(template.Varnames(), required) || !containsAll(all, template.Varnames()) {
 		return "", setting.Errorf("the resource's variables must be arguments, and include the required ones (%s)",
 			strings.Join(required, ", "))
 	}
 	return setting.Text, nil
+}
+
+func isURIWithoutQuery(template string) bool {
+	address, err := url.Parse(pathtemplate.Fill(template, nil, func(name string) string { return name }))
+	return err == nil && address.Scheme != "" && !strings.Contains(template, "?")
+}
+
+func containsAll(names, wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(name string) bool { return !slices.Contains(names, name) })
 }

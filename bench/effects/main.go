@@ -29,12 +29,15 @@ func main() {
 	}
 }
 
+// outcome is a labelled effect, and the one that was given.
+type outcome struct{ label, ours catalog.Effect }
+
 func compare(documents, labels string) error {
 	table, err := os.ReadFile(labels)
 	if err != nil {
 		return err
 	}
-	counts := map[[2]catalog.Effect]int{} // by label, then ours
+	counts := map[outcome]int{}
 	for line := range strings.Lines(string(table)) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")
 		if len(fields) != 3 {
@@ -44,23 +47,29 @@ func compare(documents, labels string) error {
 		if err != nil {
 			return err
 		}
-		i := slices.IndexFunc(parsed.Tools, func(t *parse.Tool) bool { return t.Source.Label() == fields[1] })
+		i := slices.IndexFunc(parsed.Tools, func(t *parse.Tool) bool { return t.Label == fields[1] })
 		if i < 0 {
 			return fmt.Errorf("%s has no tool for %s", fields[0], fields[1])
 		}
-		tool, label := parsed.Tools[i], catalog.Effect(fields[2])
-		counts[[2]catalog.Effect{label, tool.Effect}]++
+		tool := parsed.Tools[i]
+		label := catalog.Effect(fields[2])
+		counts[outcome{label, tool.Effect}]++
 		if label != tool.Effect {
-			fmt.Printf("labelled %s, ours %s: %s [%s] %s\n", label, tool.Effect, fields[1], tool.Source.ID, tool.Title)
+			fmt.Printf("labelled %s, ours %s: %s [%s] %s\n", label, tool.Effect, fields[1], tool.ID, tool.Title)
 		}
 	}
 
-	agreed, total, unsafe := 0, 0, 0
+	return printTable(counts)
+}
+
+// printTable prints the counts, and fails if a change came out as a read.
+func printTable(counts map[outcome]int) error {
+	var agreed, total, unsafe int
 	fmt.Println("\nlabel \\ ours", catalog.Effects())
 	for _, label := range catalog.Effects() {
 		fmt.Printf("%-13s", label)
 		for _, ours := range catalog.Effects() {
-			count := counts[[2]catalog.Effect{label, ours}]
+			count := counts[outcome{label, ours}]
 			fmt.Printf("%5d", count)
 			total += count
 			switch ours {

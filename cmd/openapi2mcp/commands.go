@@ -157,11 +157,15 @@ func inspectDocument(ctx context.Context, arguments []string, std streams) error
 		return err
 	}
 	console.Warnings(std.err, parsed)
+	report, err := inspect.New(parsed)
+	if err != nil {
+		return err
+	}
 	if *asJSON {
 		encoder := json.NewEncoder(std.out)
 		encoder.SetIndent("", "  ")
 		encoder.SetEscapeHTML(false)
-		return encoder.Encode(inspect.New(parsed))
+		return encoder.Encode(report)
 	}
-	return inspect.New(parsed).WriteText(std.out)
+	return report.WriteText(std.out)
 }

@@ -1,9 +1,7 @@
 package inspect
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
@@ -13,9 +11,11 @@ import (
 // clientCap is the number of tools at which several clients stop.
 const clientCap = 128
 
-// Finding is something that makes a tool harder for a model to choose or use.
+// Finding is something that makes a tool harder for a model to choose or use, or less safe.
 type Finding struct {
-	Kind     string `json:"kind"`
+	// Kind is a fixed name, such as "missing-description".
+	Kind string `json:"kind"`
+	// Tool is empty where the finding is about the whole document or a toolset.
 	Tool     string `json:"tool,omitempty"`
 	Position string `json:"position"`
 	Message  string `json:"message"`
@@ -23,25 +23,26 @@ type Finding struct {
 	Fix string `json:"fix"`
 }
 
-func findings(prefix string, t *parse.Tool, pruned []string) (found []Finding) {
+// toolFindings returns the findings on one tool. pruned holds the paths whose structure its input schema leaves out.
+func toolFindings(t *parse.Tool, pruned []string) (found []Finding) {
 	add := func(kind, message, fix string) {
-		found = append(found, Finding{kind, t.Name, t.Source.Node.Position().String(), wording.Line(message), "x-mcp: " + fix})
+		found = append(found,
+			Finding{Kind: kind, Tool: t.Name, Position: t.Position().String(), Message: wording.Line(message), Fix: "x-mcp: " + fix})
 	}
 	const describe = `{description: "What it does, and when to choose it."}`
 	switch {
-	case t.Draft.Derived && !t.Draft.Authored():
+	case t.Undescribed:
 		add("missing-description", "has no summary or description", describe)
-	case t.Draft.Vague():
-		add("vague-description", fmt.Sprintf("is described only as %q", t.Draft.Summary), describe)
-	case t.Draft.Twin != nil:
-		add("confusable", "has the same summary as "+t.Draft.Twin.Label(), `{description: "What sets it apart."}`)
+	case t.VaguelyDescribed:
+		add("vague-description", fmt.Sprintf("is described only as %q", t.Summary), describe)
+	case t.SameSummaryAs != "":
+		add("confusable", "has the same summary as "+t.SameSummaryAs, `{description: "What sets it apart."}`)
 	}
-	if t.Name != t.WholeName {
-		kind, message := "shortened-name", "is short for "+t.WholeName
-		if len(t.WholeName) <= parse.LongestToolName {
-			kind, message = "clashing-name", "would be "+t.WholeName+", but so would another"
-		}
-		add(kind, message, "{name: "+suggestName(prefix, t.Title)+"}")
+	switch {
+	case t.NameClashes:
+		add("clashing-name", "would be "+t.WholeName+", but so would another", "{name: "+t.SuggestedName+"}")
+	case t.Name != t.WholeName:
+		add("shortened-name", "is short for "+t.WholeName, "{name: "+t.SuggestedName+"}")
 	}
 	if pruned != nil {
 		argument, _, _ := strings.Cut(pruned[0], ".")
@@ -52,22 +53,20 @@ func findings(prefix string, t *parse.Tool, pruned []string) (found []Finding) {
 	if t.LooksLikeRead {
 		add("post-looks-like-read", "is a POST that seems only to read, so hosts will ask before each call", "{effect: read}")
 	}
+	if t.ReadByMethodAlone {
+		add("get-not-understood",
+			"is taken for a read only because it is a GET, as its wording has no known English verb; if it changes something, say so",
+			"{effect: write}")
+	}
 	return found
 }
 
-func suggestName(prefix, title string) string {
-	words := slices.DeleteFunc(parse.NameWords(title), func(word string) bool { return word == "a" || word == "an" || word == "the" })
-	for len(words) > 1 && len(prefix+"_"+strings.Join(words, "_")) > parse.LongestToolName {
-		words = words[:len(words)-1]
-	}
-	return cmp.Or(strings.Join(words, "_"), "your_name")
-}
-
+// overCap reports the whole list, and each toolset, that has more tools than several clients take.
 func overCap(result *parse.Result, toolsets []Toolset) (found []Finding) {
 	if len(result.Tools) > clientCap {
 		found = append(found, Finding{
 			Kind:     "over-client-cap",
-			Position: result.Tools[0].Source.Node.File.Root.Position().String(),
+			Position: result.Position().String(),
 			Fix:      "x-mcp: false",
 			Message: fmt.Sprintf(
 				"%d tools are over the %d that several clients take, so --mode direct needs --toolsets, or operations hidden",
@@ -79,7 +78,7 @@ func overCap(result *parse.Result, toolsets []Toolset) (found []Finding) {
 		if toolset.Tools > clientCap && len(toolsets) > 1 {
 			found = append(found, Finding{
 				Kind:     "over-client-cap",
-				Position: result.Tools[first].Source.Node.Position().String(),
+				Position: result.Tools[first].Position().String(),
 				Fix:      "x-mcp: {toolset: a_smaller_one}",
 				Message:  fmt.Sprintf("the toolset %s alone has %d tools", toolset.Name, toolset.Tools),
 			})

@@ -4,6 +4,7 @@ package inspect
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
@@ -16,7 +17,7 @@ import (
 // bytesPerToken is the usual rule of thumb for English and JSON.
 const bytesPerToken = 4
 
-// Report is all that inspect says.
+// Report is all that inspect says. Its JSON form is the output of inspect --json.
 type Report struct {
 	Title  string `json:"title"`
 	Prefix string `json:"prefix"`
@@ -33,7 +34,7 @@ type Report struct {
 	Warnings []string  `json:"warnings"`
 }
 
-// Tool is a row of the table.
+// Tool is one tool's row in the report. Tokens is the cost of its name, description and input schema.
 type Tool struct {
 	Name        string         `json:"name"`
 	Toolset     string         `json:"toolset"`
@@ -45,7 +46,7 @@ type Tool struct {
 	Position    string         `json:"position"`
 }
 
-// Toolset is a total.
+// Toolset is the number and the cost of one toolset's tools.
 type Toolset struct {
 	Name   string `json:"name"`
 	Tools  int    `json:"tools"`
@@ -53,14 +54,8 @@ type Toolset struct {
 }
 
 // New returns the report on a parsed document.
-func New(result *parse.Result) *Report {
+func New(result *parse.Result) (*Report, error) {
 	c := result.Catalog
-	presenter := tool.Presenter{Decoder: schema.NewDecoder(c.Definitions), Offered: func(string) bool { return true }}
-	cost := func(op *catalog.Operation) (tokens int, pruned []string) {
-		input, pruned := presenter.Input(op)
-		return (len(op.Name) + len(op.Description) + len(input) + bytesPerToken - 1) / bytesPerToken, pruned
-	}
-
 	r := &Report{
 		Title:    c.Title,
 		Prefix:   c.Prefix,
@@ -69,42 +64,69 @@ func New(result *parse.Result) *Report {
 		Findings: []Finding{},
 		Warnings: []string{},
 	}
+	presenter := tool.Presenter{Decoder: schema.NewDecoder(c.Definitions), Offered: func(string) bool { return true }}
 	for _, t := range result.Tools {
-		tokens, pruned := cost(t.Operation)
-		r.Tools = append(r.Tools,
-			Tool{t.Name, t.Toolset, t.Method, t.Path, t.Effect, tokens, t.Description, t.Source.Node.Position().String()})
-		r.Findings = append(r.Findings, findings(c.Prefix, t, pruned)...)
-		if len(r.Toolsets) == 0 || r.Toolsets[len(r.Toolsets)-1].Name != t.Toolset {
-			r.Toolsets = append(r.Toolsets, Toolset{Name: t.Toolset})
-		}
-		total := &r.Toolsets[len(r.Toolsets)-1]
-		total.Tools, total.Tokens, r.Tokens = total.Tools+1, total.Tokens+tokens, r.Tokens+tokens
+		input, pruned := presenter.Input(t.Operation)
+		r.addTool(t, tokens(len(t.Name)+len(t.Description)+len(input)))
+		r.Findings = append(r.Findings, toolFindings(t, pruned)...)
 	}
 	r.Findings = append(r.Findings, overCap(result, r.Toolsets)...)
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Compare(a.Kind, b.Kind) })
-
-	r.Mode, r.ListedTokens = runtimeapi.ModeDirect, r.Tokens
-	if len(c.Operations) > runtimeapi.MostDirectTools {
-		r.Mode = runtimeapi.ModeSearch
-		r.ListedTokens = listedTokens(c)
-	}
 	for _, warning := range result.Warnings {
 		r.Warnings = append(r.Warnings, warning.String())
 	}
-	return r
+
+	if len(c.Operations) <= runtimeapi.MostDirectTools {
+		r.Mode = runtimeapi.ModeDirect
+		r.ListedTokens = r.Tokens
+		return r, nil
+	}
+	listed, err := listedTokens(c)
+	if err != nil {
+		return nil, fmt.Errorf("measuring the list of tools: %w", err)
+	}
+	r.Mode = runtimeapi.ModeSearch
+	r.ListedTokens = listed
+	return r, nil
 }
 
-// listedTokens returns the cost of the tools that a server with the default options lists.
-func listedTokens(c *catalog.Catalog) int {
+// addTool adds a row, and counts it in the totals. The tools of one toolset come together.
+func (r *Report) addTool(t *parse.Tool, cost int) {
+	r.Tools = append(r.Tools, Tool{
+		Name:        t.Name,
+		Toolset:     t.Toolset,
+		Method:      t.Method,
+		Path:        t.Path,
+		Effect:      t.Effect,
+		Tokens:      cost,
+		Description: t.Description,
+		Position:    t.Position().String(),
+	})
+	if len(r.Toolsets) == 0 || r.Toolsets[len(r.Toolsets)-1].Name != t.Toolset {
+		r.Toolsets = append(r.Toolsets, Toolset{Name: t.Toolset})
+	}
+	toolset := &r.Toolsets[len(r.Toolsets)-1]
+	toolset.Tools++
+	toolset.Tokens += cost
+	r.Tokens += cost
+}
+
+// listedTokens returns the cost of the tools that a server with the default options lists. That server sends nothing.
+func listedTokens(c *catalog.Catalog) (int, error) {
 	noVariables := func(string) string { return "" }
 	server, err := runtimeapi.New(c, runtimeapi.Options{BaseURL: "http://localhost/unused", Getenv: noVariables})
 	if err != nil {
-		return 0 // a parsed catalog always makes a server with these options
+		return 0, err
 	}
 	size := 0
 	for _, listed := range server.Tools() {
-		input, _ := json.Marshal(listed.InputSchema)
+		input, err := json.Marshal(listed.InputSchema)
+		if err != nil {
+			return 0, err
+		}
 		size += len(listed.Name) + len(listed.Description) + len(input)
 	}
-	return (size + bytesPerToken - 1) / bytesPerToken
+	return tokens(size), nil
 }
+
+func tokens(bytes int) int { return (bytes + bytesPerToken - 1) / bytesPerToken }

@@ -19,76 +19,108 @@ const ManyOperations = 300
 
 const (
 	longestDescription = 1024
-	scarceDetail       = 300 // bytes after the summary, past ManyOperations
+	shortDetail        = 300 // bytes after the summary, past ManyOperations
 	longestSummary     = 250
 	longestTitle       = 80
 )
 
 // Draft is what the document says of an operation, as plain text.
 type Draft struct {
+	// Title is a few words for a person.
 	Title string
-	// Summary is one sentence. Derived says that the document gave none, so it comes from the id or the path.
+	// Summary is one sentence.
 	Summary string
+	// Derived says that the document gave no summary, so that it comes from the id or the path.
 	Derived bool
-	// Twin is another operation with the same summary, if any.
-	Twin *spec.Operation
+	// Text is the document's summary and description, with nothing dropped.
+	Text string
+	// SameSummary is another operation with the same summary, if any.
+	SameSummary *spec.Operation
 
-	source *spec.Operation
-	detail []string
-	room   int    // for detail
-	chosen string // the author's whole description
+	source      *spec.Operation
+	detail      []string // the sentences after the summary
+	detailBytes int      // how much of the detail a description may have
+	authored    string   // the whole description, from x-mcp
 }
 
-// Drafts reads all operations together, as boilerplate and look-alikes show only that way.
+// Drafts returns a draft for each operation, in the same order.
+// It reads them all together, as boilerplate and equal summaries show only that way.
 func Drafts(operations []*spec.Operation) []Draft {
 	cleaner := prose.NewCleaner()
-	drafts := make([]Draft, len(operations))
-	uses, room := map[string]int{}, longestDescription
+	detailBytes := longestDescription
 	if len(operations) > ManyOperations {
-		room = scarceDetail
+		detailBytes = shortDetail
 	}
+	drafts := make([]Draft, len(operations))
+	uses := map[string]int{}
 	for i, op := range operations {
-		sentences := slices.Concat(wording.Sentences(wording.Sentence(cleaner.Plain(op.Summary))),
-			wording.Sentences(cleaner.Plain(op.Description)))
-		if op.Borrowed && sentences != nil {
-			sentences = slices.Insert(sentences, 0, fromName(op)+".")
-		}
-		drafts[i] = Draft{source: op, room: room, detail: distinct(sentences), chosen: cleaner.Plain(op.Settings.Description)}
+		drafts[i] = newDraft(cleaner, op, detailBytes)
 		for _, sentence := range drafts[i].detail {
 			uses[sentence]++
 		}
 	}
-	boilerplate := func(sentence string) bool {
-		return (uses[sentence] >= 5 || uses[sentence] >= 3 && 2*uses[sentence] >= len(operations)) && !warns(sentence) ||
-			aboutScopes(sentence)
+	isBoilerplate := func(sentence string) bool {
+		inMostOperations := uses[sentence] >= 3 && 2*uses[sentence] >= len(operations)
+		repeated := uses[sentence] >= 5 || inMostOperations
+		return repeated && !warns(sentence) || aboutScopes(sentence)
 	}
+	for i := range drafts {
+		drafts[i].summarize(isBoilerplate)
+	}
+	pairSameSummaries(drafts)
+	return drafts
+}
 
-	bySummary := map[string]*Draft{}
+// newDraft returns a draft whose detail still has every sentence, the summary included.
+func newDraft(cleaner *prose.Cleaner, op *spec.Operation, detailBytes int) Draft {
+	summary := wording.Sentence(cleaner.Plain(op.Summary))
+	description := cleaner.Plain(op.Description)
+	sentences := slices.Concat(wording.Sentences(summary), wording.Sentences(description))
+	if op.DescribedByPath && sentences != nil {
+		sentences = slices.Insert(sentences, 0, fromName(op)+".")
+	}
+	return Draft{
+		Text:        strings.TrimSpace(summary + " " + description),
+		source:      op,
+		detail:      distinct(sentences),
+		detailBytes: detailBytes,
+		authored:    cleaner.Plain(op.Settings.Description),
+	}
+}
+
+// summarize takes the summary and the title from the first sentence, and drops the later ones that add nothing.
+func (d *Draft) summarize(isBoilerplate func(sentence string) bool) {
+	d.Derived = len(d.detail) == 0 || !strings.ContainsFunc(d.detail[0], unicode.IsLetter)
+	if d.Derived {
+		d.detail = []string{fromName(d.source)}
+	}
+	d.Summary = capitalized(wording.Sentence(wording.Shorten(d.detail[0], longestSummary)))
+	addsNothing := func(sentence string) bool { return isBoilerplate(sentence) || restates(sentence, d.Summary) }
+	d.detail = slices.DeleteFunc(d.detail[1:], addsNothing)
+	d.Title = wording.Shorten(cmp.Or(wording.Line(d.source.Settings.Title), d.title()), longestTitle)
+}
+
+func pairSameSummaries(drafts []Draft) {
+	firstWith := map[string]*Draft{}
 	for i := range drafts {
 		d := &drafts[i]
-		d.Derived = len(d.detail) == 0 || !strings.ContainsFunc(d.detail[0], unicode.IsLetter)
-		if d.Derived {
-			d.detail = []string{fromName(d.source)}
+		key := strings.ToLower(cmp.Or(d.authored, d.Summary))
+		first := firstWith[key]
+		if first == nil {
+			firstWith[key] = d
+			continue
 		}
-		d.Summary = capitalized(wording.Sentence(wording.Shorten(d.detail[0], longestSummary)))
-		addsNothing := func(sentence string) bool { return boilerplate(sentence) || restates(sentence, d.Summary) }
-		d.detail = slices.DeleteFunc(d.detail[1:], addsNothing)
-		d.Title = wording.Shorten(cmp.Or(wording.Line(d.source.Settings.Title), d.title()), longestTitle)
-
-		key := strings.ToLower(cmp.Or(d.chosen, d.Summary))
-		if twin := bySummary[key]; twin != nil {
-			d.Twin, twin.Twin = twin.source, cmp.Or(twin.Twin, d.source)
-		} else {
-			bySummary[key] = d
-		}
+		d.SameSummary = first.source
+		first.SameSummary = cmp.Or(first.SameSummary, d.source)
 	}
-	return drafts
 }
 
 // title is the summary, unless that is only the long first sentence of a description.
 func (d *Draft) title() string {
 	words := wording.Words(d.source.ID)
-	if len(words) > 1 && (d.Derived || d.source.Borrowed || d.source.Summary == "" && len(d.Summary) > longestTitle) {
+	isLongSentence := d.source.Summary == "" && len(d.Summary) > longestTitle
+	summaryIsUnfit := d.Derived || d.source.DescribedByPath || isLongSentence
+	if len(words) > 1 && summaryIsUnfit {
 		words = slices.CompactFunc(words, func(a, b string) bool { return wording.Singular(a) == wording.Singular(b) })
 		return capitalized(wording.Line(strings.Join(words, " ")))
 	}
@@ -108,14 +140,14 @@ func distinct(sentences []string) []string {
 
 // warns reports whether a sentence matters however often it is repeated.
 func warns(sentence string) bool {
-	lower := strings.ToLower(sentence)
-	return strings.Contains(lower, "be undone") || strings.Contains(lower, "irreversibl") ||
-		strings.Contains(lower, "deprecated") && strings.Contains(lower, "instead")
+	namesReplacement := wording.ContainsWords(sentence, "deprecated") && wording.ContainsWords(sentence, "instead")
+	return namesReplacement || wording.SaysIrreversible(sentence) || wording.ContainsWords(sentence, "be undone")
 }
 
 // aboutScopes reports whether a sentence says what a token needs, which a model cannot change.
 func aboutScopes(sentence string) bool {
-	return strings.Contains(sentence, " scope") && (strings.Contains(sentence, "OAuth") || strings.Contains(sentence, "access token"))
+	return wording.ContainsWords(sentence, "scope", "scopes") &&
+		wording.ContainsWords(sentence, "oauth", "oauth2", "access token", "access tokens")
 }
 
 // restates reports whether a sentence has no word of substance that the summary lacks.
@@ -153,11 +185,14 @@ func capitalized(text string) string {
 
 // Vague reports whether the description would tell a model no more than the name does.
 func (d Draft) Vague() bool {
-	return d.chosen == "" && len(d.detail) == 0 && len(wording.Words(d.Summary)) < 2 && len(d.Summary) == utf8.RuneCountInString(d.Summary)
+	// A script with no spaces between its words looks like one word.
+	isASCII := len(d.Summary) == utf8.RuneCountInString(d.Summary)
+	isOneWord := isASCII && len(wording.Words(d.Summary)) < 2
+	return d.authored == "" && len(d.detail) == 0 && isOneWord
 }
 
-// Authored reports whether x-mcp gives the description.
-func (d Draft) Authored() bool { return d.chosen != "" }
+// Missing reports whether neither the document nor x-mcp describes the operation.
+func (d Draft) Missing() bool { return d.Derived && d.authored == "" }
 
 // Description returns the summary, then what a model needs in order to choose, then the document's detail.
 func (d Draft) Description(op *catalog.Operation) string {
@@ -168,21 +203,21 @@ func (d Draft) Description(op *catalog.Operation) string {
 	if op.Effect == catalog.Irreversible {
 		notes = append(notes, "Irreversible.")
 	}
-	if op.Effect == catalog.Read && op.Paged() {
+	if op.Reads() && op.Paged() {
 		notes = append(notes, "Paged.")
 	}
 	if op.Body != nil && op.Body.Rule != "" {
 		notes = append(notes, op.Body.Rule)
 	}
-	if d.Twin != nil && !d.Derived {
+	if d.SameSummary != nil && !d.Derived {
 		notes = append(notes, "Calls "+wording.Shorten(wording.Line(d.source.Label()), 200)+".")
 	}
-	if d.chosen != "" {
+	if d.authored != "" {
 		tail := strings.Join(notes, " ")
-		return strings.TrimSpace(wording.Shorten(d.chosen, longestDescription-len(tail)-1) + " " + tail)
+		return strings.TrimSpace(wording.Shorten(d.authored, longestDescription-len(tail)-1) + " " + tail)
 	}
 	head := strings.Join(append([]string{d.Summary}, notes...), " ")
-	room := min(d.room, longestDescription-len(head)-1)
+	room := min(d.detailBytes, longestDescription-len(head)-1)
 	for _, sentence := range d.detail {
 		room -= len(sentence) + 1
 		if room < 0 {

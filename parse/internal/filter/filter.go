@@ -25,20 +25,26 @@ func (f Filter) Check(operations []*spec.Operation) error {
 		if slices.ContainsFunc(operations, func(op *spec.Operation) bool { return matches(pattern, op) }) {
 			continue
 		}
-		flag, hint := "--include", "a pattern is a tag, an operation id, a method, a path glob like /pets/**, or deprecated"
+		flag := "--include"
 		if i >= len(f.Include) {
 			flag = "--exclude"
 		}
-		var known []string
-		for _, op := range operations {
-			known = append(append(known, op.ID, op.Path), op.Tags...)
-		}
-		if near := wording.Nearest(pattern, known, 1); len(near) > 0 {
-			hint = fmt.Sprintf("did you mean %q?", near[0])
-		}
-		faults = append(faults, fmt.Errorf("%s %q matches no operation; %s", flag, pattern, hint))
+		faults = append(faults, fmt.Errorf("%s %q matches no operation; %s", flag, pattern, hint(pattern, operations)))
 	}
 	return errors.Join(faults...)
+}
+
+// hint suggests a pattern in place of one that matches nothing.
+func hint(pattern string, operations []*spec.Operation) string {
+	var known []string
+	for _, op := range operations {
+		known = append(known, op.ID, op.Path)
+		known = append(known, op.Tags...)
+	}
+	if near := wording.Nearest(pattern, known, 1); len(near) > 0 {
+		return fmt.Sprintf("did you mean %q?", near[0])
+	}
+	return "a pattern is a tag, an operation id, a method, a path glob like /pets/**, or deprecated"
 }
 
 // Keeps reports whether op matches some include, if there are any, and no exclude.
@@ -51,19 +57,35 @@ func matches(pattern string, op *spec.Operation) bool {
 	if method, glob, both := strings.Cut(pattern, " /"); both {
 		return strings.EqualFold(method, op.Method) && matchesPath("/"+glob, op.Path)
 	}
-	kind, value, _ := strings.Cut(pattern, ":")
-	if !slices.Contains([]string{"tag", "id", "method", "path"}, kind) {
-		kind, value = "", pattern
+	kinds := []string{"tag", "id", "method", "path"}
+	if kind, value, _ := strings.Cut(pattern, ":"); slices.Contains(kinds, kind) {
+		return matchesAs(kind, value, op)
 	}
-	is := func(wanted string) bool { return kind == "" || kind == wanted }
-	names := func(name string) bool {
-		globbed, _ := doublestar.Match(value, name)
-		return name != "" && (globbed || strings.EqualFold(name, value) || naming.Snake(name) == value)
+	if pattern == "deprecated" && op.Deprecated {
+		return true
 	}
-	return is("tag") && slices.ContainsFunc(op.Tags, names) || is("id") && names(op.ID) ||
-		is("method") && strings.EqualFold(value, op.Method) ||
-		is("path") && matchesPath(value, op.Path) ||
-		pattern == "deprecated" && op.Deprecated
+	return slices.ContainsFunc(kinds, func(kind string) bool { return matchesAs(kind, pattern, op) })
+}
+
+func matchesAs(kind, pattern string, op *spec.Operation) bool {
+	switch kind {
+	case "tag":
+		return slices.ContainsFunc(op.Tags, func(tag string) bool { return matchesName(pattern, tag) })
+	case "id":
+		return matchesName(pattern, op.ID)
+	case "method":
+		return strings.EqualFold(pattern, op.Method)
+	}
+	return matchesPath(pattern, op.Path)
+}
+
+// matchesName takes a glob, the name in any case, or the name in snake case.
+func matchesName(pattern, name string) bool {
+	if name == "" {
+		return false
+	}
+	matched, _ := doublestar.Match(pattern, name) // a pattern that is no glob may still be a name
+	return matched || strings.EqualFold(name, pattern) || naming.Snake(name) == pattern
 }
 
 // matchesPath takes braces literally, as they are a template's.

@@ -33,16 +33,17 @@ func Words(text string) []string {
 // Snake returns text in ASCII snake case, which may be empty.
 func Snake(text string) string { return strings.Join(Words(text), "_") }
 
-// CheckPrefix reports whether a prefix can start the names of tools and variables.
+// CheckPrefix returns an error unless a prefix can start the names of tools and variables.
 func CheckPrefix(prefix string) error {
-	if prefix != Snake(prefix) || prefix == "" || len(prefix) > longestPrefix || prefix[0] < 'a' {
+	startsWithLetter := prefix != "" && unicode.IsLetter(rune(prefix[0]))
+	if !startsWithLetter || prefix != Snake(prefix) || len(prefix) > longestPrefix {
 		return fmt.Errorf("a prefix is up to %d lower-case letters, digits and underscores, starting with a letter; %q is not",
 			longestPrefix, prefix)
 	}
 	return nil
 }
 
-// Prefix returns a short word from an API's title.
+// Prefix returns a short word from an API's title, or "api" if it has none that tells it apart.
 func Prefix(title string) string {
 	const short = 12
 	for token := range strings.FieldsFuncSeq(title, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("-_/:,.()|", r) }) {

@@ -10,58 +10,76 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 )
 
-// LongestTool leaves a client room for its own prefix within 64 characters.
+// LongestTool is the most bytes in a tool's name, prefix included. It leaves a client room for its own prefix within 64 characters.
 const LongestTool = 48
 
 // Request is what a tool's name is made from.
 type Request struct {
-	Chosen       string // by the author
+	Chosen       string // by the author, in x-mcp; it is used in place of ID
 	ID           string
 	Method, Path string
 }
 
 // Name is a tool's name.
 type Name struct {
+	// Text starts with the prefix, and has at most LongestTool bytes.
 	Text string
-	// Whole is the name that it would have had with no limit and no rival.
+	// Whole is the name that it would have had with no limit on its length and no clash.
 	Whole string
 }
 
-// Tools returns a unique name for each request. None depends on their order.
+// Tools returns a unique name for each request, in the same order. No name depends on that order.
 func Tools(prefix string, requests []Request) []Name {
-	names, attempts := make([]Name, len(requests)), make([]int, len(requests))
+	names := make([]Name, len(requests))
 	for i, r := range requests {
-		names[i] = Name{r.name(prefix, 0), join(prefix, r.words(prefix))}
+		names[i] = Name{Text: r.name(prefix, 0), Whole: join(prefix, r.words(prefix))}
 	}
-	// Requests that collide each move on to a more particular name, but for one with the best claim.
-	claim := func(i int) int {
+	// Requests that clash each move on to a more particular name, but for one that has a higher priority than the rest.
+	attempts := make([]int, len(requests))
+	priority := func(i int) int {
 		if requests[i].Chosen != "" {
 			return 1 - 2*attempts[i]
 		}
 		return -2 * attempts[i]
 	}
-	for collided := true; collided; {
-		collided = false
-		holders := make(map[string][]int, len(requests))
-		for i, name := range names {
-			holders[name.Text] = append(holders[name.Text], i)
-		}
-		for _, rivals := range holders {
-			if len(rivals) == 1 {
-				continue
-			}
-			slices.SortStableFunc(rivals, func(a, b int) int { return cmp.Compare(claim(b), claim(a)) })
+	for groups := clashes(names); groups != nil; groups = clashes(names) {
+		for _, group := range groups {
+			slices.SortStableFunc(group, func(a, b int) int { return cmp.Compare(priority(b), priority(a)) })
 			// Requests that are alike in every way can differ only by their place.
-			if claim(rivals[0]) > claim(rivals[1]) || requests[rivals[0]] == requests[rivals[1]] {
-				rivals = rivals[1:]
+			if priority(group[0]) > priority(group[1]) || requests[group[0]] == requests[group[1]] {
+				group = group[1:]
 			}
-			for _, i := range rivals {
+			for _, i := range group {
 				attempts[i]++
-				names[i].Text, collided = requests[i].name(prefix, attempts[i]), true
+				names[i].Text = requests[i].name(prefix, attempts[i])
 			}
 		}
 	}
 	return names
+}
+
+// clashes returns each group of two or more indexes that have one name.
+func clashes(names []Name) [][]int {
+	byText := make(map[string][]int, len(names))
+	for i, name := range names {
+		byText[name.Text] = append(byText[name.Text], i)
+	}
+	var groups [][]int
+	for _, group := range byText {
+		if len(group) > 1 {
+			groups = append(groups, group)
+		}
+	}
+	return groups
+}
+
+// Suggest returns a name, without the prefix, that an author could choose for a tool with this title.
+func Suggest(prefix, title string) string {
+	words := slices.DeleteFunc(Words(title), func(word string) bool { return word == "a" || word == "an" || word == "the" })
+	for len(words) > 1 && len(join(prefix, words)) > LongestTool {
+		words = words[:len(words)-1]
+	}
+	return cmp.Or(strings.Join(words, "_"), "your_name")
 }
 
 // name returns ever more particular names for ever later attempts.

@@ -2,8 +2,11 @@ package output
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
@@ -14,12 +17,14 @@ const maxBytes = 1500
 
 // loose is a node of an output schema, and the schemas that it stands for.
 type loose struct {
-	outer      *loose
-	name       string
-	kind       schema.Type
-	source     *schema.Schema
-	items      *loose
-	properties []*loose
+	outer *loose
+	name  string
+	kind  schema.Type
+	// mayBeString marks a number that may be too large for JavaScript, and so may reach the model as a string.
+	mayBeString bool
+	source      *schema.Schema
+	items       *loose
+	properties  []*loose
 }
 
 // repeats reports whether l is a named schema inside itself.
@@ -42,14 +47,54 @@ func newLoose(outer *loose, name string, source *schema.Schema) *loose {
 	if l.kind == schema.Null {
 		l.kind = ""
 	}
+	l.mayBeString = isNumeric(l.kind) && slices.ContainsFunc(l.source.Alternatives(), mayBeLarge)
 	return l
 }
 
+func isNumeric(t schema.Type) bool { return t == schema.Integer || t == schema.Number }
+
+// mayBeLarge reports whether s is a number that may be an integer beyond 2^53.
+func mayBeLarge(s *schema.Schema) bool {
+	if !isNumeric(s.Type) {
+		return false
+	}
+	switch s.Format {
+	case "int8", "int16", "int32", "uint8", "uint16", "uint32", "float", "double":
+		return false
+	}
+	if s.Enum != nil {
+		return slices.ContainsFunc(s.Enum, isLarge)
+	}
+	hasMaximum := false
+	for _, bound := range s.Bounds {
+		if isLarge(bound.Value) {
+			return true
+		}
+		hasMaximum = hasMaximum || bound.Keyword == "maximum" || bound.Keyword == "exclusiveMaximum"
+	}
+	return !hasMaximum
+}
+
+func isLarge(number string) bool { return math.Abs(gjson.Parse(number).Num) >= 1<<53 }
+
+// types returns the JSON list of l's types, the documented one first.
+func (l *loose) types() string {
+	if l.mayBeString {
+		return `["` + string(l.kind) + `","string","null"]`
+	}
+	return `["` + string(l.kind) + `","null"]`
+}
+
+// bytes returns the size of l as a property, without what is inside it.
 func (l *loose) bytes() int {
 	if l.kind == "" {
 		return len(l.name) + len(`"":{},`)
 	}
-	return len(l.name) + len(l.kind) + len(`"":{"type":["","null"]},`) + strings.Count(string(l.kind), "array")*len(`,"items":{}`)
+	size := len(l.name) + len(`"":{"type":},`) + len(l.types())
+	if l.kind == schema.Array {
+		size += len(`,"items":{}`)
+	}
+	return size
 }
 
 // loosen expands a schema breadth first, for as long as there is room.
@@ -61,23 +106,13 @@ func loosen(s *schema.Schema) string {
 		// A list's items count as its own level, so that its rows come before other objects' detail.
 		for l.kind == schema.Array && l.items == nil && room > 0 {
 			l.items = newLoose(l, "", gather(l.source, func(s *schema.Schema) *schema.Schema { return s.Items }))
-			l, room = l.items, room-l.items.bytes()
+			l = l.items
+			room -= l.bytes()
 		}
 		if l.kind != schema.Object || l.repeats() {
 			continue
 		}
-		room -= len(`,"properties":{}`)
-		for _, alternative := range l.source.Alternatives() {
-			for _, property := range alternative.Properties {
-				if room <= 0 || slices.ContainsFunc(l.properties, func(p *loose) bool { return p.name == property.Name }) ||
-					linkField(property.Name) {
-					continue
-				}
-				child := newLoose(l, property.Name,
-					gather(l.source, func(s *schema.Schema) *schema.Schema { return s.Property(property.Name) }))
-				l.properties, room = append(l.properties, child), room-child.bytes()
-			}
-		}
+		room = l.addProperties(room)
 		for _, kind := range []schema.Type{schema.Array, schema.Object} {
 			for _, child := range l.properties {
 				if child.kind == kind {
@@ -87,6 +122,27 @@ func loosen(s *schema.Schema) string {
 		}
 	}
 	return string(root.append(nil))
+}
+
+// addProperties gives an object its properties until room runs out, and returns the room that is left.
+func (l *loose) addProperties(room int) int {
+	room -= len(`,"properties":{}`)
+	for _, alternative := range l.source.Alternatives() {
+		for _, property := range alternative.Properties {
+			if room <= 0 {
+				return room
+			}
+			isAdded := slices.ContainsFunc(l.properties, func(p *loose) bool { return p.name == property.Name })
+			if isAdded || linkField(property.Name) {
+				continue
+			}
+			source := gather(l.source, func(s *schema.Schema) *schema.Schema { return s.Property(property.Name) })
+			child := newLoose(l, property.Name, source)
+			l.properties = append(l.properties, child)
+			room -= child.bytes()
+		}
+	}
+	return room
 }
 
 // linkField reports whether a field is one of the many links to the API itself that crowd out its data.
@@ -113,7 +169,8 @@ func (l *loose) append(out []byte) []byte {
 	if l == nil || l.kind == "" {
 		return append(out, "{}"...)
 	}
-	out = append(append(append(out, `{"type":["`...), l.kind...), `","null"]`...)
+	out = append(out, `{"type":`...)
+	out = append(out, l.types()...)
 	if l.kind == schema.Array {
 		out = l.items.append(append(out, `,"items":`...))
 	}

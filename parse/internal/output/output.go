@@ -10,66 +10,110 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/convert"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/load"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/spec"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
-// Describer describes the replies of one document. It is not safe for concurrent use.
-type Describer struct {
-	document  *load.Document
-	converter *convert.Converter
-	known     map[[2]*schema.Definition]string // of a named schema, or of a list of one
+// Reply is what a tool says of its operation's successes.
+type Reply struct {
+	// Accept is the value of the request's Accept header, or "".
+	Accept string
+	// Headers are the documented headers that are worth showing, in canonical form.
+	Headers []string
+	// NoJSON says that the reply is known not to be JSON.
+	NoJSON bool
+	// Whole is the reply's schema, or nil if the document gives none that can be used.
+	Whole *schema.Schema
+	// Loose is the JSON Schema that the tool declares for the reply, or "" if Whole is nil.
+	Loose string
 }
 
-// NewDescriber returns a Describer.
-func NewDescriber(document *load.Document, api *spec.API) *Describer {
-	return &Describer{document, convert.New(document, convert.Reply, api.StrictRefs, nil), map[[2]*schema.Definition]string{}}
-}
-
-// Describe fills in what op says of its reply, and returns the reply's whole schema, or nil.
-func (d *Describer) Describe(source *spec.Operation, op *catalog.Operation) *schema.Schema {
-	reply := source.Reply
-	op.Accept, op.Headers = accept(reply.MediaTypes), actionable(reply.Headers)
-	op.NoJSON = reply.Empty || op.Method == http.MethodHead ||
-		reply.MediaTypes != nil && !slices.ContainsFunc(reply.MediaTypes, func(t string) bool {
-			return spec.MayBeJSON(t) || catalog.FormatOf(t) == catalog.JSONLines || catalog.BareMediaType(t) == catalog.EventStream
-		})
-	if op.NoJSON {
-		return nil
+// Replies returns the reply of each of some of api's operations, in the same order.
+// It adds a warning to the document for each schema that it cannot read.
+func Replies(document *load.Document, api *spec.API, operations []*spec.Operation) []Reply {
+	d := describer{converter: convert.New(document, convert.Reply, api.StrictRefs, nil), known: map[namedSchema]string{}}
+	replies := make([]Reply, len(operations))
+	for i, op := range operations {
+		reply := &replies[i]
+		reply.Accept = accept(op.Reply.MediaTypes)
+		reply.Headers = usefulHeaders(op.Reply.Headers)
+		reply.NoJSON = hasNoJSON(op)
+		if reply.NoJSON {
+			continue
+		}
+		whole, err := d.union(op.Reply)
+		if err != nil {
+			document.Problems.Warn(err, "the reply is not described")
+		}
+		if whole != nil {
+			reply.Whole = whole
+			reply.Loose = d.loosen(whole)
+		}
 	}
-	whole := &schema.Schema{}
+	return replies
+}
+
+func hasNoJSON(op *spec.Operation) bool {
+	becomesJSON := func(mediaType string) bool {
+		isStream := catalog.FormatOf(mediaType) == catalog.JSONLines || catalog.BareMediaType(mediaType) == catalog.EventStream
+		return isStream || spec.MayBeJSON(mediaType)
+	}
+	if op.Reply.Empty || op.Method == http.MethodHead {
+		return true
+	}
+	return op.Reply.MediaTypes != nil && !slices.ContainsFunc(op.Reply.MediaTypes, becomesJSON)
+}
+
+// describer reads the reply schemas of one document.
+type describer struct {
+	converter *convert.Converter
+	known     map[namedSchema]string
+}
+
+// namedSchema stands for a named schema or a list of one, which many operations may share.
+type namedSchema struct{ itself, items *schema.Definition }
+
+// union returns one schema for all of an operation's successes, or nil if none is described.
+func (d *describer) union(reply spec.Reply) (*schema.Schema, error) {
+	var branches []*schema.Schema
 	for i, node := range slices.Concat(reply.Schemas, reply.Items) {
 		s, err := d.converter.Root(node)
 		if err != nil {
-			d.document.Problems.Warn(err, "the reply is not described")
-			return nil
+			return nil, err
 		}
 		if i >= len(reply.Schemas) {
 			s = &schema.Schema{Type: schema.Array, Items: s}
 		}
-		if !s.Resolved().Binary &&
-			(s.Ref == nil || !slices.ContainsFunc(whole.AnyOf, func(other *schema.Schema) bool { return other.Ref == s.Ref })) {
-			whole.AnyOf = append(whole.AnyOf, s)
+		repeats := s.Ref != nil && slices.ContainsFunc(branches, func(other *schema.Schema) bool { return other.Ref == s.Ref })
+		if !s.Resolved().Binary && !repeats {
+			branches = append(branches, s)
 		}
 	}
-	switch len(whole.AnyOf) {
+	switch len(branches) {
 	case 0:
-		return nil
+		return nil, nil
 	case 1:
-		whole = whole.AnyOf[0]
+		return branches[0], nil
 	}
-	key := [2]*schema.Definition{whole.Ref}
+	return &schema.Schema{AnyOf: branches}, nil
+}
+
+// loosen remembers the text of each named schema.
+func (d *describer) loosen(whole *schema.Schema) string {
+	key := namedSchema{itself: whole.Ref}
 	if whole.Type == schema.Array && whole.Items != nil {
-		key[1] = whole.Items.Ref
+		key.items = whole.Items.Ref
 	}
-	op.Output = d.known[key]
-	if op.Output == "" || key == [2]*schema.Definition{} {
-		op.Output = loosen(whole)
-		d.known[key] = op.Output
+	if key == (namedSchema{}) {
+		return loosen(whole)
 	}
-	return whole
+	if d.known[key] == "" {
+		d.known[key] = loosen(whole)
+	}
+	return d.known[key]
 }
 
 // accept asks for JSON if the API has it, and else for all that it has.
@@ -89,18 +133,25 @@ func accept(mediaTypes []string) string {
 	return strings.Join(usable, ", ")
 }
 
-// actionable keeps the documented headers that say where to go on, or what was made.
-func actionable(headers []string) (kept []string) {
-	for _, header := range headers {
-		lower := strings.ToLower(header)
-		has := func(word string) bool { return strings.Contains(lower, word) }
-		if !slices.ContainsFunc([]string{
-			"cookie", "limit", "access-control", "request-id", "requestid", "trace", "correlation", "content-",
-			"cache", "vary", "server", "date", "security", "frame", "xss", "authenticate", "authorization", "link",
-			"location", "etag", "expires", "pragma", "encoding", "connection", "runtime", "powered",
-		}, has) && !slices.Contains(kept, header) {
-			kept = append(kept, header)
+// usefulHeaders keeps the documented headers that say where to go on, or what was made.
+func usefulHeaders(documented []string) []string {
+	var kept []string
+	for _, header := range documented {
+		canonical := http.CanonicalHeaderKey(header)
+		if !isRoutine(header) && !slices.Contains(kept, canonical) {
+			kept = append(kept, canonical)
 		}
 	}
 	return kept
+}
+
+// isRoutine reports whether a header is about transport, tracing or credentials, or is one that the runtime reads anyway.
+func isRoutine(header string) bool {
+	// A name may be written as one word or as two: RateLimit, Ratelimit, Rate-Limit.
+	spellings := header + " " + strings.Join(wording.Words(header), "-")
+	return wording.ContainsWords(spellings,
+		"cookie", "cookie2", "cookies", "authenticate", "authorization", "access-control", "security", "frame", "xss",
+		"limit", "ratelimit", "request-id", "requestid", "trace", "traceid", "traceparent", "tracestate",
+		"correlation", "correlationid", "content", "cache", "vary", "expires", "pragma", "encoding", "connection",
+		"server", "date", "runtime", "powered", "link", "location", "etag")
 }

@@ -4,6 +4,7 @@ package prose
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -40,7 +41,7 @@ func (c *Cleaner) Plain(source string) string {
 		source = wording.Clip(c.inlineData.ReplaceAllString(source, ""), longestSource)
 	}
 	source = strings.TrimSpace(source)
-	if !marked(source) {
+	if !mayHaveMarkup(source) {
 		return wording.Line(strings.ReplaceAll(source, "`", ""))
 	}
 	text, known := c.known[source]
@@ -51,16 +52,17 @@ func (c *Cleaner) Plain(source string) string {
 		if strings.Contains(source, "&lt;/") {
 			text = fromHTML(text) // HTML that was escaped once too often
 		}
-		text = withoutPointers(text)
+		text = withoutLinkSentences(spellAlerts(text))
 		c.known[source] = text
 	}
 	return text
 }
 
-// marked reports whether source may hold more markup than backticks, and so needs the parser.
-func marked(source string) bool {
-	return strings.ContainsAny(source, "<[*&\\\n") || strings.HasPrefix(source, "#") || strings.HasPrefix(source, ">") ||
-		strings.HasPrefix(source, "_") || strings.Contains(source, " _") || strings.Contains(source, "For more")
+// mayHaveMarkup reports whether source may hold more markup than backticks, and so needs the parser.
+func mayHaveMarkup(source string) bool {
+	startsWithMarkup := strings.IndexAny(source, "#>_") == 0
+	hasMarkup := strings.ContainsAny(source, "<[*&\\\n") || strings.Contains(source, " _")
+	return startsWithMarkup || hasMarkup || strings.Contains(source, "For more")
 }
 
 // dedent keeps text that is merely indented from being read as code.
@@ -99,15 +101,17 @@ func fromHTML(source string) string {
 		}
 		raw := string(tokens.Raw())
 		name, attributes := tokens.TagName()
-		switch tag := atom.Lookup(name); {
+		tag := atom.Lookup(name)
+		isBareStart := kind == html.StartTagToken && !attributes
+		switch {
 		case skipping != 0:
 			if tag == skipping && kind == html.EndTagToken {
 				skipping = 0
 			}
-		case kind == html.StartTagToken && !attributes && isPlaceholder(tag) && !strings.Contains(source, "</"+raw[1:]):
+		case isBareStart && isPlaceholder(tag) && !strings.Contains(source, "</"+raw[1:]):
 			tokens.NextIsNotRawText()
 			block.WriteString(raw) // as in "Bearer <token>"
-		case kind == html.StartTagToken && (tag == atom.Script || tag == atom.Style || tag == atom.Pre || tag == atom.Thead):
+		case kind == html.StartTagToken && isDropped(tag):
 			if tag == atom.Pre {
 				endBlock(wording.Sentence)
 				blocks = []string{withoutLeadIn(blocks)}
@@ -136,71 +140,58 @@ func withoutLeadIn(blocks []string) string {
 	return strings.Join(sentences[:len(sentences)-1], " ")
 }
 
+// isDropped reports whether an element's content is code or a table's head, and so no part of a description.
+func isDropped(tag atom.Atom) bool {
+	return slices.Contains([]atom.Atom{atom.Script, atom.Style, atom.Pre, atom.Thead}, tag)
+}
+
 func isHeading(tag atom.Atom) bool {
-	return tag == atom.H1 || tag == atom.H2 || tag == atom.H3 || tag == atom.H4 || tag == atom.H5 || tag == atom.H6
+	return slices.Contains([]atom.Atom{atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}, tag)
 }
 
 func isBlock(tag atom.Atom) bool {
-	switch tag {
-	case atom.P,
-		atom.Div,
-		atom.Li,
-		atom.Ul,
-		atom.Ol,
-		atom.Tr,
-		atom.Table,
-		atom.Dt,
-		atom.Dd,
-		atom.Blockquote,
-		atom.Hr,
-		atom.Details,
-		atom.Summary,
-		atom.Section:
-		return true
-	}
-	return false
+	return slices.Contains([]atom.Atom{
+		atom.P, atom.Div, atom.Li, atom.Ul, atom.Ol, atom.Tr, atom.Table, atom.Dt, atom.Dd,
+		atom.Blockquote, atom.Hr, atom.Details, atom.Summary, atom.Section,
+	}, tag)
 }
 
 // isPlaceholder reports whether a tag that is never closed is more likely a word in angle brackets.
 func isPlaceholder(tag atom.Atom) bool {
-	switch tag {
-	case atom.Br,
-		atom.B,
-		atom.I,
-		atom.U,
-		atom.A,
-		atom.Em,
-		atom.Strong,
-		atom.Code,
-		atom.Span,
-		atom.Img,
-		atom.Td,
-		atom.Th,
-		atom.Pre,
-		atom.Script,
-		atom.Style:
-		return false
-	}
-	return !isBlock(tag) && !isHeading(tag)
+	isCommon := slices.Contains([]atom.Atom{
+		atom.Br, atom.B, atom.I, atom.U, atom.A, atom.Em, atom.Strong, atom.Code, atom.Span, atom.Img,
+		atom.Td, atom.Th, atom.Pre, atom.Script, atom.Style,
+	}, tag)
+	return !isCommon && !isBlock(tag) && !isHeading(tag)
 }
 
-// withoutPointers drops the sentences that only sent a reader to a link.
-func withoutPointers(text string) string {
+// spellAlerts turns GitHub's "[!NOTE]" into "Note:".
+func spellAlerts(text string) string {
 	for _, alert := range []string{"NOTE", "TIP", "IMPORTANT", "WARNING", "CAUTION"} {
 		text = strings.ReplaceAll(text, "[!"+alert+"]", alert[:1]+strings.ToLower(alert[1:])+":")
 	}
+	return text
+}
+
+// withoutLinkSentences drops the sentences, after the first, that only sent a reader to a link.
+func withoutLinkSentences(text string) string {
 	if !strings.Contains(text, "For ") && !strings.Contains(text, "earn more") {
 		return text
 	}
 	sentences := wording.Sentences(text)
 	kept := sentences[:1]
 	for _, sentence := range sentences[1:] {
-		lower := strings.ToLower(sentence)
-		pointer := strings.HasPrefix(lower, "for ") && (strings.Contains(lower, " information") || strings.Contains(lower, " details")) &&
-			strings.Contains(lower, "see ")
-		if !pointer && !strings.HasPrefix(lower, "learn more") && !strings.HasPrefix(lower, "to learn more") {
+		if !onlyLinks(sentence) {
 			kept = append(kept, sentence)
 		}
 	}
 	return strings.Join(kept, " ")
+}
+
+func onlyLinks(sentence string) bool {
+	lower := strings.ToLower(sentence)
+	if strings.HasPrefix(lower, "for ") {
+		return wording.ContainsWords(lower, "information", "details") && wording.ContainsWords(lower, "see")
+	}
+	return strings.HasPrefix(strings.TrimPrefix(lower, "to "), "learn more")
 }

@@ -73,7 +73,8 @@ func (r *reader) swaggerBody(operation, parameter *tree.Node) *Body {
 
 // swaggerForm gathers formData parameters into the object that OpenAPI 3 would have.
 func (r *reader) swaggerForm(operation *tree.Node, fields []*tree.Node) *Body {
-	body, media := &Body{}, Media{Type: "application/x-www-form-urlencoded", Encodings: map[string]catalog.Encoding{}}
+	body := &Body{}
+	media := Media{Type: "application/x-www-form-urlencoded", Encodings: map[string]catalog.Encoding{}}
 	properties := operation.Derive("properties", tree.Object, "")
 	consumes := func(format catalog.Format) bool {
 		return slices.ContainsFunc(r.mediaTypes(operation, "consumes"), func(t string) bool { return catalog.FormatOf(t) == format })

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/naming"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
@@ -11,55 +12,82 @@ import (
 // adoptCredentialParameters takes credentials out of the model's hands, also
 // where a document declares them only as parameters.
 func (api *API) adoptCredentialParameters() {
-	uses := map[string]int{}
+	queryUses := map[string]int{}
 	for _, op := range api.Operations {
 		for _, p := range op.Parameters {
 			if p.In == catalog.Query {
-				uses[p.Name]++
+				queryUses[p.Name]++
 			}
 		}
 	}
 	for _, op := range api.Operations {
 		op.Parameters = slices.DeleteFunc(op.Parameters, func(p Parameter) bool {
-			i := slices.IndexFunc(api.Schemes, func(s catalog.Scheme) bool {
-				return s.In == p.In && (s.Key == p.Name || p.In == catalog.Header && strings.EqualFold(s.Key, p.Name))
-			})
-			switch {
-			case i >= 0:
-			case p.In == catalog.Header && strings.EqualFold(p.Name, "Authorization"),
-				api.BearerStandsFor(p.Name, p.Description) && p.In != catalog.Path:
-				op.Anonymous = false
-				return true
-			// In a query, a key that few operations take may be their subject and not the caller's own.
-			case namesCredential(p.Name) && (p.In == catalog.Header || p.In == catalog.Query && 2*uses[p.Name] > len(api.Operations)):
-				i = len(api.Schemes)
-				api.Schemes = append(api.Schemes,
-					catalog.Scheme{Name: schemeName(api.Schemes, p.Name), Kind: catalog.APIKey, In: p.In, Key: p.Name})
-			default:
-				return false
-			}
-			op.accept(api.Schemes[i].Name, p.Required)
-			return true
+			return api.adopt(op, p, 2*queryUses[p.Name] > len(api.Operations))
 		})
 	}
 }
 
-// BearerStandsFor reports whether a parameter or field is another way to send the API's bearer token.
-func (api *API) BearerStandsFor(name, description string) bool {
-	description = strings.ToLower(description)
-	return (name == "access_token" || name == "oauth_token" || name == "token") &&
-		(strings.HasPrefix(description, "authentication token") || strings.HasPrefix(description, "oauth") && strings.Contains(description, "token")) &&
-		slices.ContainsFunc(api.Schemes, func(s catalog.Scheme) bool { return s.Kind == catalog.OAuth2 || s.Kind == catalog.Bearer })
+// adopt reports whether a parameter is a credential, and if so makes it part of the operation's security.
+func (api *API) adopt(op *Operation, p Parameter, inMostQueries bool) bool {
+	if i := slices.IndexFunc(api.Schemes, p.carries); i >= 0 {
+		op.accept(api.Schemes[i].Name, p.Required)
+		return true
+	}
+	isAuthorization := p.In == catalog.Header && strings.EqualFold(p.Name, "Authorization")
+	if isAuthorization || p.In != catalog.Path && api.BearerStandsFor(p.Name, p.Description) {
+		op.Anonymous = false
+		return true
+	}
+	// In a query, a key that few operations take may be their subject and not the caller's own.
+	isCallers := p.In == catalog.Header || p.In == catalog.Query && inMostQueries
+	if !isCallers || !namesCredential(p.Name) {
+		return false
+	}
+	scheme := catalog.Scheme{Name: schemeName(api.Schemes, p.Name), Kind: catalog.APIKey, In: p.In, Key: p.Name}
+	api.Schemes = append(api.Schemes, scheme)
+	op.accept(scheme.Name, p.Required)
+	return true
 }
 
+// carries reports whether the parameter is where a scheme puts its credential.
+func (p Parameter) carries(s catalog.Scheme) bool {
+	if p.In == catalog.Header {
+		return s.In == p.In && strings.EqualFold(s.Key, p.Name)
+	}
+	return s.In == p.In && s.Key == p.Name
+}
+
+// BearerStandsFor reports whether a parameter or field is another way to send the API's bearer token.
+// A token that the operation acts on, as in "The token to revoke", is not.
+func (api *API) BearerStandsFor(name, description string) bool {
+	if !slices.Contains([]string{"access_token", "oauth_token", "token"}, name) {
+		return false
+	}
+	hasBearer := slices.ContainsFunc(api.Schemes, func(s catalog.Scheme) bool { return s.Kind == catalog.OAuth2 || s.Kind == catalog.Bearer })
+	sentences := wording.Sentences(description)
+	if !hasBearer || sentences == nil {
+		return false
+	}
+	words := wording.Words(sentences[0])
+	token := slices.Index(words, "token")
+	if token < 1 {
+		return false
+	}
+	rest := strings.Join(words[token:], " ")
+	if wording.ContainsWords(rest, "to", "being", "whose") && !wording.ContainsWords(rest, "to use", "to authenticate") {
+		return false
+	}
+	// OAuth's own endpoints for introspection and revocation call their subject "token".
+	isOAuth := (words[0] == "oauth" || words[0] == "oauth2") && name != "token"
+	return isOAuth || words[0] == "authentication" && token == 1
+}
+
+// namesCredential reports whether a name ends as that of a secret does. The ending may start inside a word,
+// as in X-RapidAPI-Key, because a secret that is missed would be asked of the model.
 func namesCredential(name string) bool {
-	plain := strings.ReplaceAll(naming.Snake(name), "_", "")
-	return slices.ContainsFunc(
-		[]string{"apikey", "apitoken", "apisecret", "authtoken", "accesstoken", "privatetoken", "subscriptionkey"},
-		func(ending string) bool {
-			return strings.HasSuffix(plain, ending)
-		},
-	)
+	letters := strings.Join(naming.Words(name), "")
+	endings := []string{"apikey", "apitoken", "apisecret", "authtoken", "accesstoken", "privatetoken", "subscriptionkey"}
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(letters, ending) })
 }
 
 // accept adds a scheme to the operation's security: to every alternative if it is required, and else as one more.

@@ -40,7 +40,8 @@ func (r *reader) request(op *Operation, item, node *tree.Node) error {
 			if earlier, overrides := positions[identity(parameter)]; overrides {
 				declared[earlier] = parameter
 			} else {
-				positions[identity(parameter)], declared = len(declared), append(declared, parameter)
+				positions[identity(parameter)] = len(declared)
+				declared = append(declared, parameter)
 			}
 		}
 	}
@@ -74,7 +75,8 @@ func (r *reader) request(op *Operation, item, node *tree.Node) error {
 }
 
 func identity(parameter *tree.Node) [2]string {
-	in, name := parameter.Get("in").String(), parameter.Get("name").String()
+	in := parameter.Get("in").String()
+	name := parameter.Get("name").String()
 	if in == "header" {
 		name = strings.ToLower(name)
 	}
@@ -99,7 +101,8 @@ func (r *reader) parameter(op *Operation, node *tree.Node, in catalog.Location) 
 	}
 
 	for media := range node.Get("content").Members {
-		p.Encoding.MediaType, p.Schema = media.Key, r.Optional(media).Get("schema")
+		p.Encoding.MediaType = media.Key
+		p.Schema = r.Optional(media).Get("schema")
 		return p, nil
 	}
 	if node.Get("schema") == nil && (r.swagger || node.Get("collectionFormat") != nil) {
@@ -110,13 +113,16 @@ func (r *reader) parameter(op *Operation, node *tree.Node, in catalog.Location) 
 			p.Encoding = catalog.Encoding{Style: catalog.Style(method.Style), Explode: method.Explode}
 		}
 	}
-	p.Encoding.Reserved = node.Get("allowReserved").True() ||
-		p.In == catalog.Path && (node.Get("x-multi-segment").True() || node.Get("x-ms-skip-url-encoding").True())
+	spansSegments := node.Get("x-multi-segment").True() || node.Get("x-ms-skip-url-encoding").True()
+	p.Encoding.Reserved = node.Get("allowReserved").True() || p.In == catalog.Path && spansSegments
 	return p, nil
 }
 
 func style(node *tree.Node) string {
-	for _, known := range []catalog.Style{catalog.Simple, catalog.Label, catalog.Matrix, catalog.Form, catalog.SpaceDelimited, catalog.PipeDelimited, catalog.DeepObject, catalog.RawCookie} {
+	for _, known := range []catalog.Style{
+		catalog.Simple, catalog.Label, catalog.Matrix, catalog.Form,
+		catalog.SpaceDelimited, catalog.PipeDelimited, catalog.DeepObject, catalog.RawCookie,
+	} {
 		if strings.EqualFold(node.Get("style").String(), string(known)) {
 			return string(known)
 		}

@@ -2,7 +2,6 @@ package spec
 
 import (
 	"cmp"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -16,7 +15,8 @@ type Reply struct {
 	Schemas    []*tree.Node // of JSON replies
 	Items      []*tree.Node // of the lines of a JSON Lines reply
 	Empty      bool         // its only success is 204
-	Headers    []string
+	Created    bool         // one of its successes is 201
+	Headers    []string     // their names, as the document has them
 	Links      []Link
 }
 
@@ -36,6 +36,7 @@ func (r *reader) reply(operation *tree.Node) (reply Reply) {
 		}
 	}
 	reply.Empty = len(successes) == 1 && successes[0].Key == "204"
+	reply.Created = responses.Get("201") != nil
 	if fallback := responses.Get("default"); fallback != nil && len(responses.Children) == 1 {
 		successes = append(successes, fallback) // beside other responses, it describes errors
 	}
@@ -51,7 +52,7 @@ func (r *reader) reply(operation *tree.Node) (reply Reply) {
 			reply.add(media.Key, r.Optional(media))
 		}
 		for header := range response.Get("headers").Members {
-			reply.Headers = append(reply.Headers, http.CanonicalHeaderKey(header.Key))
+			reply.Headers = append(reply.Headers, header.Key)
 		}
 		for link := range response.Get("links").Members {
 			reply.Links = append(reply.Links, readLink(r.Optional(link)))
@@ -64,7 +65,9 @@ func (reply *Reply) add(mediaType string, content *tree.Node) {
 	if !slices.Contains(reply.MediaTypes, mediaType) {
 		reply.MediaTypes = append(reply.MediaTypes, mediaType)
 	}
-	switch schema, item := content.Get("schema"), content.Get("itemSchema"); {
+	schema := content.Get("schema")
+	item := content.Get("itemSchema")
+	switch {
 	case item != nil && catalog.FormatOf(mediaType) == catalog.JSONLines:
 		reply.Items = append(reply.Items, item)
 	case schema != nil && MayBeJSON(mediaType):
@@ -89,7 +92,8 @@ func readLink(node *tree.Node) Link {
 	link := Link{OperationID: node.Get("operationId").String()}
 	_, pointer, _ := strings.Cut(node.Get("operationRef").String(), "#/paths/")
 	path, method, _ := strings.Cut(pointer, "/")
-	link.Method, link.Path = strings.ToUpper(method), strings.NewReplacer("~1", "/", "~0", "~", "%7B", "{", "%7D", "}").Replace(path)
+	link.Method = strings.ToUpper(method)
+	link.Path = strings.NewReplacer("~1", "/", "~0", "~", "%7B", "{", "%7D", "}").Replace(path)
 	for parameter := range node.Get("parameters").Members {
 		if !strings.HasPrefix(parameter.Text, "$request.") {
 			_, name, _ := strings.Cut(parameter.Key, "path.")

@@ -20,14 +20,17 @@ import (
 
 func (r *reader) readSchemes() (schemes []catalog.Scheme) {
 	r.schemes = map[string]string{}
+	r.mutualTLS = map[string]bool{}
 	cleaner := prose.NewCleaner()
 	declared := cmp.Or(r.Optional(r.Root.Get("components")).Get("securitySchemes"), r.Root.Get("securityDefinitions"))
 	for member := range r.Optional(declared).Members {
 		scheme, usable := fromKin(decodeScheme(r.Optional(member)))
+		r.mutualTLS[member.Key] = strings.EqualFold(r.Optional(member).Get("type").String(), "mutualTLS")
 		if usable {
 			scheme.Name = schemeName(schemes, member.Key)
 			scheme.Description = wording.Shorten(cleaner.Plain(r.text(r.Optional(member).Get("description"))), 120)
-			schemes, r.schemes[member.Key] = append(schemes, scheme), scheme.Name
+			schemes = append(schemes, scheme)
+			r.schemes[member.Key] = scheme.Name
 		}
 	}
 	return schemes
@@ -72,7 +75,9 @@ func withoutScopes(node tree.Node) *tree.Node {
 }
 
 func fromKin(source *openapi3.SecurityScheme) (scheme catalog.Scheme, usable bool) {
-	switch kind, label := strings.ToLower(source.Type), strings.ToLower(source.Scheme); {
+	kind := strings.ToLower(source.Type)
+	label := strings.ToLower(source.Scheme)
+	switch {
 	case kind == "apikey":
 		in := catalog.Location(strings.ToLower(source.In))
 		scheme = catalog.Scheme{Kind: catalog.APIKey, In: in, Key: source.Name}
@@ -99,14 +104,16 @@ func fromKin(source *openapi3.SecurityScheme) (scheme catalog.Scheme, usable boo
 }
 
 // security returns the alternatives, less the schemes that need no variable or do not exist.
+// An operation is anonymous if the list asks for nothing, or only for a client certificate.
 func (r *reader) security(node *tree.Node) (alternatives []catalog.Requirement, anonymous bool) {
 	anonymous = node.Is(tree.Array)
 	for item := range node.Items {
 		var requirement catalog.Requirement
 		for member := range item.Members {
-			anonymous = false
+			anonymous = anonymous && r.mutualTLS[member.Key]
 			if name := r.schemes[member.Key]; name != "" {
-				requirement.Schemes, requirement.Scopes = append(requirement.Schemes, name), append(requirement.Scopes, member.Strings()...)
+				requirement.Schemes = append(requirement.Schemes, name)
+				requirement.Scopes = append(requirement.Scopes, member.Strings()...)
 			}
 		}
 		if requirement.Schemes != nil {

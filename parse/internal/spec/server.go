@@ -56,7 +56,8 @@ func (r *reader) swaggerServers(level *tree.Node) (candidates []string) {
 	if level != r.Root && level.Get("schemes") == nil {
 		return nil
 	}
-	host, path := r.Root.Get("host").String(), "/"+strings.TrimPrefix(r.Root.Get("basePath").String(), "/")
+	host := r.Root.Get("host").String()
+	path := "/" + strings.TrimPrefix(r.Root.Get("basePath").String(), "/")
 	if host == "" {
 		return []string{r.absolute(path)}
 	}
@@ -67,7 +68,10 @@ func (r *reader) swaggerServers(level *tree.Node) (candidates []string) {
 	for _, scheme := range level.Get("schemes").Strings() {
 		candidates = append(candidates, r.absolute(scheme+"://"+host+path))
 	}
-	return append(candidates, r.absolute("//"+host+path))[:max(len(candidates), 1)]
+	if candidates == nil {
+		return []string{r.absolute("//" + host + path)}
+	}
+	return candidates
 }
 
 // absolute resolves a server against the document's own URL, if it has one.

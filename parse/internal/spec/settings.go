@@ -31,7 +31,9 @@ func (r *reader) settings(root, item, operation *tree.Node) (s Settings) {
 	}
 
 	theirs := operation.Get("x-speakeasy-mcp")
-	s.Name, s.Title, s.Description = theirs.Get("name").String(), theirs.Get("title").String(), theirs.Get("description").String()
+	s.Name = theirs.Get("name").String()
+	s.Title = theirs.Get("title").String()
+	s.Description = theirs.Get("description").String()
 	s.Destructive = theirs.Get("destructiveHint").True()
 	s.Changes = s.Destructive || theirs.Get("readOnlyHint").False()
 	if !s.Changes && theirs.Get("readOnlyHint").True() {

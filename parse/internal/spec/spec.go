@@ -22,6 +22,7 @@ type API struct {
 	Title, Version, Description string
 	// StrictRefs says that keywords beside a schema's $ref bind, as they do from 3.1.
 	StrictRefs bool
+	// Server is the base URL of the root. It is only a path if the host cannot be known.
 	Server     string
 	Tags       map[string]string // descriptions, by name
 	Schemes    []catalog.Scheme
@@ -43,14 +44,15 @@ type Operation struct {
 	Query string
 
 	ID, Summary, Description string
-	Borrowed                 bool // the description is the path's, and may be about another method
-	Tags                     []string
-	Deprecated               bool
-	Settings                 Settings
+	// DescribedByPath says that Description is the path's, and may be about another method.
+	DescribedByPath bool
+	Tags            []string
+	Deprecated      bool
+	Settings        Settings
 
 	Server     string
 	Security   []catalog.Requirement
-	Anonymous  bool
+	Anonymous  bool // it takes no credential in the request
 	Parameters []Parameter
 	Body       *Body
 	Reply      Reply
@@ -66,11 +68,13 @@ func (o *Operation) Group() string { return cmp.Or(o.Settings.Toolset, cmp.Or(o.
 
 type reader struct {
 	*load.Document
-	swagger bool
-	schemes map[string]string // our names, by the document's
+	swagger   bool
+	schemes   map[string]string // our names, by the document's
+	mutualTLS map[string]bool   // by the document's names
 }
 
-// Read returns the API that a document describes.
+// Read returns the API that a document describes. It fails only if the document is not OpenAPI, or its paths cannot be
+// read. Other faults go to the document's problems, or to an operation's Err.
 func Read(d *load.Document) (*API, error) {
 	root := d.Root
 	version := cmp.Or(root.Get("openapi"), root.Get("swagger"))
@@ -146,11 +150,15 @@ func (r *reader) operation(method, path string, item, member *tree.Node) *Operat
 		op.Err = err
 		return op
 	}
-	op.Node, op.ID = node, node.Get("operationId").String()
-	op.Tags, op.Deprecated = node.Get("tags").Strings(), node.Get("deprecated").True()
-	op.Summary, op.Description = r.text(node.Get("summary")), r.text(node.Get("description"))
+	op.Node = node
+	op.ID = node.Get("operationId").String()
+	op.Tags = node.Get("tags").Strings()
+	op.Deprecated = node.Get("deprecated").True()
+	op.Summary = r.text(node.Get("summary"))
+	op.Description = r.text(node.Get("description"))
 	if op.Summary == "" && op.Description == "" {
-		op.Description, op.Borrowed = r.text(cmp.Or(item.Get("summary"), item.Get("description"))), true
+		op.Description = r.text(cmp.Or(item.Get("summary"), item.Get("description")))
+		op.DescribedByPath = true
 	}
 	op.Server = r.server(node, item, r.Root)
 	op.Security, op.Anonymous = r.security(cmp.Or(node.Get("security"), r.Root.Get("security")))
