@@ -47,15 +47,6 @@ func Describe(c *catalog.Catalog, op *catalog.Operation, whole *schema.Schema, p
 	).String(), nil
 }
 
-func heading(op *catalog.Operation) rawjson.Object {
-	return rawjson.Object{
-		rawjson.TextMember("name", op.Name),
-		rawjson.TextMember("method", op.Method),
-		rawjson.TextMember("path", op.Path),
-		rawjson.TextMember("effect", string(op.Effect)),
-	}
-}
-
 func pruned(paths []string) rawjson.Member {
 	if len(paths) == 0 {
 		return rawjson.Member{}

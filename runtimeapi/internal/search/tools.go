@@ -16,12 +16,15 @@ const (
 
 // Arguments are those of the search tool.
 type Arguments struct {
-	Query   string `json:"query"`
+	// Query says what to find. Without one, the search lists what there is.
+	Query string `json:"query"`
+	// Toolset keeps the search to one toolset, unless it is "".
 	Toolset string `json:"toolset"`
-	Limit   int    `json:"limit"`
+	// Limit is the most hits to return, or 0 for the default.
+	Limit int `json:"limit"`
 }
 
-// FindTool returns the tool that searches a number of operations.
+// FindTool returns the search tool, which [Finder.Search] answers. Its description gives the number of operations.
 func FindTool(c *catalog.Catalog, operations int) tool.Own {
 	return tool.Own{
 		Name:   c.Prefix + "_search",
@@ -39,11 +42,13 @@ func FindTool(c *catalog.Catalog, operations int) tool.Own {
 
 // DescribeArguments are those of the describe tool.
 type DescribeArguments struct {
+	// Name is the operation's, with or without the prefix.
 	Name string `json:"name"`
+	// Path is a part of the arguments to show alone, as property names joined by dots.
 	Path string `json:"path"`
 }
 
-// DescribeTool returns the tool that shows one operation in full.
+// DescribeTool returns the tool that shows one operation in full, which [Describe] answers.
 func DescribeTool(c *catalog.Catalog) tool.Own {
 	return tool.Own{
 		Name:        c.Prefix + "_describe",
@@ -59,7 +64,9 @@ func DescribeTool(c *catalog.Catalog) tool.Own {
 
 // CallArguments are those of a call tool.
 type CallArguments struct {
-	Name      string          `json:"name"`
+	// Name is the operation's, with or without the prefix.
+	Name string `json:"name"`
+	// Arguments are the operation's own, not yet checked.
 	Arguments json.RawMessage `json:"arguments"`
 }
 

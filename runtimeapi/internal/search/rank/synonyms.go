@@ -3,34 +3,7 @@ package rank
 import (
 	"slices"
 	"strings"
-
-	"github.com/openapi2mcp/openapi2mcp/internal/shared/verb"
 )
-
-// The actions that most operations of any API are one of.
-const (
-	get    = string(verb.Get)
-	create = string(verb.Create)
-	update = string(verb.Update)
-	remove = string(verb.Remove)
-)
-
-// actionOf returns the action that a verb or a question word asks for, or "".
-// The words here are those that people use in requests, and APIs do not use as verbs.
-func actionOf(word string) string {
-	switch word {
-	case "tell", "give", "see", "what", "which", "who", "whom", "whose", "when", "where", "how",
-		"is", "are", "am", "does", "do", "did", "has", "have", "was", "any":
-		return get
-	case "new", "file":
-		return create
-	case "turn":
-		return update
-	case "rid", "take":
-		return remove
-	}
-	return string(verb.Lookup(word).Action)
-}
 
 // related lists everyday words that APIs and people use for one another.
 const related = `

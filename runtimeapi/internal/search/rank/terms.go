@@ -25,8 +25,8 @@ func stem(word string) string {
 	return english.Stem(wording.Singular(word), true)
 }
 
-// exactly returns the term for a word as it is spelled, which tells dependents from dependencies.
-func exactly(word string) string { return "=" + wording.Singular(word) }
+// spelling returns the term for a word as it is spelled, which tells dependents from dependencies.
+func spelling(word string) string { return "=" + wording.Singular(word) }
 
 const (
 	self = "<self>" // the term for the person who asks
