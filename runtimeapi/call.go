@@ -48,6 +48,13 @@ func (s *Server) prepare(op *catalog.Operation) *preparedOperation {
 	return known.(*preparedOperation)
 }
 
+// namedCall is an operation with its JSON arguments, not yet checked.
+type namedCall struct {
+	op        *catalog.Operation
+	arguments string
+	author    author
+}
+
 // checkedCall is a call whose arguments have passed their check.
 type checkedCall struct {
 	op      *preparedOperation
@@ -57,10 +64,23 @@ type checkedCall struct {
 	enough  int           // as in Call
 }
 
+// author is who wrote a call's arguments.
+type author int
+
+const (
+	// byJavaScript is a host or a script, either of which may have rounded a large integer.
+	byJavaScript author = iota
+	byGo
+)
+
 // check reads and repairs the JSON arguments of a call.
-func (s *Server) check(ctx context.Context, op *catalog.Operation, arguments string) (*checkedCall, error) {
-	prepared := s.prepare(op)
-	checked, err := prepared.checker.Check(ctx, arguments)
+func (s *Server) check(ctx context.Context, call namedCall) (*checkedCall, error) {
+	prepared := s.prepare(call.op)
+	check := prepared.checker.Check
+	if call.author == byGo {
+		check = prepared.checker.CheckExact
+	}
+	checked, err := check(ctx, call.arguments)
 	if err != nil {
 		return nil, notSent(err)
 	}

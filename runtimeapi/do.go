@@ -11,7 +11,6 @@ import (
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/confirm"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/fields"
 )
@@ -97,7 +96,7 @@ func (s *Server) Call(ctx context.Context, request *mcp.CallToolRequest, name st
 	v := s.viewFor(in.caller)
 	called := v.listedTool(name)
 	if op := v.operations[name]; op != nil {
-		called = operationTool{view: v, op: op}
+		called = operationTool{view: v, op: op, author: byGo}
 	}
 	if called == nil {
 		return s.failure(v.unknownTool(name))
@@ -136,19 +135,13 @@ func marshalArguments(arguments any) (string, error) {
 	return string(text), nil
 }
 
-// namedCall is an operation with its JSON arguments, not yet checked.
-type namedCall struct {
-	op        *catalog.Operation
-	arguments string
-}
-
 func (v *view) resolve(step Step) (namedCall, error) {
 	op := v.operations[step.Name]
 	if op == nil {
 		return namedCall{}, notSent(errors.New(v.describeUnknown(step.Name)))
 	}
 	text, err := marshalArguments(step.Arguments)
-	return namedCall{op: op, arguments: text}, err
+	return namedCall{op: op, arguments: text, author: byGo}, err
 }
 
 // confirmAll checks calls and, if any is irreversible, has them confirmed as one.
@@ -184,7 +177,7 @@ func (s *Server) preview(ctx context.Context, call namedCall) (confirm.Call, err
 
 // checkForCode checks a call whose reply is not cut, so that there is nothing for _skip to continue.
 func (s *Server) checkForCode(ctx context.Context, call namedCall) (*checkedCall, error) {
-	checked, err := s.check(ctx, call.op, call.arguments)
+	checked, err := s.check(ctx, call)
 	if err != nil {
 		return nil, err
 	}

@@ -13,8 +13,9 @@ import (
 
 // operationTool serves one operation to a model: it makes the call, and then shapes the reply.
 type operationTool struct {
-	view *view
-	op   *catalog.Operation
+	view   *view
+	op     *catalog.Operation
+	author author
 }
 
 func (t operationTool) definition() *mcp.Tool { return t.view.presenter.Definition(t.op) }
@@ -25,7 +26,7 @@ func (t operationTool) call(ctx context.Context, in *invocation, arguments strin
 	s := t.view.server
 	ctx, cancel := s.withTimeout(ctx)
 	defer cancel()
-	call, err := s.check(ctx, t.op, arguments)
+	call, err := s.check(ctx, namedCall{op: t.op, arguments: arguments, author: t.author})
 	if err != nil {
 		return nil, err
 	}
