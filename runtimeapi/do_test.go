@@ -176,3 +176,11 @@ func TestAnUnaskedIrreversibleCallIsLogged(t *testing.T) {
 		})
 	}
 }
+
+func TestAnIntegerFromGoIsNeverTakenForRounded(t *testing.T) {
+	rig := h.Start(t, h.Setup{Document: items})
+	rig.Fail(t, "t_delete", `{"id":1234567890123456800}`, "string")
+	_, err := rig.Server.Do(t.Context(), "t_delete", map[string]int64{"id": 1234567890123456800})
+	h.Must(t, err)
+	wantSent(t, rig, "DELETE /items/1234567890123456800")
+}

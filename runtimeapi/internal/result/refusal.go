@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
@@ -45,6 +46,8 @@ func nextStep(op *catalog.Operation, r *reply.Reply, credentialAdvice string) st
 		return "The credential may lack a permission; tell the user if so."
 	case r.Status == http.StatusNotFound, r.Status == http.StatusGone:
 		return "Check the ids and names; some APIs also answer so when the credential lacks access."
+	case r.Status == http.StatusUnsupportedMediaType && tool.MediaTypeAdvice(op) != "":
+		return tool.MediaTypeAdvice(op)
 	case r.Status == http.StatusConflict, r.Status == http.StatusPreconditionFailed:
 		return "Read the current state before you call again."
 	}
