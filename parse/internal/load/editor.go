@@ -12,13 +12,16 @@ import (
 // operationDepth is the number of keys that lead from the root to an operation: paths, a path and a method.
 const operationDepth = 3
 
+// maxEditedValues is how many values a file may have if an overlay changes it. As a YAML node, each takes several times its usual memory.
+const maxEditedValues = 2_000_000
+
 // editor holds the root file as YAML nodes, which are what the JSONPath library reads.
 type editor struct {
 	document *Document
 	root     *yaml.Node
 	// origins has the tree node that each YAML node came from. A YAML node's Line is its index here.
 	origins []*tree.Node
-	nodes   int // the keys and values made so far
+	isFull  bool // whether values were left out, because of maxEditedValues
 }
 
 // newEditor converts the root file, with the path items and operations of other files in place, where a target can match them.
@@ -34,11 +37,11 @@ func newEditor(d *Document) (*editor, error) {
 }
 
 func (e *editor) checkSize() error {
-	if e.nodes <= tree.MaxYAMLNodes {
+	if !e.isFull {
 		return nil
 	}
 	return e.document.budget.Refuse(tree.Position{File: e.document.Root.File.Name},
-		"the file has more than %d keys and values, which is the limit for one that an overlay changes", tree.MaxYAMLNodes)
+		"the file has more than %d values, which is the limit for one that an overlay changes", maxEditedValues)
 }
 
 // resolved converts n, which is at some depth under the root, and follows its references down to the operations.
@@ -61,8 +64,6 @@ func (e *editor) plain(n *tree.Node) *yaml.Node { return e.toYAML(n, e.plain) }
 func (e *editor) toYAML(n *tree.Node, convert func(*tree.Node) *yaml.Node) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: yamlTag(n), Value: n.Text, Line: len(e.origins)}
 	e.origins = append(e.origins, n)
-	e.nodes++
-	entries := len(n.Children)
 	switch n.Kind {
 	case tree.Null:
 		node.Value = "null"
@@ -70,24 +71,22 @@ func (e *editor) toYAML(n *tree.Node, convert func(*tree.Node) *yaml.Node) *yaml
 		node.Kind = yaml.SequenceNode
 	case tree.Object:
 		node.Kind = yaml.MappingNode
-		entries *= 2
 	}
-	if e.nodes+entries > tree.MaxYAMLNodes {
-		e.nodes += entries
+	e.isFull = e.isFull || len(e.origins)+len(n.Children) > maxEditedValues
+	if e.isFull {
 		return node
 	}
-	node.Content = make([]*yaml.Node, 0, entries)
+	node.Content = make([]*yaml.Node, 0, len(n.Children)*entryWidth(node))
 	for i := range n.Children {
 		if n.Kind == tree.Object {
-			node.Content = append(node.Content, e.key(n.Children[i].Key))
+			node.Content = append(node.Content, yamlKey(n.Children[i].Key))
 		}
 		node.Content = append(node.Content, convert(&n.Children[i]))
 	}
 	return node
 }
 
-func (e *editor) key(name string) *yaml.Node {
-	e.nodes++
+func yamlKey(name string) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: name}
 }
 
@@ -107,14 +106,30 @@ func (e *editor) toTree(node *yaml.Node, depth int) (tree.Node, error) {
 	if depth > tree.MaxDepth {
 		return tree.Node{}, tree.TooDeep(origin.Position())
 	}
-	switch node.Tag {
-	case "!!str":
+	switch {
+	case node.Tag == "!!str":
 		return origin.Derive("", tree.String, node.Value), nil // it may be a key, which has no origin of its own
-	case "!!seq", "!!map":
-		children, err := e.children(node, depth+1)
-		return origin.Derive("", origin.Kind, "", children...), err
+	case e.isUnchanged(node, origin, depth):
+		return origin.Derive("", origin.Kind, origin.Text, origin.Children...), nil
 	}
-	return origin.Derive("", origin.Kind, origin.Text), nil
+	children, err := e.children(node, depth+1)
+	return origin.Derive("", origin.Kind, "", children...), err
+}
+
+// isUnchanged reports whether node still says what n says, and fits at its depth. Then n's children need no copy.
+func (e *editor) isUnchanged(node *yaml.Node, n *tree.Node, depth int) bool {
+	width := entryWidth(node)
+	if e.origins[node.Line] != n || len(node.Content) != len(n.Children)*width || depth > tree.MaxDepth {
+		return false
+	}
+	for i := range n.Children {
+		child := &n.Children[i]
+		isRenamed := node.Kind == yaml.MappingNode && node.Content[i*width].Value != child.Key
+		if isRenamed || !e.isUnchanged(node.Content[(i+1)*width-1], child, depth+1) {
+			return false
+		}
+	}
+	return true
 }
 
 func (e *editor) children(parent *yaml.Node, depth int) ([]tree.Node, error) {

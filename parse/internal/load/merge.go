@@ -56,7 +56,7 @@ func (e *editor) mergeMembers(target *yaml.Node, object *tree.Node) {
 		if earlier := existing[member.Key]; earlier != nil {
 			e.merge(earlier, member)
 		} else {
-			target.Content = append(target.Content, e.key(member.Key), e.plain(member))
+			target.Content = append(target.Content, yamlKey(member.Key), e.plain(member))
 		}
 	}
 }

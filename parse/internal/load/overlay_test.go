@@ -69,6 +69,7 @@ func TestOverlayProblems(t *testing.T) {
 		{"a long string for many targets", many, "{target: $.a.*, update: {b: " + strings.Repeat("x", 20_000) + "}}", "more than 32 MiB"},
 		{"many values for many targets", many, "{target: $.a.*, copy: $.a}", "more than 1000000 values"},
 		{"a list that doubles", "a: [" + strings.Repeat("x", 1000) + "]", strings.Repeat("{target: $.a, copy: $.a},", 40), "more than 32 MiB"},
+		{"too large to change", `{"a":[` + strings.Repeat("0,", 2_000_000) + "0]}", "", "the limit for one that an overlay changes"},
 		{"too deep", deep, "{target: $..z, copy: $.a}", "nested more than 256 deep"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -13,7 +13,7 @@ const (
 	// because a copy costs its author nothing, and each tool that uses it writes it out again.
 	MaxCopiedBytes  = 32 << 20
 	MaxCopiedValues = 1_000_000
-	// MaxYAMLNodes is how many keys and values a YAML library may hold at once. Each takes twice the memory of a Node.
+	// MaxYAMLNodes is how many keys and values one YAML file may have. The parser holds them all, each in twice the memory of a Node.
 	MaxYAMLNodes = 3_000_000
 )
 
