@@ -46,9 +46,10 @@ func (p product) testLargeLists(t *testing.T) {
 	}
 }
 
+// wantTools expects a tool for each operation, and the one that continues a held reply.
 func wantTools(t *testing.T, c client.Client, operations int) {
 	t.Helper()
-	if names := slices.Compact(client.Tools(t, c)); len(names) != operations {
+	if names := slices.Compact(client.Tools(t, c)); len(names) != operations+1 {
 		t.Errorf("%d tools for %d operations", len(names), operations)
 	}
 }

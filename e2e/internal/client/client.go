@@ -6,6 +6,7 @@ package client
 import (
 	"context"
 	"encoding/json"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -26,6 +27,7 @@ type Client interface {
 type Endpoint struct {
 	URL     string
 	Tokens  oauth2.TokenSource // for the Go client; may be nil
+	Header  http.Header        // for the Go client; may be nil
 	Command process.Command
 }
 
@@ -37,6 +39,7 @@ type Envelope[Data any] struct {
 	Status int
 	Data   Data
 	Next   Object
+	Held   string
 }
 
 // Tools returns the sorted names of the tools on the list's first page, which is all that some clients read.

@@ -101,6 +101,9 @@ func (c Command) Serve(t *testing.T, address string) *Server {
 // URL returns the server's URL, with no path.
 func (s *Server) URL() string { return "http://" + s.Address }
 
+// PID returns the id of the server's process.
+func (s *Server) PID() int { return s.cmd.Process.Pid }
+
 // Output returns all that the server has written so far.
 func (s *Server) Output(t *testing.T) string {
 	t.Helper()
