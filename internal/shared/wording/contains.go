@@ -32,7 +32,10 @@ func isWordCharacter(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigi
 
 // SaysIrreversible reports whether text warns that something cannot be undone.
 func SaysIrreversible(text string) bool {
-	return ContainsWords(text,
+	// Nearly every text lacks the stems of all the phrases, and three searches are quicker than one for each phrase.
+	text = strings.ToLower(text)
+	hasStem := strings.Contains(text, "undo") || strings.Contains(text, "rever") || strings.Contains(text, "revoca")
+	return hasStem && ContainsWords(text,
 		"cannot be undone", "can not be undone", "can't be undone", "can’t be undone", "cannot undo", "can't undo", "no way to undo",
 		"cannot be reversed", "can not be reversed", "can't be reversed", "cannot be reverted",
 		"irreversible", "irreversibly", "not reversible", "non-reversible", "irrevocable", "irrevocably")

@@ -59,10 +59,14 @@ func Drafts(operations []*spec.Operation) []Draft {
 			uses[sentence]++
 		}
 	}
+	judged := make(map[string]bool, len(uses))
 	isBoilerplate := func(sentence string) bool {
 		inMostOperations := uses[sentence] >= 3 && 2*uses[sentence] >= len(operations)
 		repeated := uses[sentence] >= 5 || inMostOperations
-		return repeated && !warns(sentence) || aboutScopes(sentence)
+		if _, known := judged[sentence]; !known {
+			judged[sentence] = repeated && !warns(sentence) || aboutScopes(sentence)
+		}
+		return judged[sentence]
 	}
 	for i := range drafts {
 		drafts[i].summarize(isBoilerplate)

@@ -39,16 +39,25 @@ func (l *loose) repeats() bool {
 
 func newLoose(outer *loose, name string, source *schema.Schema) *loose {
 	l := &loose{outer: outer, name: name, source: cmp.Or(source, &schema.Schema{})}
-	if s := source.Resolved(); s.AnyOf == nil {
+	if s := target(l.source); s.AnyOf == nil {
 		l.kind = s.Type
+		l.mayBeString = mayBeLarge(s)
 	} else if types := source.Types(); len(types) == 1 {
 		l.kind = types[0]
+		l.mayBeString = slices.ContainsFunc(source.Alternatives(), mayBeLarge)
 	}
 	if l.kind == schema.Null {
 		l.kind = ""
 	}
-	l.mayBeString = isNumeric(l.kind) && slices.ContainsFunc(l.source.Alternatives(), mayBeLarge)
 	return l
+}
+
+// target follows a reference. Unlike Resolved it makes no copy, as an output schema keeps nothing that stands beside one.
+func target(s *schema.Schema) *schema.Schema {
+	if s.Ref != nil {
+		return s.Ref.Schema()
+	}
+	return s
 }
 
 func isNumeric(t schema.Type) bool { return t == schema.Integer || t == schema.Number }
@@ -153,7 +162,7 @@ func linkField(name string) bool {
 
 // gather returns the union of one part of each of s's alternatives.
 func gather(s *schema.Schema, part func(*schema.Schema) *schema.Schema) *schema.Schema {
-	if resolved := s.Resolved(); resolved.AnyOf == nil {
+	if resolved := target(s); resolved.AnyOf == nil {
 		return part(resolved)
 	}
 	var parts []*schema.Schema

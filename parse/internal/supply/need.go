@@ -161,6 +161,7 @@ func isBareNoun(a *catalog.Argument, s *schema.Schema, noun string) bool {
 	if a.In == catalog.Path || s.Type != schema.String {
 		return false
 	}
-	words := singulars(wording.Clip(s.Description, 60))
+	firstWord, _, _ := strings.Cut(s.Description, " ")
+	words := singulars(firstWord)
 	return len(words) > 0 && words[0] == noun
 }

@@ -67,9 +67,17 @@ type index struct {
 // Suppliers returns, for each argument that takes an id, the names of up to four tools whose replies hold it, best first.
 // decoder reads the arguments' schemas.
 func Suppliers(tools []Tool, decoder *schema.Decoder) map[*catalog.Argument][]string {
+	// Many arguments share one schema.
+	decoded := map[string]*schema.Schema{}
+	decode := func(text string) *schema.Schema {
+		if decoded[text] == nil {
+			decoded[text] = decoder.Decode(text).Resolved()
+		}
+		return decoded[text]
+	}
 	entries := make([]*entry, len(tools))
 	for i, t := range tools {
-		entries[i] = newEntry(t, decoder)
+		entries[i] = newEntry(t, decode)
 	}
 	x := newIndex(entries)
 	suppliers := map[*catalog.Argument][]string{}
@@ -81,11 +89,11 @@ func Suppliers(tools []Tool, decoder *schema.Decoder) map[*catalog.Argument][]st
 	return suppliers
 }
 
-func newEntry(t Tool, decoder *schema.Decoder) *entry {
+func newEntry(t Tool, decode func(text string) *schema.Schema) *entry {
 	e := &entry{Tool: t, forAdmins: slices.ContainsFunc(singulars(t.Path), namesAdministrator)}
 	for i := range t.Arguments {
 		a := &t.Arguments[i]
-		s := decoder.Decode(a.Schema).Resolved()
+		s := decode(a.Schema)
 		e.schemas = append(e.schemas, s)
 		n, needsID := needOf(t.Operation, a, s)
 		if needsID {
