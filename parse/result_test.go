@@ -2,6 +2,7 @@ package parse_test
 
 import (
 	"errors"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -66,7 +67,7 @@ func TestAnotherMethodsWordsRaiseNoEffect(t *testing.T) {
     description: Deletes users. This cannot be undone.
     get: {operationId: users}`))
 	for _, tool := range result.Tools {
-		if tool.Method == "GET" && tool.Effect != catalog.Read {
+		if tool.Method == http.MethodGet && tool.Effect != catalog.Read {
 			t.Errorf("%s is %s", tool.Label, tool.Effect)
 		}
 	}

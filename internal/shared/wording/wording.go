@@ -91,10 +91,10 @@ func Invisible(r rune) bool {
 // Singular returns the singular of a regular English plural, and any other word as it is.
 func Singular(word string) string {
 	switch {
-	case len(word) < 3 || hasEnding(word, "ss", "us", "is"):
-		return word
 	case word == "people":
 		return "person"
+	case len(word) < 3 || !strings.HasSuffix(word, "s") || hasEnding(word, "ss", "us", "is"):
+		return word
 	case hasEnding(word, "ovies", "okies", "caches"):
 		return word[:len(word)-1]
 	case hasEnding(word, "ies"):

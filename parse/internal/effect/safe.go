@@ -69,7 +69,7 @@ func (s *sources) otherVerbOfChange() verb.Kind {
 	kind := max(s.id.strongestVerb(), summary.strongestVerb())
 	for i, segment := range s.segments {
 		// /exports/delete/status is about a deletion, and makes none.
-		later := phrase(slices.Concat(s.segments[i+1:]...))
+		later := slices.Concat(s.segments[i+1:]...)
 		if len(later) == 0 || !namesRecord(later.last()) && !later.mainVerb().kind.Reads() {
 			kind = max(kind, segment.strongestVerb())
 		}

@@ -63,7 +63,8 @@ func (api *API) BearerStandsFor(name, description string) bool {
 	if !slices.Contains([]string{"access_token", "oauth_token", "token"}, name) {
 		return false
 	}
-	hasBearer := slices.ContainsFunc(api.Schemes, func(s catalog.Scheme) bool { return s.Kind == catalog.OAuth2 || s.Kind == catalog.Bearer })
+	isBearer := func(s catalog.Scheme) bool { return s.Kind == catalog.OAuth2 || s.Kind == catalog.Bearer }
+	hasBearer := slices.ContainsFunc(api.Schemes, isBearer)
 	sentences := wording.Sentences(description)
 	if !hasBearer || sentences == nil {
 		return false

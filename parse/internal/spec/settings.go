@@ -11,6 +11,7 @@ import (
 
 // Settings is what an operation's x-mcp or x-speakeasy-mcp says.
 type Settings struct {
+	// Hidden says that no tool is made of the operation.
 	Hidden                            bool
 	Name, Title, Description, Toolset string
 	Effect                            catalog.Effect

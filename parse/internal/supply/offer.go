@@ -72,7 +72,9 @@ func isListingWord(word string) bool {
 // searchedCollection returns the words for what a route such as /recipes/complexSearch searches in general.
 func searchedCollection(route string) []string {
 	parent, last := path.Split(route)
-	if words := singulars(last); !slices.Contains(words, "search") || slices.Contains(words, "by") || endsInVariable(strings.TrimSuffix(parent, "/")) {
+	words := singulars(last)
+	isGeneralSearch := slices.Contains(words, "search") && !slices.Contains(words, "by")
+	if !isGeneralSearch || endsInVariable(strings.TrimSuffix(parent, "/")) {
 		return nil
 	}
 	return lastNoun(parent)
