@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -87,12 +88,28 @@ func (r *Report) update(ctx context.Context, options Options) error {
 	if options.Check {
 		return drift(options.Output.Out, r.Plan)
 	}
-	underGoGenerate := os.Getenv("GOFILE") != ""
-	if err := r.Plan.Apply(underGoGenerate); err != nil || !options.Build {
+	if err := r.Plan.Apply(listedByGoGenerate(r.Output.Module)); err != nil || !options.Build {
 		return err
 	}
 	options.Progress("compiling")
 	return r.Output.Build(ctx)
+}
+
+// listedByGoGenerate reports whether go generate runs this program, and may have listed the files of the output's module.
+// It lists only those of the module or workspace in which it runs.
+func listedByGoGenerate(module gen.Module) bool {
+	if os.Getenv("GOFILE") == "" {
+		return false
+	}
+	if !module.Own || module.InWorkspace {
+		return true
+	}
+	current, err := os.Getwd()
+	if err != nil {
+		return true
+	}
+	below, err := filepath.Rel(module.Root, current)
+	return err == nil && filepath.IsLocal(below)
 }
 
 func drift(out string, plan *gen.Plan) error {

@@ -56,6 +56,8 @@ type Plan struct {
 	Remove []string
 	// Kept lists the files, such as Dockerfile, that the user has taken over and that stay as they are.
 	Kept []string
+	// Emptied lists the files of Remove that [Plan.Apply] has only emptied. The next run removes them.
+	Emptied []string
 	// ToolChanges has a line for each tool that is added, removed or changed, and says where that affects callers or safety.
 	ToolChanges []string
 
@@ -83,7 +85,11 @@ func (p *Plan) Current() bool { return p.changes.Current() }
 //
 // Set underGoGenerate when go generate runs the program. That command fails if a file which it has listed
 // disappears, so each Go file to remove is then emptied, and the next run removes it.
-func (p *Plan) Apply(underGoGenerate bool) error { return p.changes.Apply(underGoGenerate) }
+func (p *Plan) Apply(underGoGenerate bool) error {
+	err := p.changes.Apply(underGoGenerate)
+	p.Emptied = p.changes.Emptied
+	return err
+}
 
 // Binary returns the path at which [Output.Build] leaves the server.
 func (o *Output) Binary() string {

@@ -83,7 +83,7 @@ func TestTwoPackagesInsideAModule(t *testing.T) {
 		`depot_list_orders {"status":200,"data":"Bearer two"}`)
 
 	write(t, "api.yaml", after) // which drops a toolset, and so a file that go generate has already listed
-	h.Contains(t, shell(t, "go generate ./..."), "!go get")
+	h.Contains(t, shell(t, "go generate ./..."), "!go get", "Emptied 1 old files")
 	shell(t, "go vet ./...")
 	shell(t, "go generate ./...")
 	if _, err := os.Stat("shop/stock_tools.go"); err == nil {

@@ -91,9 +91,7 @@ tool shop_old read - 0657b4237dbe id filename
 		const line = "generate before.yaml --package shop --out "
 		h.Contains(t, command(t, 1, line+"out --check"), "removed shop_old")
 		command(t, 0, line+"out")
-		if goFile != "" {
-			command(t, 0, line+"out") // removes the placeholders
-		} else {
+		if goFile == "" {
 			shell(t, "go build -C out -mod=readonly ./...")
 		}
 

@@ -80,6 +80,7 @@ func (p *Plan) commit(root *os.Root, underGoGenerate bool) error {
 		discard := remove
 		if underGoGenerate && path.Ext(name) == ".go" {
 			discard = replaceWithPlaceholder
+			p.Emptied = append(p.Emptied, name)
 		}
 		if err := discard(root, name); err != nil {
 			return err

@@ -41,6 +41,8 @@ type File struct {
 type Plan struct {
 	// Write and Remove are the paths that differ. Kept are the files that the user has taken over.
 	Write, Remove, Kept []string
+	// Emptied are the files of Remove that Apply has replaced with placeholders.
+	Emptied []string
 	// ToolChanges says what is different for a client.
 	ToolChanges []string
 
