@@ -45,7 +45,11 @@ func Summary(out io.Writer, options openapi2mcp.Options, r *openapi2mcp.Report) 
 		fmt.Fprintf(out, "Kept your own %s.\n", strings.Join(r.Plan.Kept, ", "))
 	}
 	if r.Plan.Emptied != nil {
-		fmt.Fprintf(out, "Emptied %d old files, as go generate fails if they disappear. Run it again to remove them.\n", len(r.Plan.Emptied))
+		fmt.Fprintf(
+			out,
+			"Emptied %d old files, as go generate fails if they disappear. Run it again to remove them.\n",
+			len(r.Plan.Emptied),
+		)
 	}
 	fmt.Fprintln(out, "Next:")
 	for _, step := range nextSteps(options, r) {
