@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -55,4 +56,10 @@ func TestASignatureCoversTheDefinitionsThatItReaches(t *testing.T) {
 	if digest("string", "string") != digest("string", "number") {
 		t.Error("a change to another definition changes the tool")
 	}
+}
+
+func TestBuildNamesWhatTheModuleLacks(t *testing.T) {
+	output, err := Generate(&catalog.Catalog{Prefix: "a"}, Options{Out: h.Write(t, map[string]string{"go.mod": "module app"}) + "/out"})
+	h.Must(t, err)
+	h.Contains(t, fmt.Sprint(output.Build(t.Context())), "lacks dependencies", "go get ")
 }

@@ -1,6 +1,7 @@
 package runtimecopy_test
 
 import (
+	"io/fs"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -100,5 +101,29 @@ func TestChoose(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
+	}
+}
+
+// countingFS counts how often each file is opened.
+type countingFS struct {
+	fs.FS
+	opened map[string]int
+}
+
+func (c countingFS) Open(name string) (fs.File, error) {
+	c.opened[name]++
+	return c.FS.Open(name)
+}
+
+func TestAPackageIsReadOnceHoweverOftenItIsImported(t *testing.T) {
+	files := countingFS{opened: map[string]int{}, FS: source(map[string]string{
+		"top.go": `package runtimeapi; import ("OWN/runtimeapi/a"; "OWN/runtimeapi/b")`,
+		"a/a.go": `package a; import "OWN/runtimeapi/b"`,
+		"b/b.go": "package b",
+	})["runtimeapi"]}
+	_, err := runtimecopy.Load(runtimecopy.Source{"runtimeapi": files}, nil)
+	h.Must(t, err)
+	if files.opened["b/b.go"] != files.opened["a/a.go"] || files.opened["a/a.go"] == 0 {
+		t.Errorf("opened %v", files.opened)
 	}
 }
