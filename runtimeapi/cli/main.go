@@ -26,7 +26,14 @@ func Main(c *catalog.Catalog, options runtimeapi.Options) int {
 }
 
 // run runs a generated server's command line. person is nil if nobody can be asked.
-func run(ctx context.Context, c *catalog.Catalog, options runtimeapi.Options, arguments []string, stdout io.Writer, person *terminal) error {
+func run(
+	ctx context.Context,
+	c *catalog.Catalog,
+	options runtimeapi.Options,
+	arguments []string,
+	stdout io.Writer,
+	person *terminal,
+) error {
 	settings := NewSettings(options)
 	flags := NewFlagSet()
 	flags.AddFlagSet(settings.Flags)

@@ -119,7 +119,10 @@ func (g *Guard) checkRoute(r *http.Request) error {
 	host := (&url.URL{Host: r.Host}).Hostname()
 	_, err := netip.ParseAddr(host)
 	isAddress := err == nil
-	isListed := slices.ContainsFunc(g.access.Hosts, func(h string) bool { return strings.EqualFold(h, host) || strings.EqualFold(h, r.Host) })
+	isListed := slices.ContainsFunc(
+		g.access.Hosts,
+		func(h string) bool { return strings.EqualFold(h, host) || strings.EqualFold(h, r.Host) },
+	)
 	// DNS rebinding needs a name, and gains nothing against a token.
 	isSafeFromRebinding := isAddress || g.access.Authenticates()
 	needsNoList := !onLoopback && g.access.Hosts == nil && isSafeFromRebinding

@@ -34,16 +34,21 @@ type headerRole int
 
 const (
 	unrelated headerRole = iota
-	namesUser
 	holdsSecret
+	// namesUser is over holdsSecret, as in X-Auth-Request-User, unless the last word is one for a secret, as in X-User-Token.
+	namesUser
 	// notTheUsers is for a value that belongs to one request or to the client program, as in Idempotency-Key.
 	notTheUsers
 )
 
 func roleOfHeader(name string) headerRole {
-	role := unrelated
+	var role, last headerRole
 	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return r == '-' || r == '_' }) {
-		role = max(role, roleOfWord(word))
+		last = roleOfWord(word)
+		role = max(role, last)
+	}
+	if role == namesUser && last == holdsSecret {
+		return holdsSecret
 	}
 	return role
 }

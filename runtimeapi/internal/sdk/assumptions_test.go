@@ -57,29 +57,39 @@ func TestAssumptionsOfRawResults(t *testing.T) {
 		}
 	})
 	for format, asJSON := range map[string]bool{"JSON": true, "events": false} {
-		assume(t, "passes an HTTP request's context on, and writes a compact message at once as "+format, "RawResultWriter", func(t *testing.T) {
-			var hasWriter bool
-			server := serverOf(func(ctx context.Context, _ *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-				hasWriter = rawResultWriterOf(ctx) != nil
-				return rawResult(`{"done":true}`), nil
-			})
-			if body := post(t.Context(), server, asJSON, callOf(1, "quick")); !hasWriter || !strings.Contains(body, `{"done":true}`) {
-				t.Errorf("found the writer: %t; wrote %s", hasWriter, body)
-			}
-		})
+		assume(
+			t,
+			"passes an HTTP request's context on, and writes a compact message at once as "+format,
+			"RawResultWriter",
+			func(t *testing.T) {
+				var hasWriter bool
+				server := serverOf(func(ctx context.Context, _ *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+					hasWriter = rawResultWriterOf(ctx) != nil
+					return rawResult(`{"done":true}`), nil
+				})
+				if body := post(t.Context(), server, asJSON, callOf(1, "quick")); !hasWriter || !strings.Contains(body, `{"done":true}`) {
+					t.Errorf("found the writer: %t; wrote %s", hasWriter, body)
+				}
+			},
+		)
 	}
 }
 
 func TestAssumptionsOfTheHTTPEndpoint(t *testing.T) {
-	assume(t, "returns from ServeHTTP only after the call has", "inbound.Endpoint, which then releases the call's memory", func(t *testing.T) {
-		server := newTestServer()
-		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
-		defer cancel()
-		post(ctx, server.Server, true, callOf(1, "slow"))
-		if server.finished.Load() != 1 {
-			t.Error("the call had not finished")
-		}
-	})
+	assume(
+		t,
+		"returns from ServeHTTP only after the call has",
+		"inbound.Endpoint, which then releases the call's memory",
+		func(t *testing.T) {
+			server := newTestServer()
+			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+			defer cancel()
+			post(ctx, server.Server, true, callOf(1, "slow"))
+			if server.finished.Load() != 1 {
+				t.Error("the call had not finished")
+			}
+		},
+	)
 }
 
 func TestAssumptionsOfStdio(t *testing.T) {
@@ -90,16 +100,23 @@ func TestAssumptionsOfStdio(t *testing.T) {
 		c.send(statelessCallOf(1, "quick"))
 		c.expect(`"id":1,`, `"done":true`)
 	})
-	assume(t, "answers every request, even one that it does not know", "connection.room, which only a response releases", func(t *testing.T) {
-		c := connect(t, newTestServer().Server)
-		for _, method := range []string{"unknown", "notifications/initialized", "notifications/cancelled", "tools/call"} {
-			c.send(`{"jsonrpc":"2.0","id":1,"method":"` + method + `"}`)
-			c.expect(`"id":1,`)
-		}
-	})
+	assume(
+		t,
+		"answers every request, even one that it does not know",
+		"connection.room, which only a response releases",
+		func(t *testing.T) {
+			c := connect(t, newTestServer().Server)
+			for _, method := range []string{"unknown", "notifications/initialized", "notifications/cancelled", "tools/call"} {
+				c.send(`{"jsonrpc":"2.0","id":1,"method":"` + method + `"}`)
+				c.expect(`"id":1,`)
+			}
+		},
+	)
 	assume(t, "ends a subscription at once if no list can change", "connection.stop, which waits for every request", func(t *testing.T) {
 		c := connect(t, newTestServer().Server)
-		c.send(`{"jsonrpc":"2.0","id":1,"method":"subscriptions/listen","params":{` + statelessMeta + `,"notifications":{"toolsListChanged":true}}}`)
+		c.send(
+			`{"jsonrpc":"2.0","id":1,"method":"subscriptions/listen","params":{` + statelessMeta + `,"notifications":{"toolsListChanged":true}}}`,
+		)
 		c.expect("acknowledged")
 		c.expect(`"id":1,"result"`)
 	})
@@ -114,7 +131,9 @@ func TestAssumptionsOfStdio(t *testing.T) {
 // answerOfTheSDKAlone answers a request with the SDK's own registry, encoder and transport.
 func answerOfTheSDKAlone(t *testing.T, request string) string {
 	server := mcp.NewServer(&mcp.Implementation{Name: "test", Version: "1"}, &mcp.ServerOptions{
-		SetCacheable: func(_ context.Context, _ mcp.Request, cache *mcp.Cacheable) { *cache = mcp.Cacheable{TTLMs: 5, CacheScope: "public"} },
+		SetCacheable: func(_ context.Context, _ mcp.Request, cache *mcp.Cacheable) {
+			*cache = mcp.Cacheable{TTLMs: 5, CacheScope: "public"}
+		},
 	})
 	server.AddTool(&mcp.Tool{Name: "quick", InputSchema: json.RawMessage(`{"type":"object"}`)}, newTestServer().call)
 	in, toIn := io.Pipe()
@@ -154,6 +173,12 @@ func post(ctx context.Context, server *mcp.Server, asJSON bool, message string) 
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", "application/json, text/event-stream")
 	options := &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: asJSON}
-	mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, options).ServeHTTP(recorderWithResults{recorder, results}, request)
+	mcp.NewStreamableHTTPHandler(
+		func(*http.Request) *mcp.Server { return server },
+		options,
+	).ServeHTTP(
+		recorderWithResults{recorder, results},
+		request,
+	)
 	return recorder.Body.String()
 }

@@ -91,8 +91,22 @@ func connect(t *testing.T, server *mcp.Server) *client {
 	in, toIn := io.Pipe()
 	out, toOut := io.Pipe()
 	ctx, stop := context.WithCancel(t.Context())
-	c := &client{t: t, toIn: toIn, out: out, lines: bufio.NewReader(out), memory: memory.NewBudget(1 << 20), stop: stop, ended: make(chan error, 1)}
-	stdio := Stdio{MaxRequest: testMaxRequest, MaxUnanswered: testMaxUnanswered, MaxWaitingBytes: 2 * largeResult, Memory: c.memory, Grace: time.Minute}
+	c := &client{
+		t:      t,
+		toIn:   toIn,
+		out:    out,
+		lines:  bufio.NewReader(out),
+		memory: memory.NewBudget(1 << 20),
+		stop:   stop,
+		ended:  make(chan error, 1),
+	}
+	stdio := Stdio{
+		MaxRequest:      testMaxRequest,
+		MaxUnanswered:   testMaxUnanswered,
+		MaxWaitingBytes: 2 * largeResult,
+		Memory:          c.memory,
+		Grace:           time.Minute,
+	}
 	go func() {
 		c.ended <- stdio.Serve(ctx, server, in, toOut)
 		_ = toOut.Close()
