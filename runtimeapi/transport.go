@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/inbound"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/memory"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/observe"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/sdk"
 )
@@ -29,11 +30,12 @@ const (
 func (s *Server) ServeStdio(ctx context.Context, in io.ReadCloser, out io.Writer) error {
 	defer s.WaitForRefreshes()
 	stdio := sdk.Stdio{
-		MaxRequest:      s.options.MaxRequest,
-		MaxUnanswered:   max(leastUnanswered, 2*s.options.MaxInFlight),
-		MaxWaitingBytes: max(s.options.MaxMemory/4, s.options.MaxRequest),
-		Memory:          s.memory,
-		Grace:           s.grace(),
+		MaxRequest:         s.options.MaxRequest,
+		MaxUnanswered:      max(leastUnanswered, 2*s.options.MaxInFlight),
+		MaxUnansweredBytes: max(s.options.MaxMemory/memory.RequestCost, s.options.MaxRequest),
+		MaxWaitingBytes:    max(s.options.MaxMemory/4, s.options.MaxRequest),
+		Memory:             s.memory,
+		Grace:              s.grace(),
 	}
 	return stdio.Serve(ctx, s.whole.mcp(), in, out)
 }

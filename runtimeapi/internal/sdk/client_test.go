@@ -101,11 +101,12 @@ func connect(t *testing.T, server *mcp.Server) *client {
 		ended:  make(chan error, 1),
 	}
 	stdio := Stdio{
-		MaxRequest:      testMaxRequest,
-		MaxUnanswered:   testMaxUnanswered,
-		MaxWaitingBytes: 2 * largeResult,
-		Memory:          c.memory,
-		Grace:           time.Minute,
+		MaxRequest:         testMaxRequest,
+		MaxUnanswered:      testMaxUnanswered,
+		MaxUnansweredBytes: testMaxUnanswered * testMaxRequest,
+		MaxWaitingBytes:    2 * largeResult,
+		Memory:             c.memory,
+		Grace:              time.Minute,
 	}
 	go func() {
 		c.ended <- stdio.Serve(ctx, server, in, toOut)

@@ -21,7 +21,7 @@ type connection struct {
 	open     context.Context // ends with Close
 	close    func() error
 
-	// room has a size of limits.MaxWaitingBytes. Each exchange holds a part of it until it is answered.
+	// room has a size of limits.MaxUnansweredBytes. Each exchange holds a part of it until it is answered.
 	room *semaphore.Weighted
 	// isFull says that the last exchange found no room. Only readLines uses it.
 	isFull bool
@@ -43,7 +43,7 @@ func newConnection(limits Stdio, in io.ReadCloser, output *output) *connection {
 		in:         in,
 		output:     output,
 		incoming:   make(chan jsonrpc.Message),
-		room:       semaphore.NewWeighted(int64(limits.MaxWaitingBytes)),
+		room:       semaphore.NewWeighted(int64(limits.MaxUnansweredBytes)),
 		readError:  io.EOF,
 		unanswered: map[jsonrpc.ID]*exchange{},
 		cancelled:  map[jsonrpc.ID]bool{},

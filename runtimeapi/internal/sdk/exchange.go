@@ -25,8 +25,8 @@ type exchange struct {
 
 // roomFor returns the room that a line takes: its size, but so much for each request that no more than MaxUnanswered fit.
 func (c *connection) roomFor(requests, size int) int64 {
-	perRequest := max(1, c.limits.MaxWaitingBytes/c.limits.MaxUnanswered)
-	return int64(min(max(size, requests*perRequest), c.limits.MaxWaitingBytes))
+	perRequest := max(1, c.limits.MaxUnansweredBytes/c.limits.MaxUnanswered)
+	return int64(min(max(size, requests*perRequest), c.limits.MaxUnansweredBytes))
 }
 
 // begin takes room for an exchange, and records its requests as unanswered.
@@ -90,7 +90,7 @@ var errIDInUse = errors.New("a request has the id of another that is not yet ans
 
 // waitForAnswers waits until every request is answered, for up to limit, and reports whether they are.
 func (c *connection) waitForAnswers(limit time.Duration) bool {
-	all := int64(c.limits.MaxWaitingBytes)
+	all := int64(c.limits.MaxUnansweredBytes)
 	if !c.takeRoom(all, limit) {
 		return false
 	}

@@ -20,7 +20,9 @@ type Stdio struct {
 	MaxRequest int
 	// MaxUnanswered is the number of requests that may be read and not yet answered. Reading waits there.
 	MaxUnanswered int
-	// MaxWaitingBytes bounds the bytes of those requests, and also of the large results that wait for the client to read.
+	// MaxUnansweredBytes is the size of those requests together.
+	MaxUnansweredBytes int
+	// MaxWaitingBytes is the size of the large results that may wait for the client to read. Past it, one is replaced by an error.
 	MaxWaitingBytes int
 	// Memory counts those large results.
 	Memory *memory.Budget
