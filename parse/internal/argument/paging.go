@@ -21,7 +21,17 @@ func paging(d *draft) catalog.Paging {
 		"paginationtoken", "continuationtoken", "skiptoken", "startingafter", "pageafter", "marker", "continue",
 		"after", "afterid":
 		aboutTime := convert.Mentions(s.Description, "time", "times", "timestamp", "timestamps", "datetime")
-		aboutPages := convert.Mentions(s.Description, "page", "pages", "paged", "paging", "paginate", "paginated", "paginating", "pagination")
+		aboutPages := convert.Mentions(
+			s.Description,
+			"page",
+			"pages",
+			"paged",
+			"paging",
+			"paginate",
+			"paginated",
+			"paginating",
+			"pagination",
+		)
 		timeOrFlag := aboutTime || s.Format != "" || s.Type == schema.Boolean
 		if !timeOrFlag || aboutPages {
 			return catalog.Cursor

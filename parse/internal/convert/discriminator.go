@@ -141,7 +141,10 @@ func (c *Converter) subtypes(parent *tree.Node) *schema.Schema {
 	}
 	u := c.annotations(parent)
 	for _, subtype := range related[1:] {
-		u.AnyOf = append(u.AnyOf, c.tagged(&schema.Schema{Ref: c.define(definitionKey{subtype, subtype.Get("discriminator") != nil})}, subtype, t))
+		u.AnyOf = append(
+			u.AnyOf,
+			c.tagged(&schema.Schema{Ref: c.define(definitionKey{subtype, subtype.Get("discriminator") != nil})}, subtype, t),
+		)
 	}
 	if itself := c.ownBranch(base, parent, t); itself != nil {
 		u.AnyOf = append(u.AnyOf, itself)
