@@ -50,6 +50,7 @@ func (s *Settings) call(ctx context.Context, c *catalog.Catalog, command callCom
 			}
 		})
 	}
+	options.Middleware = append(options.Middleware, cancelOnSignal)
 	server, err := runtimeapi.New(c, options)
 	if err != nil {
 		return err
@@ -69,6 +70,15 @@ func (s *Settings) call(ctx context.Context, c *catalog.Catalog, command callCom
 		}
 	}
 	return err
+}
+
+// cancelOnSignal makes an interrupt end the request and not the process, which may have a rotated refresh token to save.
+func cancelOnSignal(next runtimeapi.Handler) runtimeapi.Handler {
+	return func(ctx context.Context, call *runtimeapi.Call) (*runtimeapi.Result, error) {
+		ctx, stop := untilSignalled(ctx)
+		defer stop()
+		return next(ctx, call)
+	}
 }
 
 // printRequest shows a request as it is before credentials are added.
