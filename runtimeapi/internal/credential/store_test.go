@@ -73,6 +73,7 @@ func giving(token string, err error) func(context.Context) (string, error) {
 func TestTheChoiceOfCredentials(t *testing.T) {
 	env := variables{"TOKEN": "Bearer shared", "AUTH_KEY": "a b", "AUTH_SID": "s"}
 	anonymous := &catalog.Operation{Anonymous: true}
+	either := &catalog.Operation{Security: []catalog.Requirement{{Schemes: []string{"key"}}, {Schemes: []string{"sid"}}}}
 	ann := http.Header{"X-User": {"ann"}}
 	plain := &url.URL{Scheme: "http", Host: "api.test"}
 	userHeader := func(c *credential.Config) { c.UserHeader = "X-User" }
@@ -91,6 +92,7 @@ func TestTheChoiceOfCredentials(t *testing.T) {
 		"none if anonymous":         {call: credential.Call{Operation: anonymous, Token: giving("own", nil), URL: plain}},
 		"the call's token":          {edit: userHeader, call: credential.Call{Token: giving("own", nil), CallerHeader: ann}, want: "Bearer own"},
 		"by the operation's scheme": {call: credential.Call{Operation: requiring("basic"), Token: giving("a:b", nil)}, want: "Basic YTpi"},
+		"not by one of two":         {call: credential.Call{Operation: either, Token: giving("own", nil)}, want: "Bearer own"},
 		"an empty token":            {call: credential.Call{Token: giving("", nil)}, want: "k=a+b"},
 		"a token that fails":        {call: credential.Call{Token: giving("", errors.New("signed out"))}, fault: "signed out"},
 		"the user's header":         {edit: userHeader, call: credential.Call{CallerHeader: ann}, want: "Bearer ann"},

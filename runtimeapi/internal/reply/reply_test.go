@@ -68,6 +68,7 @@ func TestDecode(t *testing.T) {
 		"a secret in bytes":     {response: response("image/png", "open-sesame"), blob: "*", note: "masked"},
 		"a secret as a number":  {response: response(jsonType, `{"a": 987654321, "b": 2}`), data: `{"a":"*","b":2}`, note: "masked"},
 		"a secret in a number":  {response: response(jsonType, `["\"987654321",-987654321.5]`), data: `["\"*","-*.5"]`, note: "masked"},
+		"a secret alone":        {response: response(jsonType, `987654321`), data: `"*"`, note: "masked"},
 		"a secret in a line":    {response: response(linesType, "[987654321]\n"), data: `[["*"]]`, note: "masked"},
 		"a secret in no number": {response: response(jsonType, `[x987654321]`), data: `"[x*]"`, note: "masked"},
 		"half a secret":         {response: broken(jsonType, `["open-ses`), data: `"[\""`, note: "broke off", incomplete: true},

@@ -62,7 +62,7 @@ func TestAnUnknownEncodingIsNeverData(t *testing.T) {
 	} {
 		_, err := read().to(t.Context(), encoded(200, "\x0b\x01\x80", encoding))
 		wantError(t, err, false, says)
-		for status, c := range map[int]call{201: {}, 404: read()} {
+		for status, c := range map[int]call{201: {}, 302: read(), 404: read()} {
 			response, err := c.to(t.Context(), encoded(status, "\x0b\x01\x80", encoding))
 			if err != nil || response.Status != status || response.Body != "" || !strings.Contains(response.Incomplete, says) {
 				t.Errorf("%s: got %v, %v", encoding, response, err)
