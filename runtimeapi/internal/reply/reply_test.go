@@ -75,7 +75,7 @@ func TestDecode(t *testing.T) {
 		"half of one in bytes":  {response: broken("image/png", `.open-ses`), blob: ".", note: "broke off", incomplete: true},
 
 		"JSON that stops":    {response: response(jsonType, ` [1,[tr`), data: `" [1,[tr"`, note: "middle of its JSON", incomplete: true},
-		"masked and stopped": {response: response(jsonType, `[987654321,`), data: `"[*,"`, note: "middle of its JSON", incomplete: true},
+		"masked and stopped": {response: response(jsonType, `[987654321`), data: `"[*"`, note: "middle of its JSON", incomplete: true},
 		"JSON that is wrong": {response: response(jsonType, `[1,]`), data: `"[1,]"`},
 		"a cut number":       {response: broken(jsonType, `12`), data: `"12"`, note: "broke off", incomplete: true},
 
