@@ -80,7 +80,7 @@ func (b *builder) name() []*candidate {
 		op := &catalog.Operation{
 			Name:       name.Text,
 			Toolset:    naming.Toolset(source.Group(), source.Path),
-			Deprecated: source.Deprecated,
+			Deprecated: describe.IsDeprecated(source),
 			Method:     source.Method,
 			Path:       source.Template,
 			Query:      source.Query,
