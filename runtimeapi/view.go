@@ -100,8 +100,7 @@ func (v *view) instructions() string {
 	c := v.server.catalog
 	sentences := []string{"These tools call " + c.Title + ".", c.Description}
 	if v.searches {
-		sentences = append(sentences,
-			"Find an operation with "+c.Prefix+"_search, then run it with the "+c.Prefix+"_call tool for its effect.")
+		sentences = append(sentences, search.Instructions(c, v.ordered))
 	}
 	sentences = append(sentences,
 		`A result is {status, data}. Pass _fields, like ["items.id"], to get only what you need.`,

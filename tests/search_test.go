@@ -24,7 +24,7 @@ func library(t *testing.T, options runtimeapi.Options) *h.Rig {
 func TestSearch(t *testing.T) {
 	rig := library(t, runtimeapi.Options{Mode: runtimeapi.ModeSearch})
 	for query, want := range map[string]string{
-		"who wrote Middlemarch":                 "t_list_contributors t_search_books",
+		"contributors of Middlemarch":           "t_list_contributors t_search_books",
 		"get rid of the review with id 4711":    "t_delete_review",
 		`add a review "list all the branches"`:  "t_create_review",
 		"show me the reviews of book 12345":     "t_list_reviews",
@@ -53,6 +53,22 @@ func TestSearch(t *testing.T) {
 	h.Contains(t,
 		rig.Succeed(t, "t_call_read", `{"name":"get_book","arguments":"{\"book_id\":7}"}`).Text+rig.API.Last(t).RequestURI,
 		"/books/7")
+}
+
+func TestSearchTakesSeveralQueries(t *testing.T) {
+	rig := library(t, runtimeapi.Options{Mode: runtimeapi.ModeSearch})
+	answer := rig.Succeed(t, "t_search", `{"queries":["list reviews","delete review"]}`)
+	h.Contains(t, answer.Get("results.#.tools.0.name").Raw, `["t_list_reviews","t_delete_review"]`)
+	rig.Fail(t, "t_search", `{"queries":["a","b","c","d","e","f","g","h","i","j","k"]}`, "queries")
+	h.Contains(t, rig.InitializeResult().Instructions, "t_search", "The toolsets are ", "reviews")
+}
+
+func TestAnOperationThatIsDeprecatedInProseRanksLower(t *testing.T) {
+	rig := h.Start(t, h.Setup{Options: runtimeapi.Options{Mode: runtimeapi.ModeSearch}, Document: h.Document(`paths:
+  /old/pods: {get: {operationId: oldPods, summary: List pods, description: "Deprecated: use the other."}}
+  /new/pods: {get: {operationId: newPods, summary: List pods}}
+`)})
+	h.Contains(t, rig.Succeed(t, "t_search", `{"query":"list pods"}`).Get("tools.#.summary").Raw, `["List pods.","List pods. (deprecated)"]`)
 }
 
 func TestDescribeOpensWhatWasPruned(t *testing.T) {

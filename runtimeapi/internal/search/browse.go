@@ -52,6 +52,14 @@ func largest(toolsets []tool.Toolset, count int) []tool.Toolset {
 	return sorted[:min(count, len(sorted))]
 }
 
+func toolsetNames(toolsets []tool.Toolset) []string {
+	names := make([]string, len(toolsets))
+	for i, toolset := range toolsets {
+		names[i] = toolset.Name
+	}
+	return names
+}
+
 // listOperations answers an empty query within one toolset.
 func listOperations(operations []*catalog.Operation, limit int) string {
 	var entries []string

@@ -4,24 +4,45 @@ package search
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
 const (
-	defaultHits = 5
-	mostHits    = 50
+	defaultHits          = 5
+	defaultHitsOfSeveral = 3  // for each query
+	mostHits             = 50 // in one answer
+	mostQueries          = 10
+	namedToolsets        = 12 // in the instructions
 )
 
 // Arguments are those of the search tool.
 type Arguments struct {
 	// Query says what to find. Without one, the search lists what there is.
 	Query string `json:"query"`
+	// Queries are several things to find at once, beside Query or in its place.
+	Queries []string `json:"queries"`
 	// Toolset keeps the search to one toolset, unless it is "".
 	Toolset string `json:"toolset"`
-	// Limit is the most hits to return, or 0 for the default.
+	// Limit is the most hits to return for each query, or 0 for the default.
 	Limit int `json:"limit"`
+}
+
+// Instructions returns the sentences of the server's instructions that say how to reach operations, those of c
+// that one caller is offered. They name the largest toolsets, which tell a model the API's own words.
+func Instructions(c *catalog.Catalog, operations []*catalog.Operation) string {
+	text := fmt.Sprintf("Find operations with %[1]s_search, then run each with the %[1]s_call tool for its effect.", c.Prefix)
+	toolsets := tool.Toolsets(c, operations)
+	if len(toolsets) < 2 {
+		return text
+	}
+	names := strings.Join(toolsetNames(largest(toolsets, namedToolsets)), ", ")
+	if len(toolsets) > namedToolsets {
+		return fmt.Sprintf("%s The largest of the %d toolsets are %s.", text, len(toolsets), names)
+	}
+	return fmt.Sprintf("%s The toolsets are %s.", text, names)
 }
 
 // FindTool returns the search tool, which [Finder.Search] answers. Its description gives the number of operations.
@@ -30,12 +51,13 @@ func FindTool(c *catalog.Catalog, operations int) tool.Own {
 		Name:   c.Prefix + "_search",
 		Title:  "Search operations",
 		Effect: catalog.Read,
-		Description: fmt.Sprintf("Find which of the %d operations of %s to call. ", operations, c.Title) +
-			"Each hit has its effect and arguments, and which operation supplies an id. An empty query lists the toolsets.",
+		Description: fmt.Sprintf("Find which of %d operations to call. ", operations) +
+			`Give the action and the resource in the API's likely words, like "list invoices", not the user's. No query lists the toolsets.`,
 		Arguments: []catalog.Argument{
-			{Name: "query", Schema: `{"type":"string","description":"What you want to do, in plain words"}`},
+			{Name: "query", Schema: `{"type":"string"}`},
+			{Name: "queries", Schema: fmt.Sprintf(`{"type":"array","items":{"type":"string"},"maxItems":%d,"description":"One for each step of a job"}`, mostQueries)},
 			{Name: "toolset", Schema: `{"type":"string"}`},
-			{Name: "limit", Schema: fmt.Sprintf(`{"type":"integer","minimum":1,"maximum":%d,"default":%d}`, mostHits, defaultHits)},
+			{Name: "limit", Schema: fmt.Sprintf(`{"type":"integer","minimum":1,"maximum":%d}`, mostHits)},
 		},
 	}
 }
@@ -54,7 +76,7 @@ func DescribeTool(c *catalog.Catalog) tool.Own {
 		Name:        c.Prefix + "_describe",
 		Title:       "Describe an operation",
 		Effect:      catalog.Read,
-		Description: "Get an operation's full description and schemas, when its search hit is not enough to call it.",
+		Description: "Get an operation's full arguments and the shape of its reply, when its search hit is not enough.",
 		Arguments: []catalog.Argument{
 			nameArgument(),
 			{Name: "path", Schema: `{"type":"string","description":"A pruned part of the arguments to open, like spec.template"}`},
@@ -84,7 +106,7 @@ func CallTool(c *catalog.Catalog, effect catalog.Effect) tool.Own {
 		ReachesAPI:  true,
 		Arguments: []catalog.Argument{
 			nameArgument(),
-			{Name: "arguments", Schema: `{"type":"object","description":"The operation's arguments"}`},
+			{Name: "arguments", Schema: `{"type":"object"}`},
 		},
 	}
 	switch effect {
@@ -102,5 +124,5 @@ func CallTool(c *catalog.Catalog, effect catalog.Effect) tool.Own {
 }
 
 func nameArgument() catalog.Argument {
-	return catalog.Argument{Name: "name", Required: true, Schema: `{"type":"string","description":"The operation's name, from search"}`}
+	return catalog.Argument{Name: "name", Required: true, Schema: `{"type":"string","description":"From search"}`}
 }

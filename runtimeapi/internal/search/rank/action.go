@@ -12,7 +12,7 @@ const (
 )
 
 // actionOf returns the action that a verb or a question word asks for.
-// The words here are those that people use in requests, and APIs do not use as verbs.
+// The words here are those that have an action in a request, but none in the shared list.
 func actionOf(word string) verb.Action {
 	switch word {
 	case "tell", "give", "see", "what", "which", "who", "whom", "whose", "when", "where", "how",
@@ -22,7 +22,7 @@ func actionOf(word string) verb.Action {
 		return create
 	case "turn":
 		return update
-	case "rid", "take":
+	case "rid", "take", "terminate", "prune":
 		return remove
 	}
 	return verb.Lookup(word).Action

@@ -58,7 +58,7 @@ func (c *termCounter) count(op *catalog.Operation) map[string]posting {
 	c.add(field{weight: 0.6, typicalLength: 20}, c.terms(strings.TrimPrefix(op.Description, op.Title)))
 	c.add(field{weight: 0.5, typicalLength: 8}, c.terms(argumentNames.String()))
 	c.add(field{weight: 0.3, typicalLength: 30}, argumentDetails)
-	if op.Effect == catalog.Read {
+	if op.Reads() {
 		c.add(field{weight: 0.6, typicalLength: 25}, slices.Clone(c.schemaTerms(op.Output, replyWords)))
 	}
 	return c.counts
@@ -89,7 +89,7 @@ func (c *termCounter) terms(text string) []string {
 		}
 		terms[i] = term
 	}
-	return slices.DeleteFunc(terms, func(term string) bool { return term == "" || term == who })
+	return slices.DeleteFunc(terms, func(term string) bool { return term == "" })
 }
 
 // schemaTerms returns the terms of the words that are taken from a schema.

@@ -5,7 +5,9 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
@@ -14,10 +16,12 @@ const saturation = 2
 
 // Index is an inverted index of operations, scored by BM25F. Make one with [NewIndex]. It is safe for concurrent use.
 type Index struct {
-	entries  []entry
-	postings map[string][]posting // by term, in the order of entries
-	synonyms map[string][]string
-	objects  map[string]bool // the terms for what the operations act on
+	prefix    string
+	entries   []entry
+	positions map[string]int32     // in entries, by name
+	postings  map[string][]posting // by term, in the order of entries
+	synonyms  map[string][]string
+	objects   map[string]bool // the terms for what the operations act on
 	// generalSearches are the searches that need no id, where a request that names something can start.
 	generalSearches []int32
 }
@@ -32,18 +36,19 @@ type posting struct {
 // NewIndex indexes operations, whose names start with prefix. It keeps them, so they must not change afterwards.
 func NewIndex(prefix string, operations []*catalog.Operation) *Index {
 	x := &Index{
-		entries:  make([]entry, len(operations)),
-		postings: map[string][]posting{},
-		synonyms: synonyms(),
-		objects:  map[string]bool{},
+		prefix:    prefix,
+		positions: make(map[string]int32, len(operations)),
+		entries:   make([]entry, len(operations)),
+		postings:  map[string][]posting{},
+		synonyms:  synonyms(),
+		objects:   map[string]bool{},
 	}
-	positions := make(map[string]int32, len(operations))
 	for i, op := range operations {
-		positions[op.Name] = int32(i)
+		x.positions[op.Name] = int32(i)
 	}
 	counter := newTermCounter(prefix)
 	for i, op := range operations {
-		e := newEntry(op, positions)
+		e := newEntry(op, x.positions)
 		if e.object != "" {
 			x.objects[e.object] = true
 		}
@@ -60,6 +65,25 @@ func NewIndex(prefix string, operations []*catalog.Operation) *Index {
 	}
 	x.weighByRarity()
 	return x
+}
+
+// named returns the position of the operation whose name is the query, with or without the prefix, or noEntry.
+func (x *Index) named(query string) int32 {
+	name := strings.Trim(query, " \t\r\n\"'`")
+	for _, spelling := range []string{name, x.prefix + "_" + name} {
+		if position, found := x.positions[spelling]; found {
+			return position
+		}
+	}
+	return noEntry
+}
+
+// hasWord reports whether any operation has a word. A number counts only in a title or a path, as descriptions are full of them.
+func (x *Index) hasWord(word string) bool {
+	if rawjson.IsDigits(word) {
+		return x.postings[spelling(word)] != nil
+	}
+	return x.postings[stem(word)] != nil
 }
 
 // weighByRarity turns the counts in the postings into BM25 weights.

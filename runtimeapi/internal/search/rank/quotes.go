@@ -2,21 +2,21 @@ package rank
 
 import "unicode"
 
-// withoutQuotes removes quoted values, but not the apostrophes within words.
-func withoutQuotes(query string) (rest string, found bool) {
+// cutQuotes returns a query without its quoted values, and those values. An apostrophe within a word quotes nothing.
+func cutQuotes(query string) (rest string, values []string) {
 	runes := []rune(query)
 	var kept []rune
 	for i := 0; i < len(runes); i++ {
 		end, isQuote := quoteEnd(runes, i)
 		isWholeQuery := i == 0 && end == len(runes)-1
 		if isQuote && !isWholeQuery {
+			values = append(values, string(runes[i+1:end]))
 			i = end
-			found = true
 		} else {
 			kept = append(kept, runes[i])
 		}
 	}
-	return string(kept), found
+	return string(kept), values
 }
 
 // quoteEnd returns the position of the mark that closes a quotation, if one opens at start.

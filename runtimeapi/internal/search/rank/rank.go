@@ -3,6 +3,7 @@ package rank
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
@@ -42,9 +43,15 @@ type variant struct {
 
 // Rank returns up to limit operations for a query, best first, from one toolset unless that is "". Beside
 // the best matches it puts those that supply the ids which the query lacks. The same query gives the same order.
+//
+// An operation whose name is the query comes first. An irreversible one comes first only if a verb of the query asks for
+// what it does, or if nothing else matches.
 func (x *Index) Rank(query, toolset string, limit int) []*catalog.Operation {
-	r := readRequest(query)
-	r.findObject(x.objects)
+	named := x.named(query)
+	if named != noEntry {
+		query = strings.TrimPrefix(x.entries[named].op.Name, x.prefix)
+	}
+	r := x.readRequest(query)
 	terms := x.queryTerms(r)
 	scores, mentioned := x.match(terms)
 
@@ -56,9 +63,6 @@ func (x *Index) Rank(query, toolset string, limit int) []*catalog.Operation {
 			continue
 		}
 		factor := e.fit(&r, mentioned[i])
-		if e.op.Name == query {
-			factor *= 100
-		}
 		scores[i] *= factor
 		shortlist = keepBest(shortlist, candidate{entry: int32(i), factor: factor}, scores)
 	}
@@ -68,6 +72,9 @@ func (x *Index) Rank(query, toolset string, limit int) []*catalog.Operation {
 
 	var ranked []*catalog.Operation
 	s := selector{Index: x, request: r, toolset: toolset, scores: scores, shortlist: shortlist}
+	if named != noEntry && x.entries[named].isIn(toolset) {
+		s.hits = []int32{named}
+	}
 	for _, i := range s.selectHits(limit) {
 		ranked = append(ranked, x.entries[i].op)
 	}
@@ -89,6 +96,10 @@ func (x *Index) queryTerms(r request) []queryTerm {
 			}
 		}
 		term := stem(word.text)
+		// A word that tells nothing in a sentence may be the very resource: "get about".
+		if term == "" && r.terms == nil {
+			terms = append(terms, queryTerm{{x.postings[spelling(word.text)], weight}})
+		}
 		if term == "" || slices.Contains(seen, term) {
 			continue
 		}

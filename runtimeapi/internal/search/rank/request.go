@@ -10,14 +10,17 @@ import (
 )
 
 const (
-	mostQueryBytes = 2000
-	mostWords      = 64
-	mostKeywords   = 4 // a longer query is a sentence
+	mostQueryBytes   = 2000
+	mostWords        = 64
+	mostDigitsInWord = 2 // a token with more is an id, unless the API has that word
+	mostKeywords     = 4 // a longer query is a sentence
 )
 
 // request is what a query asks for, less its ids and quoted values.
 type request struct {
 	words []queryWord
+	// terms are those of its words that tell something, in order.
+	terms []string
 	// action is that of the query's first verb, or get for a question.
 	action verb.Action
 	// hasName says that the query names a thing, and hasID that it gives an id.
@@ -36,55 +39,86 @@ type queryWord struct {
 	isProper bool
 }
 
-func readRequest(query string) request {
-	var r request
-	query, r.hasName = withoutQuotes(wording.Clip(query, mostQueryBytes))
+func (x *Index) readRequest(query string) request {
+	query, values := cutQuotes(wording.Clip(query, mostQueryBytes))
+	r := request{hasName: values != nil, hasID: slices.ContainsFunc(values, looksLikeID)}
 	startsSentence := true
 	for token := range strings.FieldsSeq(query) {
-		r.readToken(token, startsSentence)
+		r.readToken(token, startsSentence, x.hasWord)
 		startsSentence = strings.ContainsAny(token[len(token)-1:], ".?!")
 	}
 	r.words = r.words[:min(len(r.words), mostWords)]
-	r.isCommand = len(r.words) > mostKeywords && !strings.Contains(query, "?")
+	isSentence := len(r.words) > mostKeywords || isArticle(r.wordAt(1).text)
+	r.isCommand = isSentence && !strings.Contains(query, "?")
 	r.readVerb()
+	for _, word := range r.words {
+		if term := stem(word.text); term != "" {
+			r.terms = append(r.terms, term)
+		}
+	}
+	r.findObject(x.objects)
 	return r
 }
 
-// readToken reads the text between two spaces.
-func (r *request) readToken(token string, startsSentence bool) {
+// readToken reads the text between two spaces. isKnown reports whether the API has a word.
+func (r *request) readToken(token string, startsSentence bool, isKnown func(string) bool) {
 	bare := strings.TrimFunc(token, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
 	digits := countDigits(bare)
+	isMention := token[0] == '#' || token[0] == '@'
 	switch {
 	case strings.Contains(token, "://"):
 	case strings.Contains(bare, "@"):
 		r.words = append(r.words, queryWord{text: "email", isProper: true})
 		r.hasName = true
-	case digits > 2 || digits > 0 && digits == len(bare):
-		isID := token[0] == '#' || len(bare) > 2 && !isYear(bare)
-		r.hasID = r.hasID || isID
+	case digits > 0 && isMention:
+		r.hasID = true
+	case digits > mostDigitsInWord:
+		words := knownWords(bare, isKnown)
+		for _, word := range words {
+			r.addWord(queryWord{text: word})
+		}
+		r.hasID = r.hasID || words == nil && looksLikeID(bare)
+	case digits == len(bare): // a small number is a count
 	default:
-		isMention := token[0] == '#' || token[0] == '@'
 		isProper := isMention || isCapitalized(bare) && !startsSentence
 		isAcronym := bare == strings.ToUpper(bare)
 		r.hasName = r.hasName || isProper && !isAcronym
-		if kind := map[byte]string{'#': "channel", '@': "user"}[token[0]]; kind != "" {
-			r.words = append(r.words, queryWord{text: kind, isProper: true})
-		}
 		for _, word := range wording.Words(bare) {
 			r.addWord(queryWord{text: word, isProper: isProper})
 		}
 	}
 }
 
+// knownWords tells a word with digits from an id. It returns the token as the API writes it, such as
+// x509 or X.509 for either, or nil if the API does not have it.
+func knownWords(token string, isKnown func(string) bool) []string {
+	written := wording.Words(token)
+	joined := strings.Join(written, "")
+	firstDigit := strings.IndexFunc(joined, unicode.IsDigit)
+	split := []string{joined[:firstDigit], joined[firstDigit:]}
+	for _, words := range [][]string{written, {joined}, split} {
+		if !slices.ContainsFunc(words, func(word string) bool { return !isKnown(word) }) {
+			return words
+		}
+	}
+	return nil
+}
+
 func (r *request) addWord(word queryWord) {
-	r.words = append(r.words, word)
 	switch word.text {
-	case "id", "gid":
+	case "id":
 		r.hasID = r.hasID || r.hasName // with id "a1"
 	case "named", "called", "titled":
 		r.hasName = true
+	case "like":
+		if previous := r.wordAt(len(r.words) - 1).text; previous == "would" || previous == "d" {
+			return
+		}
 	}
+	r.words = append(r.words, word)
 }
+
+func isArticle(word string) bool { return word == "a" || word == "an" || word == "the" }
 
 func countDigits(text string) int {
 	digits := 0
@@ -94,6 +128,10 @@ func countDigits(text string) int {
 		}
 	}
 	return digits
+}
+
+func looksLikeID(text string) bool {
+	return countDigits(text) > mostDigitsInWord && !isYear(text) && !strings.Contains(text, " ")
 }
 
 func isYear(digits string) bool {
@@ -106,35 +144,47 @@ func isCapitalized(word string) bool {
 	return strings.IndexFunc(word, unicode.IsUpper) == 0 && !isPronoun
 }
 
-// readVerb finds the action, and drops the words that only ask for it: "show me" is not about shows.
+// readVerb finds the action, and drops the words that only ask for it, which could be taken for a noun: "show", "view".
 func (r *request) readVerb() {
 	const latestReadingVerb = 2 // "is" and "get" turn up anywhere in a sentence
+	if r.startsWithOtherWrite() {
+		r.isCommand = true
+		return
+	}
 	at := slices.IndexFunc(r.words, func(word queryWord) bool { return !word.isProper && actionOf(word.text) != unknown })
 	if at < 0 {
 		return
 	}
-	verb := r.words[at].text
+	word := r.words[at].text
 	next := r.wordAt(at + 1).text
-	addressesAnother := (verb == "tell" || verb == "give") && next != "me" && next != "us"
-	r.action = actionOf(verb)
+	addressesAnother := (word == "tell" || word == "give") && next != "me" && next != "us"
+	r.action = actionOf(word)
 	switch {
 	case next == "rid":
 		r.action = remove
-	case verb == "set" && next == "up":
+	case word == "set" && next == "up":
 		r.action = create
 		r.words = slices.Replace(r.words, at, at+2, queryWord{text: "create"})
 	case r.action != get:
 	case at > latestReadingVerb || addressesAnother:
 		r.action = unknown
-	case !isSpecificRead(verb):
+	case len(r.words) > 1 && !isSpecificRead(word):
 		r.words = slices.Delete(r.words, at, at+1)
 	}
-	r.words = slices.DeleteFunc(r.words, func(word queryWord) bool { return word.text == "me" })
+	if len(r.words) > 1 { // "show me reviews" is not about the caller, but "get me" is
+		r.words = slices.DeleteFunc(r.words, func(word queryWord) bool { return word.text == "me" })
+	}
+}
+
+// startsWithOtherWrite reports whether the first word is a verb that writes, but is none of the four actions: "merge", "restart".
+func (r *request) startsWithOtherWrite() bool {
+	first := verb.Lookup(r.wordAt(0).text)
+	return first.Kind.Writes() && first.Action == unknown && first.AsNoun != verb.Mostly
 }
 
 // isSpecificRead reports whether a verb tells one kind of read from another.
-func isSpecificRead(verb string) bool {
-	return slices.Contains([]string{"search", "find", "query", "download", "check", "count", "who"}, verb)
+func isSpecificRead(word string) bool {
+	return slices.Contains([]string{"list", "search", "find", "query", "download", "check", "count"}, word)
 }
 
 // findObject takes the last known noun of the first phrase that has one: "tasks" in "the open tasks of a project".

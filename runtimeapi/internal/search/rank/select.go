@@ -63,12 +63,23 @@ func (s *selector) bestGeneralSearch() int32 {
 	})
 }
 
-// next returns the best match or supplier that is not yet a hit. Of equals it takes the first in the document.
-func (s *selector) next() (chosen candidate, top float32) {
+// next returns the next hit and its score. A model may call the first hit unread, so that one is harmless or was asked for.
+func (s *selector) next() (candidate, float32) {
+	if len(s.hits) == 0 {
+		chosen, score := s.best(func(entry int32) bool { return s.entries[entry].isUnrequestedIrreversible(&s.request) })
+		if chosen.entry != noEntry {
+			return chosen, score
+		}
+	}
+	return s.best(s.isHit)
+}
+
+// best returns the best match or supplier that is not excluded. Of equals it takes the first in the document.
+func (s *selector) best(isExcluded func(entry int32) bool) (chosen candidate, top float32) {
 	chosen.entry = noEntry
 	consider := func(other candidate, score float32) {
 		isBetter := score > top || score == top && other.entry < chosen.entry
-		if isBetter && !s.isHit(other.entry) {
+		if isBetter && !isExcluded(other.entry) {
 			chosen = other
 			top = score
 		}
