@@ -90,7 +90,9 @@ func (p phrase) leadingVerb(idReads bool) match {
 		return match{kind: max(found.Kind, p.verbAt(start+2, verb.LookupConjugated).Kind), word: p[start]}
 	}
 	stateFollows := describesState(p.at(start+1)) || describesState(p.at(start+2))
-	standsAsNoun := start+1 == len(p) || !isArticle(p[start+1]) && (idReads || stateFollows)
+	standsAlone := start+1 == len(p)
+	hintsAtNoun := idReads || stateFollows
+	standsAsNoun := standsAlone || hintsAtNoun && !isArticle(p[start+1])
 	return match{kind: found.Kind, word: p[start], mayBeNoun: found.Kind.Writes() && found.AsNoun != verb.Never && standsAsNoun}
 }
 
@@ -146,8 +148,10 @@ func (p phrase) joinedVerb() verb.Kind {
 		found := p.verbAt(at, verb.LookupConjugated)
 		hasPronoun := p.at(at+1) == "it" || p.at(at+1) == "them"
 		destroys := found.Kind == verb.Destroys && !namesRecord(p.at(at+1))
-		isVerb := isArticle(p.at(at+1)) || found.AsNoun == verb.Never && (i == 1 || destroys)
-		if found.Kind.Writes() && (hasPronoun || isVerb && !inRelativeClause) {
+		isVerbWithoutObject := found.AsNoun == verb.Never && (i == 1 || destroys)
+		isVerb := isArticle(p.at(at+1)) || isVerbWithoutObject
+		isThisOperations := hasPronoun || isVerb && !inRelativeClause
+		if found.Kind.Writes() && isThisOperations {
 			strongest = max(strongest, found.Kind)
 		}
 	}
@@ -210,7 +214,8 @@ func runTogetherVerb(word string) verb.Kind {
 }
 
 func isEverydayChange(v verb.Verb, word string) bool {
-	return v.Kind.Writes() && v.Action != "" && (v.AsNoun == verb.Never || word == "update")
+	isPlainVerb := v.AsNoun == verb.Never || word == "update"
+	return isPlainVerb && v.Kind.Writes() && v.Action != ""
 }
 
 // isInflection reports whether the rest of a word makes the verb before it a noun or an adjective: "cancellation", "deleteditems".
@@ -222,6 +227,6 @@ func isInflection(rest string) bool {
 	}
 	// After "delete", a d may start "document" or end "deleted".
 	afterD, hasD := strings.CutPrefix(rest, "d")
-	startsNoun := strings.ContainsAny(wording.Clip(afterD, 1), "aeiobnr") && afterD != "at" && afterD != "by" && afterD != "items"
+	startsNoun := strings.ContainsAny(wording.Clip(afterD, 1), "aeiobnr") && !slices.Contains([]string{"at", "by", "items"}, afterD)
 	return hasD && !startsNoun
 }

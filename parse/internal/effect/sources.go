@@ -109,7 +109,8 @@ func actionPart(id string) phrase {
 		return nil
 	}
 	asNoun := verb.Lookup(action.at(0)).AsNoun
-	if action.mainVerb().word == action.at(0) && (asNoun == verb.Never || asNoun == verb.Sometimes && len(action) == 1) {
+	isPlainVerb := asNoun == verb.Never || asNoun == verb.Sometimes && len(action) == 1
+	if isPlainVerb && action.mainVerb().word == action.at(0) {
 		return action
 	}
 	return nil

@@ -84,7 +84,10 @@ func (s *sources) isIrreversible(verbsOnlyRead bool) bool {
 	if s.otherVerbDestroys() {
 		return true
 	}
-	return !verbsOnlyRead && (s.nounLikeVerbDestroys() || s.writesMoney() || s.postsIrreversibleThing())
+	if verbsOnlyRead {
+		return false
+	}
+	return s.nounLikeVerbDestroys() || s.writesMoney() || s.postsIrreversibleThing()
 }
 
 // otherVerbDestroys looks beyond the main verbs, as in "Cancel and delete" and /users/delete/batch.
@@ -121,7 +124,8 @@ func (s *sources) postsIrreversibleThing() bool {
 	last := s.lastSegment()
 	sendsMessage := len(last) == 1 && !s.endsInVariable && namesMessage(last[0])
 	changesOne := s.inID.is(verb.Changes) || s.inSummary.is(verb.Changes) // "Cancel a deletion"
-	return sendsMessage || !changesOne && (namesDestruction(last.last()) || namesDestruction(s.id.last()))
+	isDestruction := namesDestruction(last.last()) || namesDestruction(s.id.last())
+	return sendsMessage || isDestruction && !changesOne
 }
 
 func (s *sources) onlyAdds() bool {

@@ -98,7 +98,8 @@ func hash(text string) string {
 func Argument(name string) string {
 	const longest = 64
 	unsafe := func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.-", r)
+		isNameCharacter := unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_.-", r)
+		return r > unicode.MaxASCII || !isNameCharacter
 	}
 	if name != "" && len(name) <= longest && !strings.ContainsFunc(name, unsafe) {
 		return name

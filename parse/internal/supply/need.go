@@ -103,7 +103,8 @@ func needOf(op *catalog.Operation, a *catalog.Argument, s *schema.Schema) (need,
 	if namedAsID && n.things == nil {
 		n.things = names(lastNoun(shape(op.Route())))
 	}
-	isID := namedAsID || describedAsID || len(words) == 1 && isBareNoun(a, s, last)
+	isBare := len(words) == 1 && isBareNoun(a, s, last)
+	isID := namedAsID || describedAsID || isBare
 	return n, isID && n.things != nil
 }
 
