@@ -116,3 +116,10 @@ func TestServer(t *testing.T) {
 		}
 	}
 }
+
+func TestSwaggerOperationTakesTheRootsSchemesUnlessItHasItsOwn(t *testing.T) {
+	api := read(t, `{swagger: "2.0", host: a.test, schemes: [http], paths: {/a: {get: {}, put: {schemes: [https]}}}}`)
+	if got := api.Operations[0].Server + " " + api.Operations[1].Server; got != "http://a.test https://a.test" {
+		t.Errorf("got %s", got)
+	}
+}
