@@ -143,7 +143,7 @@ func (s *Server) deliver(ctx context.Context, in *invocation, call *checkedCall)
 	}
 	answer, left, failure := s.forward(ctx, &Call{
 		Operation: call.op.Operation,
-		Caller:    in.caller,
+		Caller:    publicCaller(in.caller),
 		Arguments: call.values.String(),
 		Request:   call.request,
 		enough:    call.enough,
@@ -162,7 +162,9 @@ func (s *Server) deliver(ctx context.Context, in *invocation, call *checkedCall)
 
 // findNextPage fills in the reply's More and Next.
 func (c *checkedCall) findNextPage(ctx context.Context, answer *Reply) {
-	if answer.Incomplete {
+	// Some APIs page a list with 206 and a range of items. Such a reply is a whole page.
+	isRangeOfItems := answer.Status == http.StatusPartialContent && strings.IndexAny(answer.Data, "[{") == 0
+	if answer.Incomplete && !isRangeOfItems {
 		return // the next page would pass over what is missing from this one
 	}
 	page := paging.Call{
@@ -175,6 +177,7 @@ func (c *checkedCall) findNextPage(ctx context.Context, answer *Reply) {
 	answer.More = next.More
 	if next.Arguments != nil {
 		answer.Next = next.Arguments.String()
+		answer.Incomplete = false
 	}
 }
 

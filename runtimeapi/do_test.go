@@ -184,3 +184,16 @@ func TestAnIntegerFromGoIsNeverTakenForRounded(t *testing.T) {
 	h.Must(t, err)
 	wantSent(t, rig, "DELETE /items/1234567890123456800")
 }
+
+func TestARangeOfItemsIsAPage(t *testing.T) {
+	rig := h.Start(t, h.Setup{Document: items, API: func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Content-Range", "items 0-1/9")
+		w.Header().Set("Link", `</items?cursor=b>; rel="next"`)
+		w.WriteHeader(http.StatusPartialContent)
+		_, _ = w.Write([]byte("[1,2]"))
+	}})
+	reply, err := rig.Server.Do(t.Context(), "t_list", nil)
+	h.Must(t, err)
+	h.Contains(t, reply.Next, `{"cursor":"b"}`)
+}

@@ -63,7 +63,7 @@ func (s *Server) credentialAdvice(op *catalog.Operation) string {
 // connect sets up the ways to the API, and its credentials.
 func (s *Server) connect() error {
 	o := s.options
-	api, err := send.NewTransport(o.TLS)
+	api, err := send.NewTransport(send.TLS(o.TLS))
 	if err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ func (s *Server) connect() error {
 		Getenv:     o.Getenv,
 		Headers:    o.Headers,
 		UserHeader: o.UserHeader,
-		Exchange:   o.Exchange,
+		Exchange:   credential.Exchange(o.Exchange),
 		PlainHTTP:  o.BaseURL != "" || o.APIHandler != nil,
 		Client:     tokenClient,
 		Logger:     o.Logger,

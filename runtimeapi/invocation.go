@@ -19,7 +19,7 @@ import (
 type invocation struct {
 	// request is the client's own, or that of the tool on whose behalf this call is made. It carries any answer to a question.
 	request *mcp.CallToolRequest
-	caller  Caller
+	caller  inbound.Caller
 	consent consent
 	// handlerRun is set if the call is made by a handler that a question would run again.
 	handlerRun *handlerRun

@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/inbound"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/sdk"
 )
 
@@ -86,7 +87,7 @@ func (v *view) setCaching(_ context.Context, request mcp.Request, cache *mcp.Cac
 
 func (v *view) listCaching() mcp.Cacheable {
 	cache := mcp.Cacheable{TTLMs: int(listLifetime.Milliseconds()), CacheScope: "public"}
-	if options := &v.server.options; options.Access.Authenticates() || options.Identify != nil {
+	if options := &v.server.options; inbound.Access(options.Access).Authenticates() || options.Identify != nil {
 		cache.CacheScope = "private"
 	}
 	return cache

@@ -39,7 +39,8 @@ func (v *view) addResources(server *mcp.Server) {
 
 // addResource offers a read at its URI, with the arguments that the URI lacks as its query.
 func (v *view) addResource(server *mcp.Server, op *catalog.Operation) {
-	template, arguments := uritemplate.MustNew(op.Resource), tool.Arguments(op) // parse has checked it
+	template := uritemplate.MustNew(op.Resource) // parse has checked it
+	arguments := tool.Arguments(op)
 	var optional []string
 	for _, argument := range arguments {
 		if !slices.Contains(template.Varnames(), argument.URIVariable()) {
@@ -96,11 +97,11 @@ func (v *view) readResource(
 	case *mcp.TextContent:
 		contents.Text = block.Text
 	case *mcp.ImageContent:
-		contents.MIMEType, contents.Blob = block.MIMEType, block.Data
+		contents = &mcp.ResourceContents{MIMEType: block.MIMEType, Blob: block.Data}
 	case *mcp.AudioContent:
-		contents.MIMEType, contents.Blob = block.MIMEType, block.Data
+		contents = &mcp.ResourceContents{MIMEType: block.MIMEType, Blob: block.Data}
 	case *mcp.EmbeddedResource:
-		contents.MIMEType, contents.Blob = block.Resource.MIMEType, block.Resource.Blob
+		contents = &mcp.ResourceContents{MIMEType: block.Resource.MIMEType, Blob: block.Resource.Blob}
 	}
 	if answer.IsError {
 		return nil, errors.New(contents.Text)

@@ -18,6 +18,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/confirm"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/held"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/inbound"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/limit"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/memory"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/observe"
@@ -29,7 +30,8 @@ import (
 // heldPartOfMemory says that held replies take at most a quarter of Options.MaxMemory.
 const heldPartOfMemory = 4
 
-// Server serves one API. It is safe for concurrent use.
+// Server serves one API as MCP tools. Serve it with Handler, ServeStdio, ListenAndServe or AddTo,
+// and call its operations from Go with Do. It is safe for concurrent use.
 type Server struct {
 	catalog     *catalog.Catalog
 	options     Options
@@ -51,7 +53,8 @@ type Server struct {
 	readOnly func() *view
 }
 
-// New returns the server of a catalog. It prepares no tool until that is needed.
+// New returns the server of a catalog, which must not change afterwards. It reads the credential variables, and fails
+// if an option is wrong or the API's address is not known. It sends nothing, and prepares no tool until that is needed.
 func New(c *catalog.Catalog, options Options) (*Server, error) {
 	options = options.WithDefaults()
 	if err := options.Validate(); err != nil {
@@ -99,7 +102,9 @@ func (s *Server) selectOperations() ([]*catalog.Operation, error) {
 	}
 	selected := make([]*catalog.Operation, 0, len(s.catalog.Operations))
 	for _, op := range s.catalog.Operations {
-		if (len(wanted) == 0 || slices.Contains(wanted, op.Toolset)) && (op.Effect == catalog.Read || !s.options.ReadOnly) {
+		inToolsets := len(wanted) == 0 || slices.Contains(wanted, op.Toolset)
+		allowed := op.Effect == catalog.Read || !s.options.ReadOnly
+		if inToolsets && allowed {
 			selected = append(selected, s.withoutFixedHeaders(op))
 		}
 	}
@@ -182,7 +187,7 @@ func (s *Server) isToolName(name string) bool {
 		slices.ContainsFunc(s.options.Tools, func(t Tool) bool { return t.Definition.Name == name })
 }
 
-func (s *Server) viewFor(caller Caller) *view {
+func (s *Server) viewFor(caller inbound.Caller) *view {
 	if caller.ReadOnly {
 		return s.readOnly()
 	}

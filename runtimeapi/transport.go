@@ -55,12 +55,12 @@ func (s *Server) Handler(ctx context.Context) (http.Handler, error) {
 
 func (s *Server) newGuard(ctx context.Context) (*inbound.Guard, error) {
 	users := inbound.Users{Identify: s.options.Identify, Header: s.options.UserHeader}
-	return inbound.NewGuard(ctx, s.options.Access, users, s.sender.Elsewhere)
+	return inbound.NewGuard(ctx, inbound.Access(s.options.Access), users, s.sender.Elsewhere)
 }
 
 func (s *Server) endpoint(guard *inbound.Guard) http.Handler {
 	metadata := guard.Metadata()
-	serverFor := func(caller Caller) *mcp.Server { return s.viewFor(caller).mcp() }
+	serverFor := func(caller inbound.Caller) *mcp.Server { return s.viewFor(caller).mcp() }
 	limits := inbound.Limits{MaxRequest: s.options.MaxRequest, Memory: s.memory, MemoryWait: min(memoryWait, s.options.Timeout)}
 	protected := guard.Protect(inbound.NewEndpoint(serverFor, limits))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -86,7 +86,8 @@ func (s *Server) ListenAndServe(ctx context.Context, on Listening) error {
 	if err != nil {
 		return err
 	}
-	listener, err := on.Listen(ctx, s.options.Access)
+	listening := inbound.Listening(on)
+	listener, err := listening.Listen(ctx, inbound.Access(s.options.Access))
 	if err != nil {
 		return err
 	}
@@ -96,5 +97,5 @@ func (s *Server) ListenAndServe(ctx context.Context, on Listening) error {
 		routes.Handle(path, endpoint)
 	}
 	routes.Handle("GET /metrics", guard.Protect(s.Metrics()))
-	return on.Serve(ctx, listener, routes, s.grace(), s.options.Logger)
+	return listening.Serve(ctx, listener, routes, s.grace(), s.options.Logger)
 }

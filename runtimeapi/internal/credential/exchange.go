@@ -11,13 +11,11 @@ import (
 )
 
 // Exchange configures RFC 8693 token exchange.
+// It is converted from the public type of the same name, which explains each field.
 type Exchange struct {
-	// URL is the token endpoint. If it is empty, no token is exchanged.
-	URL string
-	// Audience names the API to the token endpoint, if that needs it.
+	URL      string
 	Audience string
-	// Scopes are asked for with each token.
-	Scopes []string
+	Scopes   []string
 }
 
 type exchanger struct {

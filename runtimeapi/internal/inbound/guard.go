@@ -19,23 +19,16 @@ import (
 const shortestToken = 8
 
 // Access says who may call the server over HTTP. The zero value admits only this machine.
+// It is converted from the public type of the same name, which explains each field.
 type Access struct {
-	// Token is a secret of at least 8 characters that callers present as a bearer token.
-	Token string
-	// Issuer is the https URL of an OpenID Connect provider whose access tokens are accepted. It needs PublicURL.
-	Issuer string
-	// PublicURL is the endpoint's URL as clients see it, such as https://mcp.example.com/mcp. It is the audience of Issuer's tokens.
+	Token     string
+	Issuer    string
 	PublicURL string
-	// Scope is what a token from Issuer needs for every tool. Several are separated by spaces.
-	Scope string
-	// ReadScope, in place of Scope, is enough for reads.
+	Scope     string
 	ReadScope string
-	// NoAuth admits callers from other machines with no authentication, for when something in front does that.
-	NoAuth bool
-	// Hosts are the names that a request's Host header may hold, besides this machine's own and PublicURL's.
-	Hosts []string
-	// Origins, such as https://app.example.com, are the other web origins whose pages may call.
-	Origins []string
+	NoAuth    bool
+	Hosts     []string
+	Origins   []string
 }
 
 // Authenticates reports whether callers must present a token.

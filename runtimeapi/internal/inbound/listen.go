@@ -14,13 +14,11 @@ import (
 )
 
 // Listening says where and how the HTTP server listens.
+// It is converted from the public type of the same name, which explains each field.
 type Listening struct {
-	// Address is a host and a port, such as 0.0.0.0:8080. A port alone, as in 8080 or :8080, is on loopback.
-	Address string
-	// CertFile and KeyFile are the PEM files with which to serve HTTPS. Without them the server speaks plain HTTP.
+	Address           string
 	CertFile, KeyFile string
-	// DrainDelay is how long a stopping server goes on serving while it reports not ready.
-	DrainDelay time.Duration
+	DrainDelay        time.Duration
 }
 
 // Listen opens the address, unless that would expose a server that authenticates nobody.

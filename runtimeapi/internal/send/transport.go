@@ -11,13 +11,11 @@ import (
 )
 
 // TLS names the PEM files for connections to the API.
+// It is converted from the public type of the same name, which explains each field.
 type TLS struct {
-	// CAFile holds authorities that are trusted besides the system's.
-	CAFile string
-	// CertFile holds a client certificate.
+	CAFile   string
 	CertFile string
-	// KeyFile holds that certificate's key, if CertFile does not.
-	KeyFile string
+	KeyFile  string
 }
 
 // NewTransport returns a transport that honours the standard proxy variables.

@@ -2,9 +2,6 @@ package runtimeapi
 
 import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/inbound"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/send"
 )
 
 // Operation is one request of the API. It is shared between calls, and must not be changed.
@@ -22,21 +19,6 @@ const (
 	// Irreversible deletes, sends or pays, and is confirmed first.
 	Irreversible = catalog.Irreversible
 )
-
-// Caller is who makes a call.
-type Caller = inbound.Caller
-
-// Access says who may call the server over HTTP. The zero value admits only this machine.
-type Access = inbound.Access
-
-// Listening says where and how Server.ListenAndServe listens.
-type Listening = inbound.Listening
-
-// Exchange configures RFC 8693 token exchange.
-type Exchange = credential.Exchange
-
-// TLS names the PEM files for connections to the API.
-type TLS = send.TLS
 
 // The parts of an Operation.
 type (
