@@ -199,7 +199,8 @@ func (s *Schema) AdmitsNull() bool {
 	}
 	return slices.ContainsFunc(s.Alternatives(), func(a *Schema) bool {
 		enumAdmits := a.Enum == nil || slices.Contains(a.Enum, "null")
-		return a.Nullable || a.Type == Null || a.untyped() && enumAdmits
+		saysSo := a.Nullable || a.Type == Null
+		return saysSo || a.untyped() && enumAdmits
 	})
 }
 

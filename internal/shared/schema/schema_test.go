@@ -67,6 +67,7 @@ func TestFit(t *testing.T) {
 		opened     []string
 	}{
 		{"what fits stays", described, false, 1000, described, nil},
+		{"references cost no description", described, true, 1000, described, nil},
 		{"references are followed", `{"$ref":"word"}`, true, 1000, `{"type":"string"}`, nil},
 		{"recursion is left open", `{"$ref":"node"}`, true, 1000, `{"type":"object","properties":{"next":{"type":"object"}}}`, []string{"next"}},
 		{"nested descriptions go first", described, false, 100, `{"type":"object","properties":{"a":{"type":"string"}},"description":"Top"}`, nil},

@@ -138,6 +138,14 @@ func TestUntypedPartsThatAreFiles(t *testing.T) {
 	}
 }
 
+func TestAPartWithATypeIsNoFileByItsName(t *testing.T) {
+	for _, schema := range []string{"{type: string}", "{enum: [a, 1]}", "{type: [string, integer]}"} {
+		if operation(t, "POST /x", content("{properties: {file: "+schema+"}}", "multipart/form-data")).Body.Part("file").File {
+			t.Errorf("%s is a file", schema)
+		}
+	}
+}
+
 func TestPaging(t *testing.T) {
 	for parameter, want := range map[string]catalog.Paging{
 		"name: pageToken, in: query":                                                   catalog.Cursor,

@@ -51,7 +51,9 @@ func escapeLength(text string, inClass bool) (length int, set bool) {
 	switch letter := text[1:2]; {
 	case strings.Contains("dDwWsS", letter):
 		return 2, true
-	case strings.Contains(`^$\.*+?()[]{}|/tnrfv`, letter), letter == "-" && inClass, (letter == "b" || letter == "B") && !inClass:
+	case strings.Contains(`^$\.*+?()[]{}|/tnrfv`, letter):
+		return 2, false
+	case inClass && letter == "-", !inClass && strings.Contains("bB", letter):
 		return 2, false
 	case letter == "x" && text[2] != '{':
 		return 4, false
