@@ -32,6 +32,9 @@ func (t Tool) validate() error {
 	if t.Definition == nil || t.Definition.InputSchema == nil || t.Handler == nil {
 		return errors.New("a hand-written tool needs a definition with an input schema, and a handler")
 	}
+	if _, err := json.Marshal(t.Definition); err != nil {
+		return fmt.Errorf("the definition of the hand-written tool %s is not JSON: %w", t.Definition.Name, err)
+	}
 	if t.Irreversible && t.isReadOnly() {
 		return fmt.Errorf("the hand-written tool %s cannot be both read-only and irreversible", t.Definition.Name)
 	}

@@ -128,7 +128,10 @@ func TestHandWrittenToolsAreValidated(t *testing.T) {
 	both := named("a")
 	both.Irreversible = true
 	both.Definition.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true}
+	broken := named("a")
+	broken.Definition.InputSchema = json.RawMessage(`{"type":`)
 	for want, tools := range map[string][]runtimeapi.Tool{
+		"a is not JSON":                  {broken},
 		"needs a definition":             {{}},
 		"both read-only and":             {both},
 		"a has the name of another":      {named("a"), named("a")},

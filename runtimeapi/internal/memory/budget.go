@@ -55,7 +55,9 @@ func (b *Budget) wakeWaiters() {
 // Share is the part of a Budget that one call has taken. It is safe for concurrent use.
 type Share struct {
 	budget *Budget
-	size   int // guarded by the budget's mutex
+	// These are guarded by the budget's mutex.
+	size     int
+	released bool
 }
 
 // NewShare returns an empty Share, which must be released.
@@ -126,17 +128,21 @@ func (s *Share) takeOverLimit(bytes int) <-chan struct{} {
 
 func (s *Share) fits(bytes int) bool {
 	more := counted(s.size+bytes) - counted(s.size)
-	return more == 0 || s.budget.over == s || s.budget.used+more <= s.budget.limit
+	uncounted := more == 0 || s.released
+	return uncounted || s.budget.over == s || s.budget.used+more <= s.budget.limit
 }
 
 func (s *Share) resize(size int) {
+	if s.released {
+		return // nothing would give these bytes back
+	}
 	s.budget.used += counted(size) - counted(s.size)
 	s.size = size
 }
 
 func counted(size int) int { return max(0, size-freeBytes) }
 
-// Release gives back all that the share has taken.
+// Release gives back all that the share has taken. It counts nothing after that.
 func (s *Share) Release() {
 	b := s.budget
 	b.mu.Lock()
@@ -145,6 +151,7 @@ func (s *Share) Release() {
 		b.wakeWaiters()
 	}
 	s.resize(0)
+	s.released = true
 	if b.over == s {
 		b.over = nil
 	}

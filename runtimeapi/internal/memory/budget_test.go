@@ -60,3 +60,12 @@ func TestReadersThatTogetherExceedTheBudgetAllFinish(t *testing.T) {
 		t.Errorf("%d bytes were not given back", budget.Used())
 	}
 }
+
+func TestAShareThatWasReleasedTakesNothing(t *testing.T) {
+	budget := memory.NewBudget(megabyte)
+	share := budget.NewShare()
+	share.Release()
+	if err := share.TryGrow(2 * megabyte); err != nil || budget.Used() != 0 {
+		t.Errorf("%d bytes are used: %v", budget.Used(), err)
+	}
+}
