@@ -141,3 +141,14 @@ func TestTheToolsStaySmall(t *testing.T) {
 		t.Errorf("the tools take %d bytes, want at most %d (error %v)", len(listed), mostBytes, err)
 	}
 }
+
+func TestDescribeNamesTheSuppliersThatAreOffered(t *testing.T) {
+	op := &catalog.Operation{Name: "t_x", Effect: catalog.Read, Arguments: []catalog.Argument{
+		{Name: "id", In: "query", Schema: `{}`, Suppliers: []string{"t_hidden", "t_list", "t_find"}},
+		{Name: "owner", In: "query", Schema: `{}`, Suppliers: []string{"t_hidden"}},
+	}}
+	description, err := Describe(&catalog.Catalog{Prefix: "t"}, op, nil, presenter(), "")
+	if got, want := gjson.Get(description, "suppliers").Raw, `{"id":["t_list","t_find"]}`; err != nil || got != want {
+		t.Errorf("got %s, want %s (error %v)", got, want, err)
+	}
+}

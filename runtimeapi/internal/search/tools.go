@@ -47,6 +47,7 @@ func Instructions(c *catalog.Catalog, operations []*catalog.Operation) string {
 
 // FindTool returns the search tool, which [Finder.Search] answers. Its description gives the number of operations.
 func FindTool(c *catalog.Catalog, operations int) tool.Own {
+	const queriesSchema = `{"type":"array","items":{"type":"string"},"maxItems":%d,"description":"One for each step of a job"}`
 	return tool.Own{
 		Name:   c.Prefix + "_search",
 		Title:  "Search operations",
@@ -55,7 +56,7 @@ func FindTool(c *catalog.Catalog, operations int) tool.Own {
 			`Give the action and the resource in the API's likely words, like "list invoices", not the user's. No query lists the toolsets.`,
 		Arguments: []catalog.Argument{
 			{Name: "query", Schema: `{"type":"string"}`},
-			{Name: "queries", Schema: fmt.Sprintf(`{"type":"array","items":{"type":"string"},"maxItems":%d,"description":"One for each step of a job"}`, mostQueries)},
+			{Name: "queries", Schema: fmt.Sprintf(queriesSchema, mostQueries)},
 			{Name: "toolset", Schema: `{"type":"string"}`},
 			{Name: "limit", Schema: fmt.Sprintf(`{"type":"integer","minimum":1,"maximum":%d}`, mostHits)},
 		},

@@ -95,7 +95,7 @@ func (x *Index) queryTerms(r request) []queryTerm {
 				terms = append(terms, queryTerm{{compound, weight}})
 			}
 		}
-		term := stem(word.text)
+		term := word.term
 		// A word that tells nothing in a sentence may be the very resource: "get about".
 		if term == "" && r.terms == nil {
 			terms = append(terms, queryTerm{{x.postings[spelling(word.text)], weight}})

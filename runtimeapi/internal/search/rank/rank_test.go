@@ -196,3 +196,15 @@ func TestCutQuotes(t *testing.T) {
 		}
 	}
 }
+
+func TestMatchMeasuresHowMuchOfASubjectIsMentioned(t *testing.T) {
+	index := NewIndex("t", []*catalog.Operation{
+		operation("a", "GET /key", "Key owner"),
+		operation("b", "GET /key", "Key key"),
+	})
+	terms := index.queryTerms(index.readRequest("key"))
+	_, mentioned := index.match(terms)
+	if mentioned[0] >= index.entries[0].subject || mentioned[1] != index.entries[1].subject {
+		t.Errorf("%v is mentioned, want a part of %v and all of %v", mentioned, index.entries[0].subject, index.entries[1].subject)
+	}
+}

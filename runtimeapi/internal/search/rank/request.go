@@ -35,6 +35,7 @@ type request struct {
 
 type queryWord struct {
 	text string
+	term string // "" if it tells nothing
 	// isProper marks a capitalized word in mid-sentence, which is more likely a value than a part of the API.
 	isProper bool
 }
@@ -51,8 +52,10 @@ func (x *Index) readRequest(query string) request {
 	isSentence := len(r.words) > mostKeywords || isArticle(r.wordAt(1).text)
 	r.isCommand = isSentence && !strings.Contains(query, "?")
 	r.readVerb()
-	for _, word := range r.words {
-		if term := stem(word.text); term != "" {
+	for i, word := range r.words {
+		term := stem(word.text)
+		r.words[i].term = term
+		if term != "" {
 			r.terms = append(r.terms, term)
 		}
 	}
@@ -192,11 +195,11 @@ func isSpecificRead(word string) bool {
 func (r *request) findObject(known map[string]bool) {
 	for i, word := range r.words {
 		isPartOfName := r.wordAt(i-1).isProper || word.isProper || r.wordAt(i+1).isProper
-		switch term := stem(word.text); {
-		case known[term] && !isPartOfName:
-			r.object = term
+		switch {
+		case known[word.term] && !isPartOfName:
+			r.object = word.term
 			r.isPlural = word.text != wording.Singular(word.text)
-		case term == "" && r.object != "":
+		case word.term == "" && r.object != "":
 			return
 		}
 	}
