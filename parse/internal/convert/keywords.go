@@ -136,7 +136,7 @@ func (c *Converter) constrain(s *schema.Schema, node *tree.Node, repair bool) {
 	if applies(schema.String) {
 		c.text(s, node)
 	}
-	if c.use == Reply {
+	if c.use == Reply && s.Type != schema.Integer && s.Type != schema.Number {
 		return
 	}
 	for member := range node.Members {
@@ -145,6 +145,11 @@ func (c *Converter) constrain(s *schema.Schema, node *tree.Node, repair bool) {
 		}
 	}
 	c.enum(s, node, repair)
+	if c.use == Reply {
+		// With the bounds and the enum, the format tells whether a number may be too large for JavaScript.
+		s.Format = strings.ToLower(node.Get("format").String())
+		return
+	}
 	s.Wide = s.Type == schema.Integer && declaresWide(node)
 	const longestDefault = 100
 	if value := node.Get("default"); value != nil && !value.Is(tree.Null) {
