@@ -14,6 +14,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/parse"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/cli"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/script"
 )
 
 // callsDocument describes newAPI. Its operation ids are single words, which survive every peer's
@@ -71,5 +72,5 @@ func serveInProcess(ctx context.Context, spec string) error {
 	if err != nil {
 		return err
 	}
-	return cli.NewSettings(runtimeapi.Options{APIHandler: newAPI()}).Serve(ctx, parsed.Catalog)
+	return cli.NewSettings(runtimeapi.Options{APIHandler: newAPI(), Scripts: script.Engine{}}).Serve(ctx, parsed.Catalog)
 }

@@ -66,6 +66,7 @@ func (g *generator) runtimeFiles() ([]folder.File, error) {
 	server, err := reexport.File(copied, reexport.Target{
 		Name:       g.packageName,
 		ImportPath: g.module.ImportPath,
+		HasScripts: g.parts.Has(runtimecopy.Scripts),
 		UserNames:  reexport.UserNames(os.DirFS(g.out), g.packageName),
 	})
 	files := []folder.File{{Path: "server.go", Content: server}}

@@ -57,11 +57,12 @@ type namedCall struct {
 
 // checkedCall is a call whose arguments have passed their check.
 type checkedCall struct {
-	op      *preparedOperation
-	values  rawjson.Object
-	notes   []string      // what the model should know of the repairs to its arguments
-	request *http.Request // nil until it is built
-	enough  int           // as in Call
+	op       *preparedOperation
+	values   rawjson.Object
+	notes    []string      // what the model should know of the repairs to its arguments
+	request  *http.Request // nil until it is built
+	enough   int           // as in Call
+	original *originalBody // as in Call
 }
 
 // author is who wrote a call's arguments.
@@ -147,6 +148,7 @@ func (s *Server) deliver(ctx context.Context, in *invocation, call *checkedCall)
 		Arguments: call.values.String(),
 		Request:   call.request,
 		enough:    call.enough,
+		original:  call.original,
 	})
 	if writes && failure != nil && !left {
 		in.handlerRun.cancelWrite()

@@ -197,6 +197,10 @@ func (s *Server) fetchWhole(ctx context.Context, in *invocation, call namedCall)
 		if err != nil {
 			return err
 		}
+		if checked.saves() {
+			answer, err = s.performAndSave(ctx, in, checked)
+			return err
+		}
 		if answer, err = s.perform(ctx, in, checked); err != nil {
 			return err
 		}

@@ -1,6 +1,9 @@
 package runtimeapi
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Delivery is what is known of whether a request reached the API.
 type Delivery string
@@ -38,5 +41,21 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // notSent returns the Error for a call that ended before its request left.
 func notSent(cause error) *Error {
-	return &Error{Delivery: NotSent, Err: fmt.Errorf("nothing was sent: %w", cause)}
+	return &Error{Delivery: NotSent, Err: &notSentError{cause}}
+}
+
+// notSentError adds the words that tell a model that its call is safe to repeat.
+type notSentError struct{ cause error }
+
+func (e *notSentError) Error() string { return "nothing was sent: " + e.cause.Error() }
+
+func (e *notSentError) Unwrap() error { return e.cause }
+
+// asOneOfMany rewords an error for one call among others, of which some may have been sent.
+func asOneOfMany(err error, what string) error {
+	var unsent *notSentError
+	if errors.As(err, &unsent) {
+		return fmt.Errorf("%s was not sent: %w", what, unsent.cause)
+	}
+	return err
 }

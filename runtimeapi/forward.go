@@ -26,7 +26,12 @@ func (s *Server) send(ctx context.Context, call *Call) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return (*Reply)(reply.Decode(response, call.Operation.Output != "", credentials.Secrets())), nil
+	answer := reply.Decode(response, call.Operation.Output != "", credentials.Secrets())
+	if call.original != nil {
+		body, _ := credentials.Secrets().Hide(response.Body)
+		*call.original = originalBody{body: body, data: answer.Data}
+	}
+	return (*Reply)(answer), nil
 }
 
 // credentialCall returns what the choice of a call's credentials depends on.

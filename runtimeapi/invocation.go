@@ -27,7 +27,9 @@ type invocation struct {
 	waitsForRate bool
 	// isNested says that another invocation is waiting for this one.
 	isNested bool
-	record   observe.Record
+	// usesCallersShare says that the caller has put a share of memory in the context for this call, and releases it.
+	usesCallersShare bool
+	record           observe.Record
 }
 
 // invocationKey finds, in a handler's context, the invocation of its tool.
@@ -63,7 +65,7 @@ func (s *Server) admit(ctx context.Context, in *invocation, call admitted, work 
 		return notSent(err)
 	}
 	// A call over HTTP comes with the share that its request was read into.
-	if in.isNested || memory.ShareOf(ctx) == nil {
+	if memory.ShareOf(ctx) == nil || in.isNested && !in.usesCallersShare {
 		share := s.memory.NewShare()
 		defer share.Release()
 		if err := in.takeMemory(ctx, share, len(call.arguments)*memory.RequestCost); err != nil {

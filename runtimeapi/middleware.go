@@ -26,6 +26,8 @@ type Call struct {
 
 	// enough is the length at which a stream that is still running may be left; 0 is never.
 	enough int
+	// original, if not nil, gets the reply's body.
+	original *originalBody
 	// latest is set by the innermost Handler. The context has it too, for middleware that makes a new Call.
 	latest *atomic.Pointer[exchange]
 }

@@ -2,10 +2,12 @@ package runtimeapi
 
 import (
 	"context"
+	"errors"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
@@ -32,6 +34,9 @@ func (t operationTool) call(ctx context.Context, in *invocation, arguments strin
 	}
 
 	shaping := result.Call{Operation: t.op, Layout: call.op.layout, Values: call.values, Owner: &in.caller}
+	if call.saves() {
+		return s.saveForModel(ctx, in, call, shaping)
+	}
 	if call.values.Get(tool.SkipArgument(t.op)) == "" {
 		call.enough = s.options.MaxResult
 	} else if continued, err := s.shaper.Continue(ctx, shaping); err != nil {
@@ -46,4 +51,20 @@ func (t operationTool) call(ctx context.Context, in *invocation, arguments strin
 		return nil, err
 	}
 	return s.shaper.Shape(ctx, shaping, call.request.URL, (*reply.Reply)(answer))
+}
+
+// saveForModel answers a call that saves its reply.
+func (s *Server) saveForModel(ctx context.Context, in *invocation, call *checkedCall, shaping result.Call) (*mcp.CallToolResult, error) {
+	defer reportProgress(ctx, in.request)()
+	answer, err := s.performAndSave(ctx, in, call)
+	if err == nil {
+		return s.shaper.Saved(ctx, shaping, (*reply.Reply)(answer))
+	}
+	// A write that has succeeded must not look like one that has failed, and its reply cannot be fetched again.
+	var failure *Error
+	if call.op.Effect == Read || !errors.Is(err, errNotSaved) || !errors.As(err, &failure) {
+		return nil, err
+	}
+	failure.Reply.Notes = []string{wording.Sentence("The call succeeded: " + err.Error())}
+	return s.shaper.Shape(ctx, shaping, call.request.URL, (*reply.Reply)(failure.Reply))
 }

@@ -61,7 +61,7 @@ type Options struct {
 	TLS TLS
 	// RedirectHosts are other hosts to which a read may be redirected, such as *.example.com. They get no credential.
 	RedirectHosts []string
-	// Files is the only folder from which uploads may read by path.
+	// Files is the only folder from which uploads may read by path, and to which _save may write.
 	Files string
 
 	// Mode is how operations are offered to a model. The default is ModeAuto.
@@ -110,6 +110,12 @@ type Options struct {
 	// Identify returns the name of the user who makes an HTTP request, for when your own middleware authenticates.
 	// Each user then has their own rate limit, approvals and held replies. It returns "" for a user that it does not know.
 	Identify func(*http.Request) string
+
+	// Scripts lets a model run JavaScript that makes many calls. Set it to script.Engine{}.
+	// A generated server that has scripts sets it for you.
+	Scripts ScriptEngine
+	// NoScripts removes the tools that run scripts, even if Scripts is set.
+	NoScripts bool
 
 	// Middleware wraps each call to the API, the first one outermost.
 	Middleware []Middleware

@@ -33,21 +33,22 @@ const heldPartOfMemory = 4
 // Server serves one API as MCP tools. Serve it with Handler, ServeStdio, ListenAndServe or AddTo,
 // and call its operations from Go with Do. It is safe for concurrent use.
 type Server struct {
-	catalog     *catalog.Catalog
-	options     Options
-	decoder     *schema.Decoder
-	servers     map[string]*url.URL // by the document's own URL
-	files       *os.Root
-	credentials *credential.Store
-	sender      *send.Sender
-	handler     Handler // the middleware, around send
-	signer      *confirm.Signer
-	shaper      *result.Shaper
-	prepared    sync.Map // *catalog.Operation to *preparedOperation
-	handlerRuns handlerRuns
-	gate        *limit.Gate
-	memory      *memory.Budget
-	metrics     atomic.Pointer[observe.Metrics] // counted only once someone can read them
+	catalog        *catalog.Catalog
+	options        Options
+	decoder        *schema.Decoder
+	servers        map[string]*url.URL // by the document's own URL
+	files          *os.Root
+	credentials    *credential.Store
+	sender         *send.Sender
+	handler        Handler // the middleware, around send
+	signer         *confirm.Signer
+	shaper         *result.Shaper
+	prepared       sync.Map // *catalog.Operation to *preparedOperation
+	handlerRuns    handlerRuns
+	runningScripts chan struct{} // has an item for each
+	gate           *limit.Gate
+	memory         *memory.Budget
+	metrics        atomic.Pointer[observe.Metrics] // counted only once someone can read them
 
 	whole    *view
 	readOnly func() *view
@@ -73,10 +74,13 @@ func New(c *catalog.Catalog, options Options) (*Server, error) {
 		return nil, err
 	}
 	s.handler = s.chain()
+	s.runningScripts = make(chan struct{}, mostScriptsAtOnce)
 	s.shaper = &result.Shaper{
-		MaxBytes: options.MaxResult,
-		Held:     held.NewStore[*result.Whole](s.memory, options.MaxMemory/heldPartOfMemory),
-		MoreTool: s.ownToolName("more"),
+		MaxBytes:   options.MaxResult,
+		Held:       held.NewStore[*result.Whole](s.memory, options.MaxMemory/heldPartOfMemory),
+		MoreTool:   s.ownToolName("more"),
+		HasScripts: s.runsScripts(),
+		Saves:      s.files != nil,
 	}
 	s.whole = newView(s, operations, options.ReadOnly)
 	s.readOnly = sync.OnceValue(func() *view { return newView(s, operations, true) })

@@ -20,6 +20,8 @@ type view struct {
 	presenter  tool.Presenter
 	// searches says that the operations are not listed, but are reached through the search tools.
 	searches bool
+	// firstScriptTool is the one whose description explains scripts, or "" if there are none.
+	firstScriptTool string
 
 	// otherTools are the listed tools that are not operations.
 	otherTools       []servedTool
@@ -46,11 +48,15 @@ func newView(s *Server, operations []*catalog.Operation, readOnly bool) *view {
 		v.operations[op.Name] = op
 	}
 	v.presenter = tool.Presenter{Decoder: s.decoder, Offered: func(name string) bool { return v.operations[name] != nil }}
+	v.presenter.Saves = s.files != nil
 
 	if v.searches {
 		v.addSearchTools()
 	}
 	v.addMoreTool()
+	if s.runsScripts() {
+		v.addScriptTools()
+	}
 	for _, t := range s.options.Tools {
 		if t.isReadOnly() || !readOnly {
 			v.addTool(t.Definition.Name, handWrittenTool{Tool: t, server: s})
@@ -105,6 +111,7 @@ func (v *view) instructions() string {
 	sentences = append(sentences,
 		`A result is {status, data}. Pass _fields, like ["items.id"], to get only what you need.`,
 		"If it has next, call again with those arguments for more.",
+		v.scriptInstructions(),
 		c.Instructions)
 	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
 }

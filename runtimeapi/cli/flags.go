@@ -24,6 +24,7 @@ type Settings struct {
 	listening runtimeapi.Listening
 	headers   []string
 	log       string
+	scripts   string
 	// environment is as os.Environ returns it, or nil if the variables come from elsewhere.
 	environment []string
 }
@@ -46,6 +47,11 @@ func NewSettings(options runtimeapi.Options) *Settings {
 	list(&o.Toolsets, "toolsets", "serve only the toolsets with these `names`")
 	f.BoolVar(&o.ReadOnly, "read-only", o.ReadOnly, "serve only operations that change nothing")
 	text((*string)(&o.Confirm), "confirm", "`when` to ask before an irreversible call: auto, require or off")
+	s.scripts = "on"
+	if o.NoScripts || o.Scripts == nil {
+		s.scripts = "off"
+	}
+	text(&s.scripts, "scripts", "`whether` a model may run scripts: on or off")
 	f.DurationVar(&o.Timeout, "timeout", o.Timeout, "limit on a whole call, retries included")
 	number(&o.MaxResult, "max-result", "`bytes` of result text")
 	number(&o.MaxReply, "max-reply", "decoded `bytes` read from the API per call")
@@ -54,7 +60,7 @@ func NewSettings(options runtimeapi.Options) *Settings {
 	number(&o.MaxMemory, "max-memory", "`bytes` for all requests, replies and held replies together")
 	f.Float64Var(&o.RateLimit, "rate-limit", o.RateLimit, "`calls` a second per caller, in bursts of ten times as many; 0 is off")
 	list(&o.RedirectHosts, "redirect-host", "other `hosts` to which a read may be redirected")
-	text(&o.Files, "files", "the only `folder` that uploads may read by path")
+	text(&o.Files, "files", "the only `folder` that uploads may read by path, and _save may write to")
 	f.StringArrayVar(&s.headers, "header", nil, "send this `'Name: value'` with every call; may be repeated")
 	text(&o.TLS.CAFile, "ca-file", "PEM `file` of further authorities to trust")
 	text(&o.TLS.CertFile, "client-cert", "PEM `file` of a client certificate for the API")
@@ -105,6 +111,12 @@ func (s *Settings) resolve(c *catalog.Catalog) (runtimeapi.Options, error) {
 		options.LogCalls = s.log == "on"
 	default:
 		faults = append(faults, fmt.Errorf("--log must be auto, on or off, not %q", s.log))
+	}
+	options.NoScripts = s.scripts == "off"
+	if s.scripts != "on" && s.scripts != "off" {
+		faults = append(faults, fmt.Errorf("--scripts must be on or off, not %q", s.scripts))
+	} else if s.scripts == "on" && options.Scripts == nil {
+		faults = append(faults, errors.New("--scripts cannot be on, as this server was generated without scripts"))
 	}
 	var err error
 	options.Headers, err = withHeaders(options.Headers, s.headers)

@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"go/ast"
 	"go/doc"
+	"path"
 	"slices"
+
+	"github.com/openapi2mcp/openapi2mcp/gen/internal/runtimecopy"
 )
 
 // isDeclared reports whether the generated package has a type of its own by this name, and no alias.
@@ -31,9 +34,14 @@ func (w *writer) server(t *doc.Type) {
 }
 
 func (w *writer) options(t *doc.Type) {
-	w.structure(t, "o", "Tools", `for _, tool := range o.Tools {
+	statements := `for _, tool := range o.Tools {
 		converted.Tools = append(converted.Tools, tool.runtime())
-	}`)
+	}`
+	if w.HasScripts {
+		script := w.importAs(path.Join(w.ImportPath, runtimecopy.Folder, runtimecopy.Top, "script"), "script")
+		statements += "\nif o.Scripts == nil {\nconverted.Scripts = " + script + ".Engine{}\n}"
+	}
+	w.structure(t, "o", "Tools", statements)
 }
 
 func (w *writer) tool(t *doc.Type) {

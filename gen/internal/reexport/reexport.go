@@ -26,6 +26,8 @@ type Target struct {
 	ImportPath string
 	// UserNames are the top-level names in the user's own files. The file declares none of them again.
 	UserNames map[string]bool
+	// HasScripts makes the copy's script engine the default of Options.Scripts.
+	HasScripts bool
 }
 
 // writer composes one file.

@@ -20,6 +20,9 @@ type Part struct {
 	Optional bool
 }
 
+// Scripts is the name of the part that runs a model's JavaScript.
+const Scripts = "scripts"
+
 // Parts is a set of parts, in the order of AllParts.
 type Parts []Part
 
@@ -27,6 +30,7 @@ type Parts []Part
 func AllParts() Parts {
 	return Parts{
 		{Name: "cli", Folder: "runtimeapi/cli", InMain: true},
+		{Name: Scripts, Folder: "runtimeapi/script", InMain: true, Optional: true},
 	}
 }
 

@@ -19,6 +19,8 @@ const (
 	FieldsSchema = `{"type":"array","items":{"type":"string"},"description":"Reply paths to keep"}`
 	Skip         = "_skip"
 	SkipSchema   = `{"anyOf":[{"type":"string"},{"type":"integer"}]}` // a cut result explains it
+	Save         = "_save"
+	SaveSchema   = `{"type":"string","description":"A name for a new file that gets the whole reply"}`
 )
 
 // FieldsArgument returns the name of the argument that selects parts of the reply, or "".
@@ -37,9 +39,13 @@ func SkipArgument(op *catalog.Operation) string {
 	return freeName(op, Skip)
 }
 
+// SaveArgument returns the name of the argument that writes the reply to a file.
+// Every tool accepts it, but only one whose reply is not JSON lists it, on a server that has a folder for files.
+func SaveArgument(op *catalog.Operation) string { return freeName(op, Save) }
+
 // WithoutOwn returns checked arguments less those that only choose what is shown of the reply.
 func WithoutOwn(op *catalog.Operation, values rawjson.Object) rawjson.Object {
-	return values.Without(FieldsArgument(op)).Without(SkipArgument(op))
+	return values.Without(FieldsArgument(op)).Without(SkipArgument(op)).Without(SaveArgument(op))
 }
 
 func freeName(op *catalog.Operation, name string) string {
@@ -77,6 +83,8 @@ type Presenter struct {
 	Decoder *schema.Decoder
 	// Offered reports whether a tool exists for this caller, and so may be pointed to.
 	Offered func(name string) bool
+	// Saves says that the server has a folder for files.
+	Saves bool
 }
 
 // Suppliers returns the offered tools that supply an argument's value, best first.
@@ -87,6 +95,9 @@ func (p Presenter) Suppliers(a *catalog.Argument) []string {
 // Input returns the portable input schema, and the paths whose structure it leaves out.
 func (p Presenter) Input(op *catalog.Operation) (text string, pruned []string) {
 	arguments := Arguments(op)
+	if p.Saves && op.NoJSON && op.Accept != "" {
+		arguments = append(arguments, &catalog.Argument{Name: SaveArgument(op), Schema: SaveSchema})
+	}
 	texts := make([]string, len(arguments))
 	var required []string
 	budget := schema.MaxBytes - len(`{"type":"object","properties":{},"required":[]}`)

@@ -46,6 +46,7 @@ func NewChecker(op *catalog.Operation, decoder *schema.Decoder) *Checker {
 		c.accept(argument, rules.lazy(s))
 	}
 	c.steps = c.accept(&catalog.Argument{Name: tool.StepsArgument(op), In: catalog.WholeBody}, noRule)
+	c.accept(&catalog.Argument{Name: tool.SaveArgument(op)}, rules.lazy(&schema.Schema{Type: schema.String}))
 	c.stepsRule = rules.lazy(decoder.Decode(tool.StepsSchema))
 	c.mediaType = c.accept(&catalog.Argument{Name: tool.MediaTypeArgument(op)}, noRule)
 	// It takes more than the values that the tool may list.

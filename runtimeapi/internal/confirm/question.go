@@ -19,6 +19,8 @@ const (
 type Question struct {
 	Calls  []Call
 	Caller string
+	// Carried is signed with the question, and comes back with the answer. The client can read it.
+	Carried []byte
 }
 
 // Call is one call that is to be approved.
@@ -31,11 +33,25 @@ type Call struct {
 	InTarget []string
 }
 
-func (q Question) message() string {
-	if len(q.Calls) == 1 {
-		return q.Calls[0].messageAlone()
+// Message returns the words that ask a person to allow calls.
+func Message(calls []Call) string {
+	if len(calls) == 1 {
+		return calls[0].messageAlone()
 	}
-	return q.messageForSeveral()
+	return messageForSeveral(calls)
+}
+
+// Line returns the call on one line: its target, and the start of each other argument.
+func (c Call) Line() string { return strings.Join(c.pieces(), " ") }
+
+func (c Call) pieces() []string {
+	pieces := []string{c.Target}
+	for _, argument := range c.Arguments {
+		if !slices.Contains(c.InTarget, argument.Key) {
+			pieces = append(pieces, showArgument(argument, shownOfEachCall))
+		}
+	}
+	return pieces
 }
 
 // messageAlone gives each argument a line of its own, so that a long one cannot hide another.
@@ -52,10 +68,10 @@ func (c Call) messageAlone() string {
 }
 
 // messageForSeveral counts the calls by tool, and then lists every one.
-func (q Question) messageForSeveral() string {
+func messageForSeveral(calls []Call) string {
 	var firstOfEach []Call
 	counts := map[string]int{}
-	for _, call := range q.Calls {
+	for _, call := range calls {
 		if counts[call.Tool] == 0 {
 			firstOfEach = append(firstOfEach, call)
 		}
@@ -63,17 +79,12 @@ func (q Question) messageForSeveral() string {
 	}
 
 	var text strings.Builder
-	fmt.Fprintf(&text, "Allow these %d calls? It may not be possible to undo them.\n\n", len(q.Calls))
+	fmt.Fprintf(&text, "Allow these %d calls? It may not be possible to undo them.\n\n", len(calls))
 	for _, call := range firstOfEach {
 		fmt.Fprintf(&text, "%d × %s (%s)\n", counts[call.Tool], call.Title, call.Tool)
 	}
-	for i, call := range q.Calls {
-		fmt.Fprintf(&text, "\n%d. %s", i+1, call.Target)
-		for _, argument := range call.Arguments {
-			if !slices.Contains(call.InTarget, argument.Key) {
-				text.WriteString("\n   " + showArgument(argument, shownOfEachCall))
-			}
-		}
+	for i, call := range calls {
+		fmt.Fprintf(&text, "\n%d. %s", i+1, strings.Join(call.pieces(), "\n   "))
 	}
 	return text.String()
 }

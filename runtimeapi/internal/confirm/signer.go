@@ -4,6 +4,7 @@ import (
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/hex"
 	"errors"
 	"maps"
@@ -20,6 +21,9 @@ import (
 
 // Lifetime is how long a person has to answer.
 const Lifetime = 5 * time.Minute
+
+// ErrUsed is the error for an approval that comes a second time.
+var ErrUsed = errors.New("the approval was already used, and its calls may have been sent")
 
 // Signer signs questions, and accepts each approval once. It is safe for concurrent use.
 type Signer struct {
@@ -38,10 +42,17 @@ func NewSigner(key string) *Signer {
 	return &Signer{key: []byte(key), used: map[string]time.Time{}}
 }
 
-// Ask returns q as a question for the person. Its state is "signature.expiry.nonce".
+// Ask returns q as a question for the person. Its state is "signature.expiry.nonce.carried".
 func (s *Signer) Ask(q Question) *Pending {
-	signed := strconv.FormatInt(time.Now().Add(Lifetime).Unix(), 10) + "." + rand.Text()
-	return &Pending{Message: q.message(), State: s.sign(signed, q) + "." + signed}
+	signed := strconv.FormatInt(time.Now().Add(Lifetime).Unix(), 10) + "." + rand.Text() + "." + base64.RawURLEncoding.EncodeToString(q.Carried)
+	return &Pending{Message: Message(q.Calls), State: s.sign(signed, q) + "." + signed}
+}
+
+// Carried returns what a request's state claims that its question carried. It is true only if Verify finds no forgery.
+func Carried(request *mcp.CallToolRequest) []byte {
+	state := request.Params.RequestState
+	carried, _ := base64.RawURLEncoding.DecodeString(state[strings.LastIndexByte(state, '.')+1:]) // Verify refuses a malformed one
+	return carried
 }
 
 // Verify returns nil if the request carries the person's approval of q, and it has not been used before.
@@ -61,7 +72,7 @@ func (s *Signer) Verify(q Question, request *mcp.CallToolRequest) error {
 		return errors.New("the approval has expired. Call again without it")
 	}
 	if !s.useOnce(signature, expiry) {
-		return errors.New("the approval was already used")
+		return ErrUsed
 	}
 	return readAnswer(request)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
 )
@@ -24,7 +25,7 @@ func (s *Shaper) showBlob(ctx context.Context, whole *Whole, v view, address *ur
 	}
 	described := fmt.Sprintf("The reply is %d bytes of %s", len(r.Blob), mediaType)
 	if len(r.Blob) > MaxBlobBytes {
-		whole.notes = append(whole.notes, fmt.Sprintf("%s, over the limit of %d, and is not included.", described, MaxBlobBytes))
+		whole.notes = append(whole.notes, fmt.Sprintf("%s, over the limit of %d, and is not included.", described, MaxBlobBytes), s.howToSave(whole))
 		return s.show(ctx, whole, v)
 	}
 
@@ -43,6 +44,16 @@ func (s *Shaper) showBlob(ctx context.Context, whole *Whole, v view, address *ur
 	}
 	shown.Content = append(shown.Content, block)
 	return shown, nil
+}
+
+func (s *Shaper) howToSave(whole *Whole) string {
+	switch {
+	case whole.changed:
+		return doNotRepeat
+	case s.Saves:
+		return "To save it, call again with " + tool.SaveArgument(whole.operation) + " and a file's name."
+	}
+	return "It can be saved to a file once the operator allows a folder with --files."
 }
 
 func contentBlock(blob []byte, mediaType string, address *url.URL) mcp.Content {

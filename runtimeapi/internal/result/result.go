@@ -5,16 +5,13 @@ package result
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"net/url"
-	"slices"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
-	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/held"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
@@ -30,6 +27,10 @@ type Shaper struct {
 	Held     *held.Store[*Whole]
 	// MoreTool is the name of the tool that calls More.
 	MoreTool string
+	// HasScripts says that a note may point to scripts.
+	HasScripts bool
+	// Saves says that a note may point to _save.
+	Saves bool
 }
 
 // Owner is the caller who alone may read a held reply.
@@ -70,24 +71,8 @@ func (s *Shaper) Shape(ctx context.Context, call Call, address *url.URL, r *repl
 	if err != nil {
 		return nil, err
 	}
-	whole := &Whole{
-		operation: call.Operation,
-		arguments: tool.WithoutOwn(call.Operation, call.Values),
-		fields:    v.fields,
-		status:    r.Status,
-		data:      rawjson.QuoteLargeIntegers(r.Data),
-		nextPage:  r.Next,
-		notes:     slices.Clip(r.Notes),
-	}
-	if shown := headers(call.Operation, r); shown != "" {
-		whole.members = rawjson.Object{{Key: "headers", Value: shown}}
-	}
-	if r.Status >= http.StatusMultipleChoices && r.Header.Get("Location") != "" {
-		whole.notes = append(whole.notes, "The API redirects to headers.location, which was not followed.")
-	}
-	if r.More && r.Next == "" {
-		whole.notes = append(whole.notes, "The API has more than this reply shows, but the arguments of its next page are not known.")
-	}
+	whole := newWhole(call, r)
+	whole.fields = v.fields
 	if r.Blob != nil {
 		return s.showBlob(ctx, whole, v, address, r)
 	}

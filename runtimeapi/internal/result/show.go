@@ -83,7 +83,7 @@ func (p *presentation) withNextPage(e envelope) envelope {
 
 // fit returns the envelope with as much of its data as the limit allows.
 func (p *presentation) fit(e envelope) string {
-	if len(e.members.String()) > p.MaxBytes/4 {
+	if p.whole.operation != nil && len(e.members.String()) > p.MaxBytes/4 {
 		e.members = nil
 		e = e.withNote("The headers are too long to show.")
 	}
@@ -109,13 +109,13 @@ func (p *presentation) fit(e envelope) string {
 
 // withoutData is the last resort, for when a limit is too small for even the shortest part.
 func (p *presentation) withoutData(e envelope) string {
-	bare := envelope{status: e.status}
+	bare := envelope{status: e.status, members: e.members.Without("headers").Without("log").Without("changes")}
 	note := "The reply does not fit this server's limit on results."
 	if e.data != "" {
 		bare.held = p.position(p.skipped)
 		note += " Pass held and " + tool.Fields + " to " + p.MoreTool + "."
 	}
-	if p.whole.changedSomething() {
+	if p.whole.changed {
 		note = doNotRepeat + " " + note
 	}
 	return bare.withNote(wording.Clip(note+" "+strings.Join(e.notes, " "), p.MaxBytes/3)).String()
@@ -139,7 +139,7 @@ func (p *presentation) withPart(e envelope, part cut.Part) envelope {
 	}
 	e = e.withNote(p.describeRange(part))
 	e = e.withNote(p.describeShortened(part))
-	if p.whole.changedSomething() && !p.view.throughMore {
+	if p.whole.changed && !p.view.throughMore {
 		e = e.withNote(doNotRepeat)
 	}
 	if !hasRest {
@@ -190,10 +190,23 @@ func (p *presentation) withRest(e envelope) envelope {
 	return e.withNote("For the rest, call again with next.")
 }
 
-// advice names the cheaper ways, once, on the first part of a list.
+// advice names the cheaper ways, once, on the first part of a reply.
 func (p *presentation) advice() string {
-	if p.skipped > 0 || p.MaxBytes < roomForAdvice || p.chosen.series().IsText() {
+	if p.skipped > 0 || p.MaxBytes < roomForAdvice || p.whole.operation == nil {
 		return ""
 	}
-	return "To need fewer calls, name only the paths that you need in " + tool.Fields + "."
+	var ways []string
+	if p.view.fields.name != "" && !p.chosen.series().IsText() {
+		ways = append(ways, "name only the paths that you need in "+p.view.fields.name)
+	}
+	if p.HasScripts {
+		ways = append(ways, "run a script, in which await held(value) gives all of it")
+	}
+	if p.Saves && p.whole.isRead() {
+		ways = append(ways, "pass "+tool.SaveArgument(p.whole.operation)+" with a file's name")
+	}
+	if ways == nil {
+		return ""
+	}
+	return "To read less, " + strings.Join(ways, ", or ") + "."
 }

@@ -2,6 +2,7 @@ package result
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -13,13 +14,15 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/cut"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/fields"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
 )
 
 // Whole is all of a reply that a model may see, before fields are selected and it is cut.
 type Whole struct {
-	operation *catalog.Operation
-	arguments rawjson.Object // of the call that got it, less the server's own
-	fields    fieldChoice    // of that call
+	operation *catalog.Operation // nil for a script's value
+	changed   bool               // getting it changed something
+	arguments rawjson.Object     // of the call that got it, less the server's own
+	fields    fieldChoice        // of that call
 
 	status   int
 	data     string
@@ -31,11 +34,34 @@ type Whole struct {
 	latest atomic.Pointer[selected]
 }
 
+func newWhole(call Call, r *reply.Reply) *Whole {
+	whole := &Whole{
+		operation: call.Operation,
+		changed:   !call.Operation.Reads(),
+		arguments: tool.WithoutOwn(call.Operation, call.Values),
+		status:    r.Status,
+		data:      rawjson.QuoteLargeIntegers(r.Data),
+		nextPage:  r.Next,
+		notes:     slices.Clip(r.Notes),
+	}
+	if shown := headers(call.Operation, r); shown != "" {
+		whole.members = rawjson.Object{{Key: "headers", Value: shown}}
+	}
+	if r.Status >= http.StatusMultipleChoices && r.Header.Get("Location") != "" {
+		whole.notes = append(whole.notes, "The API redirects to headers.location, which was not followed.")
+	}
+	if r.More && r.Next == "" {
+		whole.notes = append(whole.notes, "The API has more than this reply shows, but the arguments of its next page are not known.")
+	}
+	return whole
+}
+
 func (w *Whole) isReplyTo(call Call) bool {
 	return w.operation == call.Operation && slices.Equal(w.arguments, tool.WithoutOwn(call.Operation, call.Values))
 }
 
-func (w *Whole) changedSomething() bool { return !w.operation.Reads() }
+// isRead reports whether the reply can be fetched again.
+func (w *Whole) isRead() bool { return w.operation != nil && w.operation.Effect == catalog.Read }
 
 // size is the most memory that w takes while it is held: its data, and a selection of it.
 func (w *Whole) size() int {
@@ -65,11 +91,11 @@ func (w *Whole) selectFields(ctx context.Context, choice fieldChoice, maxBytes i
 	s := &selected{Selection: fields.Selection{Data: w.data}, choice: choice}
 	if len(choice.paths) > 0 && w.data != "" {
 		selection, err := fields.Select(ctx, w.data, choice.paths)
-		if err != nil && w.operation.Effect == catalog.Read {
+		if err != nil && w.isRead() {
 			return nil, err
 		}
 		if err == nil {
-			s.apply(selection, w.operation.Effect, maxBytes)
+			s.apply(selection, w.isRead(), maxBytes)
 		}
 	}
 	s.series = sync.OnceValue(func() *cut.Series { return cut.FindSeries(s.Data, maxBytes) })
@@ -78,12 +104,12 @@ func (w *Whole) selectFields(ctx context.Context, choice fieldChoice, maxBytes i
 }
 
 // apply takes a selection, unless a mistyped path would cost the whole reply, or a part of one that cannot be fetched again.
-func (s *selected) apply(selection fields.Selection, effect catalog.Effect, maxBytes int) {
+func (s *selected) apply(selection fields.Selection, isRead bool, maxBytes int) {
 	missed := ""
 	if selection.Unmatched != nil {
 		missed = "Nothing matches " + s.choice.name + " " + wording.Shorten(strings.Join(selection.Unmatched, ", "), maxBytes/10)
 	}
-	if selection.KeptNothing || missed != "" && effect != catalog.Read {
+	if selection.KeptNothing || missed != "" && !isRead {
 		if s.choice.given {
 			s.note = missed + ", so no field was dropped."
 		}

@@ -1,0 +1,138 @@
+package runtimeapi
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/memory"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/scriptrun"
+)
+
+// Changes implements scriptrun.Host.
+func (j *job) Changes(request scriptrun.Request) bool {
+	if request.Function == scriptrun.Held {
+		return false
+	}
+	op, err := j.view.findOperation(request.Name)
+	return err == nil && op.Effect != Read
+}
+
+// Answer implements scriptrun.Host.
+func (j *job) Answer(ctx context.Context, request scriptrun.Request) scriptrun.Answer {
+	// The reply stays in memory until the script has it, which is after the call has ended.
+	share := j.view.server.memory.NewShare()
+	answer, err := j.answer(memory.WithShare(ctx, share), request)
+	answer.Release = share.Release
+	if err == nil {
+		return answer
+	}
+	text, _ := j.view.server.credentials.Secrets().Hide(asOneOfMany(err, request.Name).Error())
+	answer.Err = errors.New(text)
+	var failure *Error
+	if errors.As(err, &failure) && failure.Reply != nil {
+		answer.Status = failure.Reply.Status
+	}
+	return answer
+}
+
+func (j *job) answer(ctx context.Context, request scriptrun.Request) (scriptrun.Answer, error) {
+	if request.Function == scriptrun.Held {
+		data, notes, err := j.view.server.shaper.HeldData(&j.in.caller, request.Name)
+		j.addNotes(notes...)
+		return scriptrun.Answer{Data: data}, err
+	}
+	op, err := j.view.findOperation(request.Name)
+	if err != nil {
+		return scriptrun.Answer{}, err
+	}
+	if err := j.checkAllowed(request.Function, op); err != nil {
+		return scriptrun.Answer{}, notSent(err)
+	}
+	call := namedCall{op: op, arguments: request.Arguments}
+	if op.Effect == Irreversible || op.Effect == Write && j.arguments.DryRun {
+		return scriptrun.Answer{}, j.plan(ctx, call)
+	}
+
+	fetched, err := j.send(ctx, call)
+	if err != nil {
+		return scriptrun.Answer{}, err
+	}
+	j.addNotes(fetched.Notes...)
+	answer := scriptrun.Answer{Data: dataForScript(fetched)}
+	if request.Function == scriptrun.Call {
+		j.noteUnreadPages(op.Name, fetched.More)
+		return answer, nil
+	}
+	if fetched.More && fetched.Next == "" {
+		return scriptrun.Answer{}, fmt.Errorf("%s has a further page, but its arguments are not known. Page it with call()", op.Name)
+	}
+	answer.Next = rawjson.QuoteLargeIntegers(fetched.Next)
+	return answer, nil
+}
+
+func (j *job) checkAllowed(function scriptrun.Function, op *Operation) error {
+	beyondTool := j.effect != Irreversible && op.Effect != Read && op.Effect != j.effect
+	switch {
+	case beyondTool:
+		return fmt.Errorf("the effect of %s is %s, so run this script with %s", op.Name, op.Effect, j.view.server.scriptToolName(op.Effect))
+	case function == scriptrun.Pages && !op.Reads():
+		return fmt.Errorf("%s changes something, so it has no pages. Use call()", op.Name)
+	case op.IsQuery && j.arguments.DryRun && function == scriptrun.Pages:
+		return fmt.Errorf("%s counts as a write, so a dry run cannot fetch its pages", op.Name)
+	}
+	return nil
+}
+
+// send makes one call by the ordinary path, and enters a change in the account.
+func (j *job) send(ctx context.Context, call namedCall) (*Reply, error) {
+	in := j.in.nested()
+	in.usesCallersShare = call.op.Effect != Irreversible // Answer has made it; nothing reads the reply of a queued call
+	fetched, err := j.view.server.fetchWhole(ctx, in, call)
+	if call.op.Effect == Read {
+		return fetched, err
+	}
+
+	description := call.op.Name + " " + call.arguments
+	var failure *Error
+	if !errors.As(err, &failure) {
+		j.Account.Sent.Add(call.op.Name, description)
+		return fetched, nil
+	}
+	switch {
+	case failure.Delivery == NotSent:
+		j.Account.Failed.Add(call.op.Name, description)
+	case failure.Delivery == Unknown, failure.Reply.Status >= http.StatusInternalServerError:
+		j.Account.Unknown.Add(call.op.Name, description)
+	case failure.Reply.Status >= http.StatusBadRequest:
+		j.Account.Failed.Add(call.op.Name, fmt.Sprintf("status %d for %s", failure.Reply.Status, description))
+	default:
+		j.Account.Sent.Add(call.op.Name, description) // only its reply is at fault
+	}
+	return nil, err
+}
+
+// dataForScript returns a reply as a script sees it. Bytes take the form of a file argument.
+func dataForScript(fetched *Reply) string {
+	if fetched.Blob == nil {
+		return rawjson.QuoteLargeIntegers(fetched.Data)
+	}
+	return rawjson.Object{
+		rawjson.TextMember("content_type", fetched.Header.Get("Content-Type")),
+		rawjson.TextMember("base64", base64.StdEncoding.EncodeToString(fetched.Blob)),
+	}.String()
+}
+
+// noteUnreadPages remembers whether the latest call of an operation left a page unread.
+func (j *job) noteUnreadPages(name string, more bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.unreadPages = slices.DeleteFunc(j.unreadPages, func(other string) bool { return other == name })
+	if more {
+		j.unreadPages = append(j.unreadPages, name)
+	}
+}

@@ -1,0 +1,152 @@
+package runtimeapi
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/confirm"
+)
+
+// The limits on what travels with a question.
+const (
+	mostQueued        = 1000
+	mostQueuedBytes   = 1 << 20
+	longestStateValue = 64 << 10
+)
+
+// queuedCall is an irreversible call that waits for the script's end and the person's approval.
+type queuedCall struct {
+	Tool      string `json:"tool"`
+	Arguments string `json:"arguments"`
+}
+
+// plan checks a change that is not sent now, and queues it if it is irreversible.
+func (j *job) plan(ctx context.Context, call namedCall) error {
+	s := j.view.server
+	described, err := s.preview(ctx, call)
+	queues := call.op.Effect == Irreversible
+	limit := s.options.MaxRequest
+	if !j.arguments.DryRun {
+		limit = mostQueuedBytes
+	}
+	switch {
+	case err != nil:
+	case queues && len(j.Queue) >= mostQueued:
+		err = notSent(fmt.Errorf("a script can queue at most %d irreversible calls. Do the job in parts", mostQueued))
+	case j.plannedBytes+len(call.arguments) > limit:
+		err = notSent(fmt.Errorf("the changes that wait have over %d bytes of arguments. Do the job in parts", limit))
+	}
+	if err != nil {
+		j.Account.Failed.Add(call.op.Name, call.op.Name+" "+call.arguments)
+		return err
+	}
+	j.planned = append(j.planned, described)
+	j.plannedBytes += len(call.arguments)
+	if queues {
+		j.Queue = append(j.Queue, queuedCall{Tool: call.op.Name, Arguments: call.arguments})
+	}
+	return nil
+}
+
+// confirmQueue asks the person about the queue of a script that has ended, or sends it if nobody is to be asked.
+func (j *job) confirmQueue(ctx context.Context) (*mcp.CallToolResult, error) {
+	s := j.view.server
+	atMost := j.arguments.AtMost
+	if atMost != nil && len(j.Queue) > *atMost {
+		return nil, j.failed(fmt.Errorf("the script queued %d irreversible calls, and at_most is %d", len(j.Queue), *atMost))
+	}
+	if j.in.consent == undecided && s.options.Confirm != ConfirmOff && s.canAsk(j.in) {
+		return nil, j.ask()
+	}
+	if err := s.confirm(j.in, j.planned...); err != nil {
+		return nil, j.failed(asOneOfMany(err, "the queue"))
+	}
+	if j.in.consent == unasked && atMost == nil {
+		return nil, j.failed(fmt.Errorf(
+			"nobody is asked here, so irreversible calls are sent only if at_most is given. The script queued %d", len(j.Queue)))
+	}
+	return j.sendQueue(ctx)
+}
+
+// question returns what an approval of this job's queue binds to: the caller, the tool's call, and the state.
+func (j *job) question(state []byte) confirm.Question {
+	call := confirm.Call{Tool: j.in.record.Tool, Arguments: rawjson.Object{rawjson.TextMember("script", j.arguments.Script)}}
+	return confirm.Question{Caller: j.in.caller.Identity(), Calls: []confirm.Call{call}, Carried: state}
+}
+
+// ask returns the question, as an error.
+func (j *job) ask() error {
+	s := j.view.server
+	state := j.jobState
+	if len(state.Value) > longestStateValue {
+		state.HeldValue = s.shaper.Hold(&j.in.caller, state.Value)
+		state.Value = ""
+	}
+	carried, err := json.Marshal(state)
+	if err != nil {
+		return j.failed(err)
+	}
+	pending := s.signer.Ask(j.question(carried))
+	pending.Message = confirm.Message(j.planned)
+	if j.Account.Sent.Total() > 0 {
+		pending.Message += "\n\nThe script has already sent " + j.Account.Sent.String() + "."
+	}
+	if err := j.in.handlerRun.ask(pending); pendingIn(err) == nil {
+		return j.failed(err)
+	}
+	return pending
+}
+
+// resume takes the person's answer, and goes on from the state that came with it.
+func (j *job) resume(ctx context.Context) (*mcp.CallToolResult, error) {
+	s := j.view.server
+	carried := confirm.Carried(j.in.request)
+	refusal := s.signer.Verify(j.question(carried), j.in.request)
+	if errors.As(refusal, new(*jsonrpc.Error)) {
+		return nil, &jsonrpc.Error{
+			Code: jsonrpc.CodeInvalidParams,
+			Message: "the approval is not for this script and this caller, so no irreversible call was sent. " +
+				"Any writes of the script stand: check with a read before you run it again",
+		}
+	}
+	if err := json.Unmarshal(carried, &j.jobState); err != nil {
+		return nil, err
+	}
+	if errors.Is(refusal, confirm.ErrUsed) {
+		j.Queue = nil // the first use may have sent it
+	}
+	if refusal != nil {
+		return nil, j.failed(refusal)
+	}
+
+	j.in.consent = approved
+	if j.HeldValue != "" {
+		var err error
+		if j.Value, _, err = s.shaper.HeldData(&j.in.caller, j.HeldValue); err != nil {
+			j.Notes = append(j.Notes, "The script's value was too long to travel with the question, and is no longer held.")
+		}
+	}
+	return j.sendQueue(ctx)
+}
+
+// sendQueue sends the queue in order, and stops at the first failure.
+func (j *job) sendQueue(ctx context.Context) (*mcp.CallToolResult, error) {
+	for total := len(j.Queue); len(j.Queue) > 0; {
+		queued := j.Queue[0]
+		j.Queue = j.Queue[1:]
+		op, err := j.view.findOperation(queued.Tool)
+		if err == nil {
+			_, err = j.send(ctx, namedCall{op: op, arguments: queued.Arguments})
+		}
+		if err != nil {
+			return nil, j.failed(fmt.Errorf("irreversible call %d of %d failed: %w", total-len(j.Queue), total, asOneOfMany(err, "it")))
+		}
+	}
+	return j.result(ctx)
+}
