@@ -3,6 +3,7 @@ package script_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 	"testing"
 
@@ -120,4 +121,13 @@ func TestTheQueueTravelsToAnotherReplica(t *testing.T) {
 		h.Must(t, answer(writeThenDelete, state))
 		wantSent(t, api, "PUT/1 DELETE/2 DELETE/3")
 	}
+}
+
+func TestAQuestionThatFailsHidesNoWrite(t *testing.T) {
+	client := mcp.ClientOptions{ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+		return nil, errors.New("no window to show it in")
+	}}
+	rig := start(t, h.Setup{Client: client, Revision: "2025-11-25"})
+	rig.Fail(t, "t_run_irreversible", source(writeThenDelete), "nobody answered", "no window", "do not repeat: 1 × t_put", "Not sent: 2")
+	wantSent(t, rig.API, "PUT/1")
 }

@@ -42,8 +42,7 @@ func (t Tools) AddTo(server *mcp.Server) {
 				if !t.MayAsk(request.Params.Name) {
 					return t.answerCall(ctx, request)
 				}
-				// Only the SDK's own path can put a question to an older client, and it takes only a registered tool.
-				server.AddTool(&mcp.Tool{Name: request.Params.Name, InputSchema: json.RawMessage(`{"type":"object"}`)}, t.Call)
+				return t.callThroughSDK(ctx, server, request, next)
 			}
 			return next(ctx, method, request)
 		}
