@@ -71,7 +71,10 @@ func (j *job) keep(outcome scriptrun.Outcome) {
 		j.Notes = append(j.Notes, "The log is cut short. Return what you need in place of logging it.")
 	}
 	if outcome.ReturnedEarly {
-		j.Notes = append(j.Notes, "The script returned before its calls had ended, so an error in what followed them would be missed. Await them.")
+		j.Notes = append(
+			j.Notes,
+			"The script returned before its calls had ended, so an error in what followed them would be missed. Await them.",
+		)
 	}
 	if len(j.unreadPages) > 0 {
 		j.Notes = append(j.Notes, strings.Join(j.unreadPages, ", ")+" had more pages, which call() does not fetch. Use pages() for all.")

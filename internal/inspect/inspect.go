@@ -12,6 +12,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/parse"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/script"
 )
 
 // bytesPerToken is the usual rule of thumb for English and JSON.
@@ -114,7 +115,8 @@ func (r *Report) addTool(t *parse.Tool, cost int) {
 // listedTokens returns the cost of the tools that a server with the default options lists. That server sends nothing.
 func listedTokens(c *catalog.Catalog) (int, error) {
 	noVariables := func(string) string { return "" }
-	server, err := runtimeapi.New(c, runtimeapi.Options{BaseURL: "http://localhost/unused", Getenv: noVariables})
+	options := runtimeapi.Options{BaseURL: "http://localhost/unused", Getenv: noVariables, Scripts: script.Engine{}}
+	server, err := runtimeapi.New(c, options)
 	if err != nil {
 		return 0, err
 	}

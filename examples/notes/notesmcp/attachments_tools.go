@@ -16,14 +16,14 @@ var toolsAttachments = []*catalog.Operation{
 		Path:        "/notes/{id}/attachments",
 		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},
 		Arguments: []catalog.Argument{
-			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes", "notes_create_note"}, Schema: `{"type":"integer","description":"The note's id."}`},
+			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"type":"integer","description":"The note's id."}`},
 			{Name: "file", In: "field", Required: true, Schema: `{"type":"object","properties":{"filename":{"type":"string"},"content_type":{"type":"string"},"text":{"type":"string"},"base64":{"type":"string"},"path":{"type":"string","description":"In the server's upload folder, if it has one"}},"additionalProperties":false,"description":"A file: give one of text, base64 or path."}`},
 		},
 		Body: &catalog.Body{Format: "multipart", MediaType: "multipart/form-data", Required: true, Parts: []catalog.Part{
 			{Name: "file", File: true},
 		}},
 		Accept: "application/json",
-		Output: `{"type":["object","null"],"properties":{"id":{"type":["integer","null"]},"title":{"type":["string","null"]},"text":{"type":["string","null"]},"tags":{"type":["array","null"],"items":{"type":["string","null"]}},"attachments":{"type":["array","null"],"items":{"type":["string","null"]}}}}`,
+		Output: `{"type":["object","null"],"properties":{"id":{"type":["integer","string","null"]},"title":{"type":["string","null"]},"text":{"type":["string","null"]},"tags":{"type":["array","null"],"items":{"type":["string","null"]}},"attachments":{"type":["array","null"],"items":{"type":["string","null"]}}}}`,
 	},
 	{
 		Name:        "notes_get_attachment",
@@ -35,7 +35,7 @@ var toolsAttachments = []*catalog.Operation{
 		Path:        "/notes/{id}/attachments/{filename}",
 		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},
 		Arguments: []catalog.Argument{
-			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes", "notes_create_note"}, Schema: `{"type":"integer","description":"The note's id."}`},
+			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"type":"integer","description":"The note's id."}`},
 			{Name: "filename", In: "path", Required: true, Schema: `{"type":"string"}`},
 		},
 		Accept: "application/octet-stream",

@@ -22,7 +22,7 @@ var toolsNotes = []*catalog.Operation{
 		},
 		Body:   &catalog.Body{Format: "json", MediaType: "application/json", Required: true},
 		Accept: "application/json",
-		Output: `{"type":["object","null"],"properties":{"id":{"type":["integer","null"]},"title":{"type":["string","null"]},"text":{"type":["string","null"]},"tags":{"type":["array","null"],"items":{"type":["string","null"]}},"attachments":{"type":["array","null"],"items":{"type":["string","null"]}}}}`,
+		Output: `{"type":["object","null"],"properties":{"id":{"type":["integer","string","null"]},"title":{"type":["string","null"]},"text":{"type":["string","null"]},"tags":{"type":["array","null"],"items":{"type":["string","null"]}},"attachments":{"type":["array","null"],"items":{"type":["string","null"]}}}}`,
 	},
 	{
 		Name:        "notes_delete_note",
@@ -34,7 +34,7 @@ var toolsNotes = []*catalog.Operation{
 		Path:        "/notes/{id}",
 		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},
 		Arguments: []catalog.Argument{
-			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes", "notes_create_note"}, Schema: `{"type":"integer","description":"The note's id."}`},
+			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"type":"integer","description":"The note's id."}`},
 		},
 		NoJSON: true,
 	},
@@ -49,10 +49,10 @@ var toolsNotes = []*catalog.Operation{
 		Path:        "/notes/{id}",
 		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},
 		Arguments: []catalog.Argument{
-			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes", "notes_create_note"}, Schema: `{"type":"integer","description":"The note's id."}`},
+			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"type":"integer","description":"The note's id."}`},
 		},
 		Accept: "application/json",
-		Output: `{"type":["object","null"],"properties":{"id":{"type":["integer","null"]},"title":{"type":["string","null"]},"text":{"type":["string","null"]},"tags":{"type":["array","null"],"items":{"type":["string","null"]}},"attachments":{"type":["array","null"],"items":{"type":["string","null"]}}}}`,
+		Output: `{"type":["object","null"],"properties":{"id":{"type":["integer","string","null"]},"title":{"type":["string","null"]},"text":{"type":["string","null"]},"tags":{"type":["array","null"],"items":{"type":["string","null"]}},"attachments":{"type":["array","null"],"items":{"type":["string","null"]}}}}`,
 	},
 	{
 		Name:        "notes_list_notes",
@@ -69,7 +69,7 @@ var toolsNotes = []*catalog.Operation{
 			{Name: "per_page", In: "query", Schema: `{"type":"integer","minimum":1,"maximum":100,"default":20}`},
 		},
 		Accept: "application/json",
-		Output: `{"type":["array","null"],"items":{"type":["object","null"],"properties":{"id":{"type":["integer","null"]},"title":{"type":["string","null"]},"text":{"type":["string","null"]},"tags":{"type":["array","null"],"items":{"type":["string","null"]}},"attachments":{"type":["array","null"],"items":{"type":["string","null"]}}}}}`,
+		Output: `{"type":["array","null"],"items":{"type":["object","null"],"properties":{"id":{"type":["integer","string","null"]},"title":{"type":["string","null"]},"text":{"type":["string","null"]},"tags":{"type":["array","null"],"items":{"type":["string","null"]}},"attachments":{"type":["array","null"],"items":{"type":["string","null"]}}}}}`,
 	},
 	{
 		Name:        "notes_update_note",
@@ -81,13 +81,13 @@ var toolsNotes = []*catalog.Operation{
 		Path:        "/notes/{id}",
 		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},
 		Arguments: []catalog.Argument{
-			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes", "notes_create_note"}, Schema: `{"type":"integer","description":"The note's id."}`},
+			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"type":"integer","description":"The note's id."}`},
 			{Name: "title", In: "field", Schema: `{"type":"string","minLength":1}`},
 			{Name: "text", In: "field", Schema: `{"type":"string"}`},
 			{Name: "tags", In: "field", Schema: `{"type":"array","items":{"type":"string"}}`},
 		},
 		Body:   &catalog.Body{Format: "json", MediaType: "application/json", Required: true},
 		Accept: "application/json",
-		Output: `{"type":["object","null"],"properties":{"id":{"type":["integer","null"]},"title":{"type":["string","null"]},"text":{"type":["string","null"]},"tags":{"type":["array","null"],"items":{"type":["string","null"]}},"attachments":{"type":["array","null"],"items":{"type":["string","null"]}}}}`,
+		Output: `{"type":["object","null"],"properties":{"id":{"type":["integer","string","null"]},"title":{"type":["string","null"]},"text":{"type":["string","null"]},"tags":{"type":["array","null"],"items":{"type":["string","null"]}},"attachments":{"type":["array","null"],"items":{"type":["string","null"]}}}}`,
 	},
 }

@@ -25,7 +25,11 @@ func (s *Shaper) showBlob(ctx context.Context, whole *Whole, v view, address *ur
 	}
 	described := fmt.Sprintf("The reply is %d bytes of %s", len(r.Blob), mediaType)
 	if len(r.Blob) > MaxBlobBytes {
-		whole.notes = append(whole.notes, fmt.Sprintf("%s, over the limit of %d, and is not included.", described, MaxBlobBytes), s.howToSave(whole))
+		whole.notes = append(
+			whole.notes,
+			fmt.Sprintf("%s, over the limit of %d, and is not included.", described, MaxBlobBytes),
+			s.howToSave(whole),
+		)
 		return s.show(ctx, whole, v)
 	}
 

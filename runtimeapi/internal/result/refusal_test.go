@@ -19,7 +19,11 @@ func TestARefusalSaysWhatToDoNext(t *testing.T) {
 		http.StatusTooManyRequests:      "Try again later",
 		http.StatusBadGateway:           "The outcome is unknown",
 	} {
-		rig := start(t, h.Operation("PATCH /x", body), func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "its own words", status) })
+		rig := start(
+			t,
+			h.Operation("PATCH /x", body),
+			func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "its own words", status) },
+		)
 		rig.Fail(t, "t_op", `{"a":1}`, http.StatusText(status), "its own words", advice)
 	}
 }

@@ -4,72 +4,190 @@ package runtimeapi
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"net/http"
 	"strings"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/confirm"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/arguments"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/observe"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/paging"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/reply"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/request"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/result"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/secret"
 )
 
-const progressInterval = time.Second
+// This file is the one path of every call to the API: check, build, confirm, send.
+// It ends in a whole Reply or an *Error. Shaping a reply for a model comes after it.
 
-// invoke is the one path of every call to the API: check, build, confirm, authorize, send, shape.
-func (v *view) invoke(ctx context.Context, in *invocation, op *catalog.Operation, arguments string) *mcp.CallToolResult {
-	s, p := v.server, v.prepare(op)
-	checked, err := p.checker.Check(arguments)
+// preparedOperation is an operation with what all its calls share.
+type preparedOperation struct {
+	*catalog.Operation
+	checker *arguments.Checker
+	builder request.Builder
+	layout  *result.Layout
+}
+
+// prepare returns the preparedOperation, which is made at the operation's first call.
+func (s *Server) prepare(op *catalog.Operation) *preparedOperation {
+	if known, found := s.prepared.Load(op); found {
+		return known.(*preparedOperation)
+	}
+	checker := arguments.NewChecker(op, s.decoder)
+	builder := request.Builder{
+		Operation: op,
+		Decoder:   s.decoder,
+		Server:    s.servers[s.catalog.ServerOf(op)],
+		Schemes:   s.catalog.Schemes,
+		Files:     s.files,
+	}
+	fresh := &preparedOperation{Operation: op, checker: checker, builder: builder, layout: result.NewLayout(op.Output)}
+	known, _ := s.prepared.LoadOrStore(op, fresh)
+	return known.(*preparedOperation)
+}
+
+// namedCall is an operation with its JSON arguments, not yet checked.
+type namedCall struct {
+	op        *catalog.Operation
+	arguments string
+	author    author
+}
+
+// checkedCall is a call whose arguments have passed their check.
+type checkedCall struct {
+	op       *preparedOperation
+	values   rawjson.Object
+	notes    []string      // what the model should know of the repairs to its arguments
+	request  *http.Request // nil until it is built
+	enough   int           // as in Call
+	original *originalBody // as in Call
+}
+
+// author is who wrote a call's arguments.
+type author int
+
+const (
+	// byJavaScript is a host or a script, either of which may have rounded a large integer.
+	byJavaScript author = iota
+	byGo
+)
+
+// check reads and repairs the JSON arguments of a call.
+func (s *Server) check(ctx context.Context, call namedCall) (*checkedCall, error) {
+	prepared := s.prepare(call.op)
+	check := prepared.checker.Check
+	if call.author == byGo {
+		check = prepared.checker.CheckExact
+	}
+	checked, err := check(ctx, call.arguments)
 	if err != nil {
-		return s.failure(err)
+		return nil, notSent(err)
 	}
-	call := &Call{Operation: op, Caller: in.caller, Arguments: checked.Values.String()}
-	if strings.Contains(call.Arguments, secret.Mask) {
-		return result.Failure(
-			"Nothing was sent: an argument holds " + secret.Mask + ", which stands for a hidden credential. Leave that value out.")
-	}
-
-	ctx, cancel := context.WithTimeoutCause(ctx, s.options.Timeout, timeoutError(s.options.Timeout))
-	defer cancel()
-	if call.Request, err = p.builder.Build(ctx, checked.Values); err != nil {
-		return s.failure(fmt.Errorf("nothing was sent: %w", err))
-	}
-	if op.Effect == catalog.Irreversible {
-		if answer := s.confirm(in, call, checked.Values); answer != nil {
-			return answer
+	for _, argument := range checked.Values {
+		if strings.Contains(argument.Value, secret.Mask) {
+			return nil, notSent(
+				errors.New("an argument holds " + secret.Mask + ", which stands for a hidden credential. Leave that value out"),
+			)
 		}
 	}
-	if call.Request.Header["User-Agent"] == nil {
-		call.Request.Header["User-Agent"] = []string{s.catalog.Binary()}
-	}
-	observe.PassTrace(call.Request.Header, in.request.Params.Meta, in.caller.Header)
+	return &checkedCall{op: prepared, values: checked.Values, notes: checked.Notes}, nil
+}
 
-	defer reportProgress(ctx, in.request)()
-	shaping := result.Call{
-		Operation: op,
-		Checker:   p.checker,
-		Layout:    p.layout,
-		Values:    checked.Values,
-		URL:       call.Request.URL,
-		MaxBytes:  s.options.MaxResult,
+// build makes the call's request.
+func (c *checkedCall) build(ctx context.Context) (err error) {
+	if c.request, err = c.op.builder.Build(ctx, c.values); err != nil {
+		return notSent(err)
 	}
-	reply, err := s.forward(ctx, call)
+	return nil
+}
+
+// perform builds, confirms and sends a call. A status of 400 or more is an error.
+func (s *Server) perform(ctx context.Context, in *invocation, call *checkedCall) (*Reply, error) {
+	if err := call.build(ctx); err != nil {
+		return nil, err
+	}
+	if call.op.Effect == Irreversible {
+		if err := s.confirm(in, call.describe()); err != nil {
+			return nil, err
+		}
+	}
+	answer, err := s.deliver(ctx, in, call)
 	if err != nil {
-		return s.failure(err)
+		return nil, err
 	}
-	in.record.Status, reply.Notes = reply.Status, append(checked.Notes, reply.Notes...)
-	if reply.Status >= http.StatusBadRequest {
-		return shaping.Refusal(reply, s.credentialAdvice(op))
+
+	in.record.Status = answer.Status
+	answer.Notes = append(call.notes, answer.Notes...)
+	if answer.Status >= http.StatusBadRequest {
+		text := s.shaper.Refusal(call.op.Operation, (*reply.Reply)(answer), s.credentialAdvice(call.op.Operation))
+		return nil, &Error{Delivery: Answered, Reply: answer, Err: errors.New(text)}
 	}
-	if s.options.Middleware != nil {
-		reply.Compact()
+	call.findNextPage(ctx, answer)
+	return answer, nil
+}
+
+// deliver hands a confirmed call to the middleware, and keeps the account of what has left.
+func (s *Server) deliver(ctx context.Context, in *invocation, call *checkedCall) (*Reply, error) {
+	header := call.request.Header
+	if header["User-Agent"] == nil {
+		header["User-Agent"] = []string{s.catalog.Binary()}
 	}
-	return shaping.Shape(reply)
+	observe.PassTrace(header, in.request.Params.Meta, in.caller.Header)
+
+	writes := call.op.Effect != Read
+	if writes {
+		if err := in.handlerRun.beginWrite(); err != nil {
+			return nil, notSent(err)
+		}
+	}
+	answer, left, failure := s.forward(ctx, &Call{
+		Operation: call.op.Operation,
+		Caller:    publicCaller(in.caller),
+		Arguments: call.values.String(),
+		Request:   call.request,
+		enough:    call.enough,
+		original:  call.original,
+	})
+	if writes && failure != nil && !left {
+		in.handlerRun.cancelWrite()
+	}
+	if left && call.op.Effect == Irreversible {
+		s.logIfUnasked(in)
+	}
+	if failure != nil {
+		return nil, failure
+	}
+	return answer, nil
+}
+
+// findNextPage fills in the reply's More and Next.
+func (c *checkedCall) findNextPage(ctx context.Context, answer *Reply) {
+	// Some APIs page a list with 206 and a range of items. Such a reply is a whole page.
+	isRangeOfItems := answer.Status == http.StatusPartialContent && strings.IndexAny(answer.Data, "[{") == 0
+	if answer.Incomplete && !isRangeOfItems {
+		return // the next page would pass over what is missing from this one
+	}
+	page := paging.Call{
+		Operation: c.op.Operation,
+		Checker:   c.op.checker,
+		Values:    tool.WithoutOwn(c.op.Operation, c.values),
+		URL:       c.request.URL,
+	}
+	next := page.Next(ctx, answer.Header, answer.Data)
+	answer.More = next.More
+	if next.Arguments != nil {
+		answer.Next = next.Arguments.String()
+		answer.Incomplete = false
+	}
+}
+
+// withTimeout returns a context that ends when one call has taken too long.
+func (s *Server) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, s.options.Timeout, timeoutError(s.options.Timeout))
 }
 
 type timeoutError time.Duration
@@ -78,50 +196,5 @@ func (e timeoutError) Error() string {
 	return "the timeout of " + time.Duration(e).String() + " passed"
 }
 
-// confirm returns the question for the person, or a refusal, or nil if the call may go ahead.
-func (s *Server) confirm(in *invocation, call *Call, values rawjson.Object) *mcp.CallToolResult {
-	question := confirm.Question{
-		Tool: call.Operation.Name, Title: call.Operation.Title, Target: call.Request.Method + " " + call.Request.URL.String(),
-		Arguments: values, Caller: in.caller.Subject + "\n" + in.caller.Header.Get(s.options.UserHeader),
-	}
-	switch {
-	case s.options.Confirm == ConfirmOff:
-	case confirm.Answered(in.request):
-		if err := s.notary.Redeem(question, in.request); err != nil {
-			return s.failure(fmt.Errorf("nothing was sent: %w", err))
-		}
-	case confirm.CanAsk(in.request):
-		return s.notary.Ask(question)
-	case s.options.Confirm == ConfirmRequire:
-		return result.Failure(
-			"Nothing was sent: this call needs the user's confirmation, and this client cannot ask for it (it lacks elicitation). Tell the user.",
-		)
-	}
-	return nil
-}
-
-// reportProgress tells a client that asked for it how long the call has waited, until stop is called.
-func reportProgress(ctx context.Context, request *mcp.CallToolRequest) (stop func()) {
-	token := request.Params.GetProgressToken()
-	if token == nil || request.Session == nil {
-		return func() {}
-	}
-	done, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		for seconds := 1.0; ; seconds++ {
-			select {
-			case <-done:
-				return
-			case <-time.After(progressInterval):
-				// Progress is a courtesy: the call goes on without it.
-				_ = request.Session.NotifyProgress(ctx,
-					&mcp.ProgressNotificationParams{ProgressToken: token, Progress: seconds, Message: "Waiting for the API"})
-			}
-		}
-	}()
-	return func() {
-		close(done)
-		<-stopped
-	}
-}
+// Unwrap lets errors.Is find context.DeadlineExceeded.
+func (timeoutError) Unwrap() error { return context.DeadlineExceeded }

@@ -4,66 +4,118 @@ package runtimeapi
 
 import (
 	"context"
-	"errors"
-	"fmt"
+	"maps"
 	"net/http"
-	"strings"
+	"slices"
 
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/credential"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/result"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/reply"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/send"
 )
 
-// send is the innermost Handler.
+// send is the innermost Handler. Its error is a *send.Error.
 func (s *Server) send(ctx context.Context, call *Call) (*Result, error) {
-	op := call.Operation
-	plan := send.Plan{Read: op.Effect == catalog.Read}
-	if plan.Read && !strings.Contains(call.Arguments, `"`+tool.SkipArgument(op)+`":`) {
-		plan.Enough = s.options.MaxResult
+	credentials, err := s.credentials.For(ctx, s.credentialCall(call))
+	if err != nil {
+		return nil, send.NotSent(err, s.credentials.Secrets())
 	}
-	for renewed := false; ; renewed = true {
-		var err error
-		if plan.Grant, err = s.authorize(ctx, call); err != nil {
-			return nil, fmt.Errorf("nothing was sent: %w", err)
-		}
-		reply, err := s.sender.Do(ctx, call.Request, plan)
-		if err != nil {
-			text, _ := plan.Grant.Secrets.Hide(err.Error())
-			return nil, errors.New(text)
-		}
-		if reply.Status != http.StatusUnauthorized || !plan.Grant.Expire() || !plan.Read || renewed {
-			return result.Decode(reply, op.Output != "", plan.Grant.Secrets), nil
-		}
+	plan := send.Plan{Read: call.Operation.Effect == catalog.Read, Credentials: credentials}
+	if plan.Read {
+		plan.Enough = call.enough
 	}
+	response, err := s.sender.Do(ctx, call.Request, plan)
+	if err != nil {
+		return nil, err
+	}
+	answer := reply.Decode(response, call.Operation.Output != "", credentials.Secrets())
+	if call.original != nil {
+		body, _ := credentials.Secrets().Hide(response.Body)
+		*call.original = originalBody{body: body, data: answer.Data}
+	}
+	return (*Reply)(answer), nil
 }
 
-// authorize never falls back from a caller's own credential to the operator's.
-func (s *Server) authorize(ctx context.Context, call *Call) (credential.Grant, error) {
-	op, server := call.Operation, call.Request.URL
+// credentialCall returns what the choice of a call's credentials depends on.
+func (s *Server) credentialCall(call *Call) credential.Call {
+	described := credential.Call{
+		Operation:    call.Operation,
+		URL:          call.Request.URL,
+		CallerHeader: call.Caller.Header,
+		CallerToken:  call.Caller.Token(),
+	}
 	if s.options.Credential != nil {
-		if token, err := s.options.Credential(ctx, call); err != nil {
-			return credential.Grant{}, err
-		} else if token != "" {
-			return s.credentials.Personal(op, server, token)
-		}
+		described.Token = func(ctx context.Context) (string, error) { return s.options.Credential(ctx, call) }
 	}
-	switch header := s.options.UserHeader; {
-	case header != "" && call.Caller.Header.Get(header) == "" && !op.Anonymous:
-		return credential.Grant{}, fmt.Errorf(
-			"this server calls the API with each user's own credential, which their client must send in the %s header", header)
-	case header != "":
-		return s.credentials.Personal(op, server, call.Caller.Header.Get(header))
-	case s.options.Exchange.URL != "":
-		return s.credentials.Exchanged(ctx, op, server, call.Caller.Token())
-	}
-	return s.credentials.Shared(ctx, op, server)
+	return described
 }
 
+// WaitForRefreshes returns when no OAuth 2 refresh token is being traded for the next one, which would be lost if the
+// process ended first. ServeStdio and ListenAndServe call it. A program that uses neither should call it before it exits.
+func (s *Server) WaitForRefreshes() { s.credentials.WaitForRefreshes() }
+
+// usesCallersCredentials reports whether calls may carry each caller's own credential in place of the operator's.
+func (s *Server) usesCallersCredentials() bool {
+	return s.options.Credential != nil || s.options.UserHeader != "" || s.options.Exchange.URL != ""
+}
+
+// credentialAdvice says what to do about a 401 from op.
 func (s *Server) credentialAdvice(op *catalog.Operation) string {
-	if o := s.options; o.Credential != nil || o.UserHeader != "" || o.Exchange.URL != "" {
+	if s.usesCallersCredentials() {
 		return "The API refused the user's credential. Tell them."
 	}
 	return s.credentials.Advice(op)
+}
+
+// connect sets up the ways to the API, and its credentials.
+func (s *Server) connect() error {
+	o := s.options
+	api, err := send.NewTransport(send.TLS(o.TLS))
+	if err != nil {
+		return err
+	}
+	elsewhere := api.Clone()
+	elsewhere.TLSClientConfig.Certificates = nil
+	s.sender = &send.Sender{
+		API:           send.Direct(api),
+		Elsewhere:     elsewhere,
+		RedirectHosts: o.RedirectHosts,
+		MaxReply:      o.MaxReply,
+		AcceptGzip:    o.HTTPClient == nil && o.APIHandler == nil,
+	}
+	if o.HTTPClient != nil {
+		s.sender.API = send.Through(o.HTTPClient)
+	}
+	tokenClient := &http.Client{Transport: s.sender.API, CheckRedirect: send.NoRedirect}
+	if o.APIHandler != nil {
+		s.sender.API = send.InProcess(o.APIHandler)
+	}
+
+	s.credentials, err = credential.NewStore(credential.Config{
+		Catalog:    s.catalog,
+		Getenv:     o.Getenv,
+		Headers:    o.Headers,
+		UserHeader: o.UserHeader,
+		Exchange:   credential.Exchange(o.Exchange),
+		PlainHTTP:  o.BaseURL != "" || o.APIHandler != nil,
+		Client:     tokenClient,
+		Logger:     o.Logger,
+	})
+	if err != nil {
+		return err
+	}
+	sendsCredentials := s.credentials.Holds() || s.usesCallersCredentials()
+	if sendsCredentials && o.APIHandler == nil {
+		o.Logger.Info("credentials go to the API", "hosts", s.origins())
+	}
+	return nil
+}
+
+// origins returns the scheme and host of each server of the API.
+func (s *Server) origins() []string {
+	origins := map[string]bool{}
+	for _, server := range s.servers {
+		origins[server.Scheme+"://"+server.Host] = true
+	}
+	return slices.Sorted(maps.Keys(origins))
 }

@@ -30,6 +30,11 @@ const (
 	ModeSearch Mode = "search"
 )
 
+// searches reports whether a number of operations is offered through the search tools.
+func (m Mode) searches(operations int) bool {
+	return m == ModeSearch || m == ModeAuto && operations > MostDirectTools
+}
+
 // Confirm is when a person is asked before an irreversible call.
 type Confirm string
 
@@ -48,31 +53,49 @@ const MostDirectTools = 80
 
 // Options configures a Server. The zero value of each field is a safe default.
 type Options struct {
-	// BaseURL replaces every server of the document. With no path, it keeps the server's.
+	// BaseURL replaces every server of the document, as in https://api.example.com/v1. With no path, it keeps the server's.
 	BaseURL string
-	// HTTPClient sends the API's requests, in place of a client with the TLS files below.
+	// HTTPClient sends the API's requests, in place of a client that is made from TLS.
 	HTTPClient *http.Client
 	// APIHandler gets the API's requests within this process, in place of any client.
 	APIHandler http.Handler
-	TLS        TLS
-	// RedirectHosts are other hosts to which a read may be redirected. They get no credential.
+	// TLS names further authorities to trust, and a client certificate for the API.
+	TLS TLS
+	// RedirectHosts are other hosts to which a read may be redirected, such as *.example.com. They get no credential.
 	RedirectHosts []string
-	// Files is the only folder from which uploads may read by path.
+	// Files is the only folder from which uploads may read by path, and to which _save may write.
 	Files string
 
-	Mode     Mode
-	Toolsets []string // all, if empty
+	// Mode is how operations are offered to a model. The default is ModeAuto.
+	Mode Mode
+	// Toolsets are the names of the toolsets to serve. The default is all of them.
+	Toolsets []string
+	// ReadOnly serves only the operations and hand-written tools that change nothing.
 	ReadOnly bool
-	Confirm  Confirm
-	// StateKey signs approvals. Replicas share it; by default it is random.
+	// Confirm is when the person is asked before an irreversible call. The default is ConfirmAuto.
+	Confirm Confirm
+	// Approve asks the person about an irreversible call that comes from no MCP client, and returns their answer.
+	// If it is nil, nobody can be asked about such a call.
+	Approve func(ctx context.Context, question string) (bool, error)
+	// StateKey is a secret of at least 16 characters that signs approvals. Replicas must share it. The default is random.
 	StateKey string
 
-	Timeout     time.Duration // of a whole call
-	MaxResult   int           // bytes of result text
-	MaxReply    int           // decoded bytes read from the API
-	MaxRequest  int           // bytes of one message from a client
+	// Timeout limits a whole call, retries included. The default is 50 seconds, as common clients give up after 60.
+	Timeout time.Duration
+	// MaxResult is the most bytes of text in a result for a model. A longer reply is cut. The default is 40,000.
+	MaxResult int
+	// MaxReply is the most bytes that are read of one reply, once decompressed. The default is 16 MiB.
+	MaxReply int
+	// MaxRequest is the most bytes of one message from a client. The default is 16 MiB.
+	MaxRequest int
+	// MaxInFlight is the most calls that run at one time. Further ones are refused. The default is 512.
 	MaxInFlight int
-	RateLimit   float64 // calls a second per caller; negative is no limit
+	// MaxMemory is the bytes that requests, replies and held replies may take together.
+	// A call waits for its share, or is refused. The default is 256 MiB.
+	MaxMemory int
+	// RateLimit is the calls a second that each caller may make, in bursts of ten times as many.
+	// The default is 100, and a negative value is no limit.
+	RateLimit float64
 
 	// Getenv reads the variables that hold credentials. The default is os.Getenv.
 	Getenv func(name string) string
@@ -84,8 +107,17 @@ type Options struct {
 	UserHeader string
 	// Exchange trades each caller's MCP token for one to the API.
 	Exchange Exchange
-	// Access says who may reach Handler.
+	// Access says who may reach Server.Handler and Server.ListenAndServe.
 	Access Access
+	// Identify returns the name of the user who makes an HTTP request, for when your own middleware authenticates.
+	// Each user then has their own rate limit, approvals and held replies. It returns "" for a user that it does not know.
+	Identify func(*http.Request) string
+
+	// Scripts lets a model run JavaScript that makes many calls. Set it to script.Engine{}.
+	// A generated server that has scripts sets it for you.
+	Scripts ScriptEngine
+	// NoScripts removes the tools that run scripts, even if Scripts is set.
+	NoScripts bool
 
 	// Middleware wraps each call to the API, the first one outermost.
 	Middleware []Middleware
@@ -93,16 +125,22 @@ type Options struct {
 	Tools []Tool
 
 	// Logger gets warnings, and a line for each call if LogCalls is set. The default writes JSON to standard error.
-	Logger   *slog.Logger
+	Logger *slog.Logger
+	// LogCalls logs each call's tool, caller, status and duration, and never its arguments.
 	LogCalls bool
 }
 
 // WithDefaults returns o with each unset field at its default.
 func (o Options) WithDefaults() Options {
-	o.Mode, o.Confirm = cmp.Or(o.Mode, ModeAuto), cmp.Or(o.Confirm, ConfirmAuto)
-	o.Timeout = cmp.Or(o.Timeout, time.Minute)
-	o.MaxResult, o.MaxReply, o.MaxRequest = cmp.Or(o.MaxResult, 40000), cmp.Or(o.MaxReply, 16<<20), cmp.Or(o.MaxRequest, 16<<20)
-	o.MaxInFlight, o.RateLimit = cmp.Or(o.MaxInFlight, 512), cmp.Or(o.RateLimit, 100)
+	o.Mode = cmp.Or(o.Mode, ModeAuto)
+	o.Confirm = cmp.Or(o.Confirm, ConfirmAuto)
+	o.Timeout = cmp.Or(o.Timeout, 50*time.Second)
+	o.MaxResult = cmp.Or(o.MaxResult, 40000)
+	o.MaxReply = cmp.Or(o.MaxReply, 16<<20)
+	o.MaxRequest = cmp.Or(o.MaxRequest, 16<<20)
+	o.MaxInFlight = cmp.Or(o.MaxInFlight, 512)
+	o.MaxMemory = cmp.Or(o.MaxMemory, 256<<20)
+	o.RateLimit = cmp.Or(o.RateLimit, 100)
 	if o.Getenv == nil {
 		o.Getenv = os.Getenv
 	}
@@ -126,6 +164,7 @@ func (o Options) Validate() error {
 	require(o.MaxResult >= result.MinBytes, "--max-result must be at least %d", result.MinBytes)
 	require(o.Timeout > 0, "--timeout must be positive")
 	require(o.MaxReply > 0 && o.MaxRequest > 0 && o.MaxInFlight > 0, "--max-reply, --max-request and --max-in-flight must be positive")
+	require(o.MaxMemory > 0, "--max-memory must be positive")
 	require(o.StateKey == "" || len(o.StateKey) >= 16, "--state-key must have at least 16 characters")
 	require(http.CanonicalHeaderKey(o.UserHeader) != "Authorization",
 		"--user-header cannot be Authorization: the caller's MCP token is never passed to the API")
@@ -133,6 +172,9 @@ func (o Options) Validate() error {
 		endpoint, err := url.Parse(o.Exchange.URL)
 		require(err == nil && credential.Confidential(endpoint), "--exchange-url must be an https URL")
 		require(o.UserHeader == "", "--exchange-url cannot go with --user-header")
+	}
+	for _, t := range o.Tools {
+		faults = append(faults, t.validate())
 	}
 	return errors.Join(faults...)
 }

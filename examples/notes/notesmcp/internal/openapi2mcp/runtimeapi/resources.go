@@ -41,7 +41,8 @@ func (v *view) addResources(server *mcp.Server) {
 
 // addResource offers a read at its URI, with the arguments that the URI lacks as its query.
 func (v *view) addResource(server *mcp.Server, op *catalog.Operation) {
-	template, arguments := uritemplate.MustNew(op.Resource), tool.Arguments(op) // parse has checked it
+	template := uritemplate.MustNew(op.Resource) // parse has checked it
+	arguments := tool.Arguments(op)
 	var optional []string
 	for _, argument := range arguments {
 		if !slices.Contains(template.Varnames(), argument.URIVariable()) {
@@ -84,24 +85,25 @@ func (v *view) readResource(
 		Extra:   request.Extra,
 		Params:  &mcp.CallToolParamsRaw{Meta: request.Params.Meta, Name: op.Name},
 	}
-	status := 0
-	answer := v.run(ctx, asCall, op.Effect, func(ctx context.Context, in *invocation) *mcp.CallToolResult {
-		defer func() { status = in.record.Status }()
-		return v.invoke(ctx, in, op, values.String())
-	})
-	if status == http.StatusNotFound {
+	s := v.server
+	answer, err := s.runTool(ctx, s.newInvocation(ctx, asCall), op.Name, operationTool{view: v, op: op}, values.String())
+	var failure *Error
+	if errors.As(err, &failure) && failure.Reply != nil && failure.Reply.Status == http.StatusNotFound {
 		return nil, mcp.ResourceNotFoundError(request.Params.URI)
+	}
+	if err != nil {
+		answer = s.failure(err)
 	}
 	contents := &mcp.ResourceContents{MIMEType: "application/json"}
 	switch block := answer.Content[len(answer.Content)-1].(type) {
 	case *mcp.TextContent:
 		contents.Text = block.Text
 	case *mcp.ImageContent:
-		contents.MIMEType, contents.Blob = block.MIMEType, block.Data
+		contents = &mcp.ResourceContents{MIMEType: block.MIMEType, Blob: block.Data}
 	case *mcp.AudioContent:
-		contents.MIMEType, contents.Blob = block.MIMEType, block.Data
+		contents = &mcp.ResourceContents{MIMEType: block.MIMEType, Blob: block.Data}
 	case *mcp.EmbeddedResource:
-		contents.MIMEType, contents.Blob = block.Resource.MIMEType, block.Resource.Blob
+		contents = &mcp.ResourceContents{MIMEType: block.Resource.MIMEType, Blob: block.Resource.Blob}
 	}
 	if answer.IsError {
 		return nil, errors.New(contents.Text)

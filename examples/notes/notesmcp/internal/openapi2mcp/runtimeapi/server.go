@@ -7,8 +7,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
-	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -21,31 +19,45 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/confirm"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/credential"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/held"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/inbound"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/limit"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/memory"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/observe"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/request"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/result"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/send"
 )
 
-// Server serves one API. It is safe for concurrent use.
+// heldPartOfMemory says that held replies take at most a quarter of Options.MaxMemory.
+const heldPartOfMemory = 4
+
+// Server serves one API as MCP tools. Serve it with Handler, ServeStdio, ListenAndServe or AddTo,
+// and call its operations from Go with Do. It is safe for concurrent use.
 type Server struct {
-	catalog     *catalog.Catalog
-	options     Options
-	decoder     *schema.Decoder
-	servers     map[string]*url.URL // by the document's own URL
-	files       *os.Root
-	credentials *credential.Store
-	sender      *send.Sender
-	forward     Handler
-	notary      *confirm.Notary
-	gate        *limit.Gate
-	metrics     atomic.Pointer[observe.Metrics] // counted only once someone can read them
+	catalog        *catalog.Catalog
+	options        Options
+	decoder        *schema.Decoder
+	servers        map[string]*url.URL // by the document's own URL
+	files          *os.Root
+	credentials    *credential.Store
+	sender         *send.Sender
+	handler        Handler // the middleware, around send
+	signer         *confirm.Signer
+	shaper         *result.Shaper
+	prepared       sync.Map // *catalog.Operation to *preparedOperation
+	handlerRuns    handlerRuns
+	runningScripts chan struct{} // has an item for each
+	gate           *limit.Gate
+	memory         *memory.Budget
+	metrics        atomic.Pointer[observe.Metrics] // counted only once someone can read them
 
 	whole    *view
 	readOnly func() *view
 }
 
-// New returns the server of a catalog. It prepares no tool until that is needed.
+// New returns the server of a catalog, which must not change afterwards. It reads the credential variables, and fails
+// if an option is wrong or the API's address is not known. It sends nothing, and prepares no tool until that is needed.
 func New(c *catalog.Catalog, options Options) (*Server, error) {
 	options = options.WithDefaults()
 	if err := options.Validate(); err != nil {
@@ -53,7 +65,8 @@ func New(c *catalog.Catalog, options Options) (*Server, error) {
 	}
 	s := &Server{
 		catalog: c, options: options, decoder: schema.NewDecoder(c.Definitions),
-		notary: confirm.NewNotary(options.StateKey), gate: limit.NewGate(options.RateLimit, options.MaxInFlight),
+		signer: confirm.NewSigner(options.StateKey), gate: limit.NewGate(options.RateLimit, options.MaxInFlight),
+		memory: memory.NewBudget(options.MaxMemory),
 	}
 	operations, err := s.selectOperations()
 	if err != nil {
@@ -62,13 +75,21 @@ func New(c *catalog.Catalog, options Options) (*Server, error) {
 	if err := cmp.Or(s.resolveServers(operations), s.connect(), s.openFiles()); err != nil {
 		return nil, err
 	}
-	s.forward = s.send
-	for _, wrap := range slices.Backward(options.Middleware) {
-		s.forward = wrap(s.forward)
+	s.handler = s.chain()
+	s.runningScripts = make(chan struct{}, mostScriptsAtOnce)
+	s.shaper = &result.Shaper{
+		MaxBytes:   options.MaxResult,
+		Held:       held.NewStore[*result.Whole](s.memory, options.MaxMemory/heldPartOfMemory),
+		MoreTool:   s.ownToolName("more"),
+		HasScripts: s.runsScripts(),
+		Saves:      s.files != nil,
 	}
 	s.whole = newView(s, operations, options.ReadOnly)
 	s.readOnly = sync.OnceValue(func() *view { return newView(s, operations, true) })
-	return s, s.checkHandWritten()
+	if err := s.checkToolNames(); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 func (s *Server) selectOperations() ([]*catalog.Operation, error) {
@@ -87,7 +108,9 @@ func (s *Server) selectOperations() ([]*catalog.Operation, error) {
 	}
 	selected := make([]*catalog.Operation, 0, len(s.catalog.Operations))
 	for _, op := range s.catalog.Operations {
-		if (len(wanted) == 0 || slices.Contains(wanted, op.Toolset)) && (op.Effect == catalog.Read || !s.options.ReadOnly) {
+		inToolsets := len(wanted) == 0 || slices.Contains(wanted, op.Toolset)
+		allowed := op.Effect == catalog.Read || !s.options.ReadOnly
+		if inToolsets && allowed {
 			selected = append(selected, s.withoutFixedHeaders(op))
 		}
 	}
@@ -128,38 +151,6 @@ func (s *Server) resolveServers(operations []*catalog.Operation) (err error) {
 	return nil
 }
 
-// connect sets up the ways to the API, and its credentials.
-func (s *Server) connect() error {
-	o := s.options
-	api, err := send.NewTransport(o.TLS)
-	if err != nil {
-		return err
-	}
-	elsewhere := api.Clone()
-	elsewhere.TLSClientConfig.Certificates = nil
-	s.sender = &send.Sender{API: api, Elsewhere: elsewhere, RedirectHosts: o.RedirectHosts, MaxReply: o.MaxReply}
-	if o.HTTPClient != nil {
-		s.sender.API = send.Through(o.HTTPClient)
-	}
-	tokenClient := &http.Client{Transport: s.sender.API, CheckRedirect: send.NoRedirect}
-	if o.APIHandler != nil {
-		s.sender.API = send.InProcess(o.APIHandler)
-	}
-
-	s.credentials, err = credential.NewStore(credential.Config{
-		Catalog: s.catalog, Getenv: o.Getenv, Headers: o.Headers, Client: tokenClient, Logger: o.Logger,
-		PlainHTTP: o.BaseURL != "" || o.APIHandler != nil, Exchange: o.Exchange,
-	})
-	if err == nil && o.APIHandler == nil && (s.credentials.Holds() || o.Credential != nil || o.UserHeader != "") {
-		hosts := map[string]bool{}
-		for _, server := range s.servers {
-			hosts[server.Scheme+"://"+server.Host] = true
-		}
-		o.Logger.Info("credentials go to the API", "hosts", slices.Sorted(maps.Keys(hosts)))
-	}
-	return err
-}
-
 func (s *Server) openFiles() error {
 	if s.options.Files == "" {
 		return nil
@@ -174,22 +165,35 @@ func (s *Server) openFiles() error {
 	return nil
 }
 
-func (s *Server) checkHandWritten() error {
-	names := map[string]bool{}
+// checkToolNames refuses a hand-written tool that has the name of another tool.
+func (s *Server) checkToolNames() error {
+	uses := map[string]int{}
+	for _, served := range s.whole.otherTools {
+		uses[served.definition().Name]++
+	}
 	for _, t := range s.options.Tools {
-		if t.Definition == nil || t.Definition.InputSchema == nil || t.Handler == nil {
-			return errors.New("a hand-written tool needs a definition with an input schema, and a handler")
-		}
-		name := t.Definition.Name
-		if names[name] || s.whole.operations[name] != nil || s.whole.doors[name] != nil {
+		if name := t.Definition.Name; uses[name] > 1 || s.whole.operations[name] != nil {
 			return fmt.Errorf("the hand-written tool %s has the name of another tool", name)
 		}
-		names[name] = true
 	}
 	return nil
 }
 
-func (s *Server) viewFor(caller Caller) *view {
+// ownToolName returns the name for one of the server's own tools. An operation or a hand-written tool keeps its name.
+func (s *Server) ownToolName(suffix string) string {
+	name := s.catalog.Prefix + "_" + suffix
+	for number := 2; s.isToolName(name); number++ {
+		name = fmt.Sprintf("%s_%s_%d", s.catalog.Prefix, suffix, number)
+	}
+	return name
+}
+
+func (s *Server) isToolName(name string) bool {
+	return slices.ContainsFunc(s.catalog.Operations, func(op *catalog.Operation) bool { return op.Name == name }) ||
+		slices.ContainsFunc(s.options.Tools, func(t Tool) bool { return t.Definition.Name == name })
+}
+
+func (s *Server) viewFor(caller inbound.Caller) *view {
 	if caller.ReadOnly {
 		return s.readOnly()
 	}

@@ -4,7 +4,6 @@ package runtimeapi
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net/http"
 	"strings"
@@ -13,26 +12,34 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/inbound"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/memory"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/observe"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/wire"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/sdk"
 )
 
-// ServeStdio serves one client that writes to in and reads from out. When ctx
-// ends, calls in flight finish first; when in ends, they get a second.
+const (
+	// leastUnanswered is how many requests a client over stdio can always send before it reads an answer.
+	leastUnanswered = 2048
+	// memoryWait is the longest that a request over HTTP waits for memory.
+	// With the default timeout after it, the answer still comes within the minute that clients allow.
+	memoryWait = 8 * time.Second
+)
+
+// ServeStdio serves one client that writes to in and reads from out, with a message on each line, and closes in.
+//
+// When in ends, calls in flight get a second to finish. When ctx ends, new requests are refused, open questions
+// are withdrawn, and calls in flight finish first. Neither is an error.
 func (s *Server) ServeStdio(ctx context.Context, in io.ReadCloser, out io.Writer) error {
-	running, stop := context.WithCancel(context.WithoutCancel(ctx))
-	defer stop()
-	defer context.AfterFunc(ctx, func() {
-		s.gate.Drain(s.grace())
-		stop()
-	})()
-	running, shelf := wire.NewShelf(running, out)
-	lines := wire.NewLines(in, shelf, s.options.MaxRequest, func() { s.gate.Drain(time.Second) })
-	err := s.whole.mcp().Run(running, &mcp.IOTransport{Reader: lines, Writer: shelf, MaxLineLength: -1})
-	if errors.Is(err, context.Canceled) {
-		return nil
+	defer s.WaitForRefreshes()
+	stdio := sdk.Stdio{
+		MaxRequest:         s.options.MaxRequest,
+		MaxUnanswered:      max(leastUnanswered, 2*s.options.MaxInFlight),
+		MaxUnansweredBytes: max(s.options.MaxMemory/memory.RequestCost, s.options.MaxRequest),
+		MaxWaitingBytes:    max(s.options.MaxMemory/4, s.options.MaxRequest),
+		Memory:             s.memory,
+		Grace:              s.grace(),
 	}
-	return err
+	return stdio.Serve(ctx, s.whole.mcp(), in, out)
 }
 
 // grace is how long a stopping server waits for its calls.
@@ -41,17 +48,23 @@ func (s *Server) grace() time.Duration { return s.options.Timeout + 5*time.Secon
 // Handler returns the Streamable HTTP endpoint, to mount at a path such as /mcp. It admits whom Options.Access
 // says. With an issuer there, mount it at /.well-known/oauth-protected-resource/ too; ctx bounds the issuer's discovery.
 func (s *Server) Handler(ctx context.Context) (http.Handler, error) {
-	guard, err := inbound.NewGuard(ctx, s.options.Access, s.sender.Elsewhere)
+	guard, err := s.newGuard(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return s.endpoint(guard), nil
 }
 
+func (s *Server) newGuard(ctx context.Context) (*inbound.Guard, error) {
+	users := inbound.Users{Identify: s.options.Identify, Header: s.options.UserHeader}
+	return inbound.NewGuard(ctx, inbound.Access(s.options.Access), users, s.sender.Elsewhere)
+}
+
 func (s *Server) endpoint(guard *inbound.Guard) http.Handler {
 	metadata := guard.Metadata()
-	protected := guard.Protect(
-		inbound.NewEndpoint(func(caller Caller) *mcp.Server { return s.viewFor(caller).mcp() }, s.options.MaxRequest))
+	serverFor := func(caller inbound.Caller) *mcp.Server { return s.viewFor(caller).mcp() }
+	limits := inbound.Limits{MaxRequest: s.options.MaxRequest, Memory: s.memory, MemoryWait: min(memoryWait, s.options.Timeout)}
+	protected := guard.Protect(inbound.NewEndpoint(serverFor, limits))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(r.URL.Path, inbound.MetadataPath) {
 			metadata.ServeHTTP(w, r)
@@ -70,18 +83,21 @@ func (s *Server) Metrics() http.Handler {
 
 // ListenAndServe serves /mcp, /metrics, /healthz and /readyz until ctx ends, and then lets calls in flight finish.
 func (s *Server) ListenAndServe(ctx context.Context, on Listening) error {
-	guard, err := inbound.NewGuard(ctx, s.options.Access, s.sender.Elsewhere)
+	defer s.WaitForRefreshes()
+	guard, err := s.newGuard(ctx)
 	if err != nil {
 		return err
 	}
-	listener, err := on.Listen(ctx, s.options.Access)
+	listening := inbound.Listening(on)
+	listener, err := listening.Listen(ctx, inbound.Access(s.options.Access))
 	if err != nil {
 		return err
 	}
-	routes, endpoint := http.NewServeMux(), s.endpoint(guard)
+	routes := http.NewServeMux()
+	endpoint := s.endpoint(guard)
 	for _, path := range []string{"/mcp", "/mcp/{$}", inbound.MetadataPath, inbound.MetadataPath + "/"} {
 		routes.Handle(path, endpoint)
 	}
 	routes.Handle("GET /metrics", guard.Protect(s.Metrics()))
-	return on.Serve(ctx, listener, routes, s.grace(), s.options.Logger)
+	return listening.Serve(ctx, listener, routes, s.grace(), s.options.Logger)
 }

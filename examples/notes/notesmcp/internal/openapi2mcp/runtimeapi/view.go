@@ -11,103 +11,109 @@ import (
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/arguments"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/request"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/result"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/search"
 )
 
 // view is what one kind of caller is offered. What is not in it cannot be reached by any route.
 type view struct {
-	server      *Server
-	ordered     []*catalog.Operation
-	operations  map[string]*catalog.Operation
-	handWritten []Tool
-	presenter   tool.Presenter
+	server     *Server
+	ordered    []*catalog.Operation
+	operations map[string]*catalog.Operation
+	presenter  tool.Presenter
+	// searches says that the operations are not listed, but are reached through the search tools.
+	searches bool
+	// firstScriptTool is the one whose description explains scripts, or "" if there are none.
+	firstScriptTool string
 
-	doorOrder []*catalog.Operation // search mode's tools; none in direct mode
-	doors     map[string]*catalog.Operation
+	// otherTools are the listed tools that are not operations.
+	otherTools       []servedTool
+	otherToolsByName map[string]servedTool
 
-	prepared sync.Map // *catalog.Operation to *prepared
-	finder   func() *search.Finder
-	tools    func() []*mcp.Tool
-	mcp      func() *mcp.Server
-}
-
-// prepared is what an operation's calls share.
-type prepared struct {
-	checker *arguments.Checker
-	builder request.Builder
-	layout  *result.Layout
+	// These are made when first needed.
+	finder func() *search.Finder
+	tools  func() []*mcp.Tool
+	mcp    func() *mcp.Server
 }
 
 func newView(s *Server, operations []*catalog.Operation, readOnly bool) *view {
-	v := &view{server: s, ordered: operations, handWritten: s.options.Tools, doors: map[string]*catalog.Operation{}}
 	if readOnly {
-		v.ordered = slices.DeleteFunc(slices.Clone(operations), func(op *catalog.Operation) bool { return op.Effect != catalog.Read })
-		v.handWritten = slices.DeleteFunc(slices.Clone(v.handWritten), func(t Tool) bool { return t.effect() != catalog.Read })
+		operations = slices.DeleteFunc(slices.Clone(operations), func(op *catalog.Operation) bool { return op.Effect != Read })
 	}
-	v.operations = make(map[string]*catalog.Operation, len(v.ordered))
-	for _, op := range v.ordered {
+	v := &view{
+		server:           s,
+		ordered:          operations,
+		operations:       make(map[string]*catalog.Operation, len(operations)),
+		searches:         s.options.Mode.searches(len(operations)),
+		otherToolsByName: map[string]servedTool{},
+	}
+	for _, op := range operations {
 		v.operations[op.Name] = op
 	}
 	v.presenter = tool.Presenter{Decoder: s.decoder, Offered: func(name string) bool { return v.operations[name] != nil }}
-	if mode := s.options.Mode; mode == ModeSearch || mode == ModeAuto && len(v.ordered) > MostDirectTools {
-		v.doorOrder = search.Tools(s.catalog, v.ordered)
-		for _, door := range v.doorOrder {
-			v.doors[door.Name] = door
+	v.presenter.Saves = s.files != nil
+
+	if v.searches {
+		v.addSearchTools()
+	}
+	v.addMoreTool()
+	if s.runsScripts() {
+		v.addScriptTools()
+	}
+	for _, t := range s.options.Tools {
+		if t.isReadOnly() || !readOnly {
+			v.addTool(t.Definition.Name, handWrittenTool{Tool: t, server: s})
 		}
 	}
+
 	v.finder = sync.OnceValue(func() *search.Finder { return search.NewFinder(s.catalog, v.ordered, v.presenter) })
 	v.tools = sync.OnceValue(v.defineTools)
 	v.mcp = sync.OnceValue(v.newMCPServer)
 	return v
 }
 
-func (t Tool) effect() catalog.Effect {
-	if t.Definition != nil && t.Definition.Annotations != nil && t.Definition.Annotations.ReadOnlyHint {
-		return catalog.Read
-	}
-	return catalog.Write
+func (v *view) addTool(name string, served servedTool) {
+	v.otherTools = append(v.otherTools, served)
+	v.otherToolsByName[name] = served
 }
 
-func (v *view) searches() bool { return v.doorOrder != nil }
+// listedTool returns the tool that a client can call by a name, or nil.
+func (v *view) listedTool(name string) servedTool {
+	if op := v.operations[name]; op != nil && !v.searches {
+		return operationTool{view: v, op: op}
+	}
+	return v.otherToolsByName[name]
+}
+
+// effects returns those that some operation of the view has, the least dangerous first.
+func (v *view) effects() []Effect {
+	return slices.DeleteFunc(catalog.Effects(), func(effect Effect) bool {
+		return !slices.ContainsFunc(v.ordered, func(op *catalog.Operation) bool { return op.Effect == effect })
+	})
+}
 
 func (v *view) defineTools() []*mcp.Tool {
-	listed := v.ordered
-	if v.searches() {
-		listed = v.doorOrder
+	var definitions []*mcp.Tool
+	if !v.searches {
+		for _, op := range v.ordered {
+			definitions = append(definitions, operationTool{view: v, op: op}.definition())
+		}
 	}
-	tools := make([]*mcp.Tool, 0, len(listed)+len(v.handWritten))
-	for _, op := range listed {
-		tools = append(tools, v.presenter.Definition(op))
+	for _, served := range v.otherTools {
+		definitions = append(definitions, served.definition())
 	}
-	for _, t := range v.handWritten {
-		tools = append(tools, t.Definition)
-	}
-	return tools
-}
-
-func (v *view) prepare(op *catalog.Operation) *prepared {
-	p, found := v.prepared.Load(op)
-	if !found {
-		s := v.server
-		checker := arguments.NewChecker(op, s.decoder)
-		p, _ = v.prepared.LoadOrStore(op, &prepared{checker: checker, layout: result.NewLayout(op.Output), builder: request.Builder{
-			Operation: op, Schema: checker.Schema(), Server: s.servers[s.catalog.ServerOf(op)], Schemes: s.catalog.Schemes, Files: s.files,
-		}})
-	}
-	return p.(*prepared)
+	return definitions
 }
 
 func (v *view) instructions() string {
 	c := v.server.catalog
 	sentences := []string{"These tools call " + c.Title + ".", c.Description}
-	if v.searches() {
-		sentences = append(sentences,
-			"Find an operation with "+c.Prefix+"_search, then run it with the "+c.Prefix+"_call tool for its effect.")
+	if v.searches {
+		sentences = append(sentences, search.Instructions(c, v.ordered))
 	}
-	sentences = append(sentences, `A result is {status, data}. Pass _fields, like ["items.id"], to get only what you need.`,
-		"If it has next, call again with those arguments for more.", c.Instructions)
+	sentences = append(sentences,
+		`A result is {status, data}. Pass _fields, like ["items.id"], to get only what you need.`,
+		"If it has next, call again with those arguments for more.",
+		v.scriptInstructions(),
+		c.Instructions)
 	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
 }

@@ -10,52 +10,67 @@ import (
 	"strings"
 )
 
-// Catalog is one API.
+// Catalog is one API. parse.Parse makes one from a document, and a generated package holds one as a table.
+// A server reads it from many goroutines, so it must not change once it is served.
 type Catalog struct {
-	Prefix       string // starts each tool's and each variable's name
-	Title        string
-	Version      string
-	Description  string
-	Instructions string // the author's words to the model
-	Server       string // the base URL of operations that name no other; may be only a path
-	Schemes      []Scheme
-	Toolsets     []Toolset
-	Prompts      []Prompt
-	Operations   []*Operation
-	Definitions  []Definition // sorted by name
+	// Prefix starts the name of each tool and of each environment variable.
+	Prefix string
+	// Title, Version and Description come from the document's info, as short plain text.
+	Title       string
+	Version     string
+	Description string
+	// Instructions are the author's words to the model, from x-mcp.
+	Instructions string
+	// Server is the base URL of operations that name no other. It is only a path if the document names no host.
+	Server string
+	// Schemes are the ways to authenticate, in the document's order.
+	Schemes []Scheme
+	// Toolsets are sorted by name. Each operation is in one.
+	Toolsets []Toolset
+	Prompts  []Prompt
+	// Operations are sorted by toolset, then by name.
+	Operations []*Operation
+	// Definitions are the schemas that arguments refer to. They must be sorted by name.
+	Definitions []Definition
 }
 
-// ServerOf returns the base URL that the document gives op.
+// ServerOf returns the base URL that the document gives op: its own, or else the catalog's.
 func (c *Catalog) ServerOf(op *Operation) string { return cmp.Or(op.Server, c.Server) }
 
-// NeedsBaseURL reports whether the document leaves some operation's host unknown.
+// NeedsBaseURL reports whether the document leaves some operation's host unknown,
+// so that a server cannot start unless it is given a base URL.
 func (c *Catalog) NeedsBaseURL() bool {
 	return slices.ContainsFunc(c.Operations, func(op *Operation) bool { return !strings.HasPrefix(c.ServerOf(op), "http") })
 }
 
 // Variable returns the name of one of the server's environment variables.
+// For the prefix "pets" and the name "base-url", it is PETS_MCP_BASE_URL.
 func (c *Catalog) Variable(name string) string {
 	return strings.ToUpper(c.Prefix + "_mcp_" + strings.ReplaceAll(name, "-", "_"))
 }
 
-// Binary returns the name of the server's executable.
+// Binary returns the name of the server's executable, such as "pets-mcp".
 func (c *Catalog) Binary() string { return c.Prefix + "-mcp" }
 
-// URI returns the address of one of the server's resources.
+// URI returns the address of one of the server's resources. For the prefix "pets" and the path "api/x", it is pets://api/x.
 func (c *Catalog) URI(path string) string {
 	return strings.ReplaceAll(c.Prefix, "_", "-") + "://" + path
 }
 
 // Toolset is a group of operations that can be served alone.
 type Toolset struct {
-	Name        string
+	// Name is in snake case. It comes from x-mcp, a tag or the start of a path.
+	Name string
+	// Description is that of the tag, if any.
 	Description string
 }
 
 // Definition is a schema that arguments refer to by "$ref", because it is
 // recursive or too large to repeat.
 type Definition struct {
-	Name   string
+	// Name is the whole value of a "$ref" to it.
+	Name string
+	// Schema is JSON text.
 	Schema string
 }
 
@@ -66,10 +81,11 @@ type Prompt struct {
 	Description string
 	Arguments   []PromptArgument
 	Text        string
-	Tools       []string // the prompt is offered only where all of these are
+	// Tools are the names of the tools that Text mentions. The prompt is offered only where all of them are.
+	Tools []string
 }
 
-// PromptArgument is a value that a person fills in.
+// PromptArgument is a value that a person fills in when they choose a prompt.
 type PromptArgument struct {
 	Name        string
 	Description string

@@ -14,9 +14,9 @@ type Effect string
 
 // The effects, from least to most dangerous.
 const (
-	Read         Effect = "read"
-	Write        Effect = "write"
-	Irreversible Effect = "irreversible"
+	Read         Effect = "read"         // changes nothing
+	Write        Effect = "write"        // changes something that another call can change back
+	Irreversible Effect = "irreversible" // cannot be undone, as deleting or paying cannot, so a person is asked first
 )
 
 // Effects lists the effects, from least to most dangerous.
@@ -30,19 +30,20 @@ type Operation struct {
 	Toolset     string
 	Effect      Effect
 	Additive    bool // a write that plainly only adds
+	IsQuery     bool // a write only by its method: a POST that plainly only reads
+	Searches    bool // a read or a query that finds things by name
 	Deprecated  bool
 	Resource    string // the URI template under which it is also an MCP resource
-	Local       bool   // answered by the server itself, as a search is
 
-	Method    string
-	Path      string   // as in the document
-	Query     string   // encoded pairs that every call sends
-	Rivals    []string // other operations' paths, which no argument may spell
-	Server    string
-	Security  []Requirement // alternatives; none means that the document does not say
-	Anonymous bool          // never gets a credential
-	Arguments []Argument
-	Body      *Body
+	Method           string
+	Path             string   // as in the document
+	Query            string   // encoded pairs that every call sends
+	ConflictingPaths []string // other operations' paths, which no argument may spell
+	Server           string
+	Security         []Requirement // alternatives; none means that the document does not say
+	Anonymous        bool          // never gets a credential
+	Arguments        []Argument
+	Body             *Body
 
 	Accept   string
 	NoJSON   bool     // the reply is known not to be JSON
@@ -67,25 +68,23 @@ func (o *Operation) Destructive() bool {
 
 // Idempotent reports whether a second identical call has no further effect.
 func (o *Operation) Idempotent() bool {
-	return o.Effect == Read || o.Method == http.MethodDelete || o.Method == http.MethodPut && o.Effect == Write
+	replaces := o.Method == http.MethodPut && o.Effect == Write
+	return o.Effect == Read || o.Method == http.MethodDelete || replaces
 }
 
-// Needs reports whether every call must give the argument.
+// Reads reports whether the operation is a read or a query, and so may be asked for further pages.
+func (o *Operation) Reads() bool { return o.Effect == Read || o.IsQuery }
+
+// Needs reports whether every call must give the argument, which is one of the operation's own.
+// A required field of an optional body is not needed, as a call may leave the whole body out.
 func (o *Operation) Needs(a *Argument) bool {
-	return a.Required && a.Fixed == "" && (a.In != Field || o.Body.Required)
+	inOptionalBody := a.In == Field && !o.Body.Required
+	return a.Required && a.Fixed == "" && !inOptionalBody
 }
 
 // Paged reports whether some argument chooses a page of the reply.
 func (o *Operation) Paged() bool {
 	return slices.ContainsFunc(o.Arguments, func(a Argument) bool { return a.Paging != "" })
-}
-
-// Searches reports whether the operation finds things by name.
-func (o *Operation) Searches() bool {
-	return strings.Contains(o.Name, "search") || strings.Contains(strings.ToLower(o.Path), "search") ||
-		strings.Contains(o.Name, "typeahead") ||
-		o.Effect == Read &&
-			slices.ContainsFunc(o.Arguments, func(a Argument) bool { return a.Required && (a.Name == "q" || a.Name == "query") })
 }
 
 // Location is the part of a request that carries an argument.
@@ -124,8 +123,9 @@ type Paging string
 
 // The ways of paging.
 const (
-	Position Paging = "position" // a page number or an offset
-	Cursor   Paging = "cursor"   // a token from the last reply
+	Position       Paging = "position"        // a page number or an offset
+	Cursor         Paging = "cursor"          // a token from the last reply
+	BackwardCursor Paging = "backward cursor" // a token or id before which the page ends
 )
 
 // Encoding says how a value is written outside JSON.
@@ -136,71 +136,24 @@ type Encoding struct {
 	MediaType string // write the value in this type, and not in a style
 }
 
-// Argument is one input of a tool.
+// Argument is one input of a tool: a parameter, a top-level field of the body, or the whole body.
 type Argument struct {
 	Name      string // as the model knows it
 	Key       string // as the API knows it, if that differs
 	In        Location
 	Required  bool // for a field of an optional body: once the body is used
 	Encoding  Encoding
-	Paging    Paging
-	Fixed     string   // a JSON value that is always sent, and hidden from the model
+	Paging    Paging   // empty unless the argument chooses a page
+	Fixed     string   // a JSON value that is always sent, and hidden from the model; null outside JSON and XML sends nothing
 	Suppliers []string // the tools whose replies hold this id, best first
-	Schema    string
+	Schema    string   // JSON Schema; empty if the value is fixed
+	Linked    bool     // Schema refers to the catalog's Definitions, so it cannot be shown as it stands
 }
 
-// WireName returns the argument's name in the request.
+// WireName returns the argument's name in the request: Key if it has one, and otherwise Name.
 func (a *Argument) WireName() string { return cmp.Or(a.Key, a.Name) }
 
 // URIVariable returns the argument's name as a URI template can spell it.
 func (a *Argument) URIVariable() string {
 	return strings.NewReplacer("-", "_", ".", "_").Replace(a.Name)
-}
-
-// Format is the syntax of a body.
-type Format string
-
-// The formats.
-const (
-	JSON       Format = "json"
-	JSONLines  Format = "json lines"
-	URLEncoded Format = "urlencoded"
-	Multipart  Format = "multipart"
-	XML        Format = "xml"
-	Text       Format = "text"
-	Bytes      Format = "bytes"
-)
-
-// Body describes a request's body.
-type Body struct {
-	Format    Format
-	MediaType string
-	Required  bool
-	Parts     []Part // the fields of a form that are not written in the default way
-	Root      XMLName
-	Rule      string // which of its fields must be given together, in words
-}
-
-// Part returns how the named field of a form is written.
-func (b *Body) Part(name string) Part {
-	for _, part := range b.Parts {
-		if part.Name == name {
-			return part
-		}
-	}
-	return Part{Name: name}
-}
-
-// Part is a field of a form.
-type Part struct {
-	Name     string
-	File     bool
-	Encoding Encoding
-}
-
-// XMLName names an XML element or attribute.
-type XMLName struct {
-	Name      string
-	Prefix    string
-	Namespace string
 }

@@ -3,6 +3,7 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -12,52 +13,80 @@ type SchemeKind string
 
 // The kinds of security scheme.
 const (
-	APIKey SchemeKind = "api key"
-	Basic  SchemeKind = "basic"
-	Bearer SchemeKind = "bearer"
-	OAuth2 SchemeKind = "oauth2"
+	APIKey SchemeKind = "api key" // a value in a header, the query or a cookie
+	Basic  SchemeKind = "basic"   // a user and a password, in the Authorization header
+	Bearer SchemeKind = "bearer"  // a token, in the Authorization header
+	OAuth2 SchemeKind = "oauth2"  // a bearer token that the server can also fetch and refresh
 )
 
-// Scheme is one way to authenticate to the API.
+// Scheme is one way to authenticate to the API. Its credential comes from the variable that [Catalog.SchemeVariable] names.
 type Scheme struct {
-	Name        string // in snake case, as in its variable
-	Kind        SchemeKind
-	In          Location // of an API key
-	Key         string   // an API key's header, parameter or cookie
-	Label       string   // what precedes a bearer credential, if not "Bearer"
-	TokenURL    string
+	// Name is the document's name for the scheme, in snake case. It is unique in the catalog.
+	Name string
+	Kind SchemeKind
+	// In is where an API key goes: Header, Query or Cookie.
+	In Location
+	// Key is the name of an API key's header, query parameter or cookie.
+	Key string
+	// Label is what precedes a token in the Authorization header, if that is not "Bearer".
+	Label string
+	// TokenURL is where OAuth 2 tokens are fetched, if the document says.
+	TokenURL string
+	// Description is the start of the document's description, as plain text.
 	Description string
 }
 
 // Requirement is a set of schemes that together authorize a call.
 type Requirement struct {
+	// Schemes holds the Name of each scheme whose credential must be sent.
 	Schemes []string
-	Scopes  []string
+	// Scopes are asked for when an OAuth 2 token is fetched.
+	Scopes []string
 }
 
-// SchemeVariable returns the name of the variable that holds a scheme's credential.
+// SchemeVariable returns the name of the environment variable that holds the credential of the scheme with a name.
+// For the prefix "pets" and the scheme "api_key", it is PETS_MCP_AUTH_API_KEY.
 func (c *Catalog) SchemeVariable(scheme string) string { return c.Variable("auth_" + scheme) }
 
-// CredentialVariable is a variable that holds a credential.
+// CredentialVariable is an environment variable that holds a credential.
 type CredentialVariable struct {
-	Name    string
+	Name string
+	// Purpose tells a person what value to give it.
 	Purpose string
 }
 
-// CredentialVariables lists the variables with which a person would start, the simplest first.
-func (c *Catalog) CredentialVariables() (variables []CredentialVariable) {
+// CredentialVariables lists a variable for each scheme, with the easiest to set up first.
+// If there is no scheme it lists the variable for a plain bearer token, so the list is never empty.
+func (c *Catalog) CredentialVariables() []CredentialVariable {
 	if len(c.Schemes) == 0 {
-		return []CredentialVariable{{c.Variable("token"), "A bearer token, if the API needs one."}}
+		return []CredentialVariable{{Name: c.Variable("token"), Purpose: "A bearer token, if the API needs one."}}
 	}
-	ease := func(s Scheme) int {
-		easiestFirst := []bool{s.Kind == Bearer, s.Key == "Authorization", s.Kind == OAuth2, s.In == Header, s.Kind == Basic, true}
-		return slices.Index(easiestFirst, true)
-	}
-	for _, scheme := range slices.SortedStableFunc(slices.Values(c.Schemes), func(a, b Scheme) int { return ease(a) - ease(b) }) {
-		variables = append(variables,
-			CredentialVariable{c.SchemeVariable(scheme.Name), strings.TrimSpace(scheme.purpose() + " " + scheme.Description)})
+	schemes := slices.Clone(c.Schemes)
+	slices.SortStableFunc(schemes, func(a, b Scheme) int { return cmp.Compare(a.difficulty(), b.difficulty()) })
+	variables := make([]CredentialVariable, len(schemes))
+	for i, scheme := range schemes {
+		purpose := strings.TrimSpace(scheme.purpose() + " " + scheme.Description)
+		variables[i] = CredentialVariable{Name: c.SchemeVariable(scheme.Name), Purpose: purpose}
 	}
 	return variables
+}
+
+// difficulty ranks schemes by how hard they are for a person to set up well.
+func (s Scheme) difficulty() int {
+	switch {
+	case s.Kind == Bearer:
+		return 0
+	case s.Key == "Authorization":
+		return 1
+	case s.Kind == OAuth2:
+		return 2
+	case s.In == Header:
+		return 3
+	case s.Kind == Basic:
+		return 4
+	default:
+		return 5
+	}
 }
 
 func (s Scheme) purpose() string {

@@ -45,6 +45,15 @@ func Strings(texts []string) string {
 	return string(append(out, ']'))
 }
 
+// ParseStrings returns the items of a valid JSON array of strings.
+func ParseStrings(array string) []string {
+	var texts []string
+	for item := range gjson.Parse(array).Values() {
+		texts = append(texts, item.Str)
+	}
+	return texts
+}
+
 // Text returns a value as it reads outside JSON: a string unquoted, null as
 // nothing, and all else as written.
 func Text(value gjson.Result) string {
@@ -125,6 +134,14 @@ func Integer(literal string) (string, bool) {
 
 // Member is a key with a JSON value.
 type Member struct{ Key, Value string }
+
+// TextMember returns a Member whose value is text as a JSON string. With no text it has no value, and so is left out of its Object.
+func TextMember(key, text string) Member {
+	if text == "" {
+		return Member{}
+	}
+	return Member{Key: key, Value: Quote(text)}
+}
 
 // Object is a small JSON object that keeps its order.
 type Object []Member

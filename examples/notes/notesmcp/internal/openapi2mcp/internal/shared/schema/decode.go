@@ -25,7 +25,7 @@ func NewDecoder(definitions []catalog.Definition) *Decoder {
 	return &Decoder{texts: definitions, definitions: map[string]*Definition{}}
 }
 
-// Decode reads what Inline or Link wrote.
+// Decode reads what Inline or Link wrote. It returns a new Schema, and reads a definition only when that is first resolved.
 func (d *Decoder) Decode(text string) *Schema { return d.decode(gjson.Parse(text)) }
 
 func (d *Decoder) decode(node gjson.Result) *Schema {
@@ -33,15 +33,31 @@ func (d *Decoder) decode(node gjson.Result) *Schema {
 	for key, value := range node.All() {
 		d.keyword(s, key.Str, value)
 	}
-	if last := len(s.AnyOf) - 1; last > 0 && s.AnyOf[last].Type == Null {
-		s.AnyOf, s.Nullable = s.AnyOf[:last], true
-		if last == 1 {
-			only := s.AnyOf[0]
-			only.Description, only.Nullable, only.XML = s.Description, true, s.XML
-			return only
+	return foldUnion(s)
+}
+
+// foldUnion turns the branches that the encoder wrote for Nullable and Quotable back into those fields.
+func foldUnion(s *Schema) *Schema {
+	dropLast := func(is func(*Schema) bool) bool {
+		last := len(s.AnyOf) - 1
+		if last < 1 || !is(s.AnyOf[last]) {
+			return false
 		}
+		s.AnyOf = s.AnyOf[:last]
+		return true
 	}
-	return s
+	s.Nullable = dropLast(func(branch *Schema) bool { return branch.Type == Null })
+	quotable := len(s.AnyOf) == 2 && s.AnyOf[0].Type == Integer &&
+		dropLast(func(branch *Schema) bool { return branch.Pattern == digitsPattern })
+	if len(s.AnyOf) != 1 || !s.Nullable && !quotable {
+		return s
+	}
+	only := s.AnyOf[0]
+	only.Description = s.Description
+	only.Nullable = s.Nullable
+	only.Quotable = quotable
+	only.XML = s.XML
+	return only
 }
 
 func (d *Decoder) keyword(s *Schema, keyword string, value gjson.Result) {
@@ -84,7 +100,9 @@ func (d *Decoder) keyword(s *Schema, keyword string, value gjson.Result) {
 	case "xml":
 		s.XML = &XML{
 			XMLName:   catalog.XMLName{Name: value.Get("name").Str, Prefix: value.Get("prefix").Str, Namespace: value.Get("namespace").Str},
-			Attribute: value.Get("attribute").Bool(), Wrapped: value.Get("wrapped").Bool(), Text: value.Get("text").Bool(),
+			Attribute: value.Get("attribute").Bool(),
+			Wrapped:   value.Get("wrapped").Bool(),
+			Text:      value.Get("text").Bool(),
 		}
 	default:
 		s.Bounds = append(s.Bounds, Bound{keyword, value.Raw})

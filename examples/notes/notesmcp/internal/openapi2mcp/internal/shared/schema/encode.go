@@ -14,13 +14,16 @@ import (
 
 const unlimited = math.MaxInt
 
+// digitsPattern matches an integer of 16 digits or more. Only those can be beyond 2^53, where JavaScript starts to round.
+const digitsPattern = `^-?[0-9]{16,}$`
+
 // detail says how much of a schema is written.
 type detail struct {
-	depth      int // levels of objects that keep all their properties
-	skeleton   int // levels below those that keep their required properties
-	ownText    int // bytes of the root's description
-	nestedText int // bytes of each other description
-	enum       int // values of an enum, past which it is left out
+	depth         int // levels of objects that keep all their properties
+	requiredDepth int // levels below those that keep their required properties
+	ownText       int // bytes of the root's description
+	nestedText    int // bytes of each other description
+	enum          int // values of an enum, past which it is left out
 }
 
 func fullDetail() detail {
@@ -42,23 +45,19 @@ type encoder struct {
 	tooDeep bool
 }
 
-// Inline returns s with no references, unless that needs more than limit bytes or s is recursive.
+// Inline returns s as JSON Schema with no references.
+// It reports false, and the text is of no use, if that needs more than limit bytes or s is recursive.
 func Inline(s *Schema, limit int) (string, bool) {
 	e := encoder{detail: fullDetail(), limit: limit, keepXML: true, out: make([]byte, 0, 256)}
 	e.schema(s, 0)
 	return string(e.out), !e.full() && e.opened == nil
 }
 
-// Link returns s with its references kept, and reports each to found.
+// Link returns s as JSON Schema in which a reference is {"$ref": NAME}, and calls found for each reference.
 func Link(s *Schema, found func(*Definition)) string {
 	e := encoder{detail: fullDetail(), limit: unlimited, keepXML: true, link: found}
 	e.schema(s, 0)
 	return string(e.out)
-}
-
-// linked reports whether a catalog's schema may hold what only the runtime reads.
-func linked(text string) bool {
-	return strings.Contains(text, `"$ref":`) || strings.Contains(text, `"xml":`)
 }
 
 func (e *encoder) full() bool { return len(e.out) > e.limit }
@@ -81,11 +80,10 @@ func (e *encoder) schema(s *Schema, level int) {
 	}
 
 	e.out = append(e.out, '{')
-	constrained := s.Ref != nil || s.Type != "" && s.Type != Null || s.Enum != nil
-	if s.Nullable && constrained {
-		e.member("anyOf", "[{")
-		e.keywords(s, level, false)
-		e.out = append(e.out, `},{"type":"null"}]`...)
+	typed := s.Type != "" && s.Type != Null
+	constrained := typed || s.Ref != nil || s.Enum != nil
+	if s.Quotable || s.Nullable && constrained {
+		e.widened(s, level)
 	} else {
 		e.keywords(s, level, s.Nullable)
 	}
@@ -100,35 +98,55 @@ func (e *encoder) schema(s *Schema, level int) {
 	e.out = append(e.out, '}')
 }
 
+// widened writes s as the first branch of a union, with a branch for a string of digits and one for null if s admits them.
+func (e *encoder) widened(s *Schema, level int) {
+	e.member("anyOf", "[{")
+	e.keywords(s, level, false)
+	e.out = append(e.out, '}')
+	if s.Quotable {
+		e.out = append(e.out, `,{"type":"string","pattern":"`+digitsPattern+`"}`...)
+	}
+	if s.Nullable {
+		e.out = append(e.out, `,{"type":"null"}`...)
+	}
+	e.out = append(e.out, ']')
+}
+
 // structured reports whether s has more to it than a scalar or a list of scalars.
 func structured(s *Schema) bool {
 	nests := func(s *Schema) bool {
+		if s == nil {
+			return false
+		}
 		s = s.Resolved()
-		return s.Properties != nil || s.Additional != nil || s.AnyOf != nil || s.Items != nil
+		hasMembers := s.Properties != nil || s.Additional != nil
+		return hasMembers || s.AnyOf != nil || s.Items != nil
 	}
-	return s.Properties != nil || s.Additional != nil && nests(s.Additional) ||
-		s.Items != nil && nests(s.Items) || slices.ContainsFunc(s.AnyOf, nests)
+	holdsNesting := nests(s.Additional) || nests(s.Items)
+	return s.Properties != nil || holdsNesting || slices.ContainsFunc(s.AnyOf, nests)
 }
 
 // prune returns what is shown of a schema that lies too deep.
 func (e *encoder) prune(s *Schema, level int) *Schema {
-	if level-e.depth >= e.skeleton {
+	if level-e.depth >= e.requiredDepth {
 		e.tooDeep = true
 		return e.open(s)
 	}
-	bare := *s
-	bare.Properties = slices.DeleteFunc(slices.Clone(s.Properties), func(p Property) bool {
+	pruned := *s
+	pruned.Properties = slices.DeleteFunc(slices.Clone(s.Properties), func(p Property) bool {
 		return !slices.Contains(s.Required, p.Name) && len(p.Schema.Resolved().Enum) != 1 // a constant tells a union's branches apart
 	})
-	if len(bare.Properties) == len(s.Properties) && s.Additional == nil {
+	if len(pruned.Properties) == len(s.Properties) && s.Additional == nil {
 		return s
 	}
-	bare.Closed, bare.Additional, e.tooDeep = false, nil, true
-	if len(bare.Properties) == 0 {
-		bare.Properties = nil
+	e.tooDeep = true
+	pruned.Closed = false
+	pruned.Additional = nil
+	if len(pruned.Properties) == 0 {
+		pruned.Properties = nil
 	}
 	e.noteOpened()
-	return &bare
+	return &pruned
 }
 
 func (e *encoder) noteOpened() {
@@ -208,7 +226,8 @@ func (e *encoder) branches(branches []*Schema, level int) {
 			return
 		}
 		if slices.ContainsFunc(written, func(other []byte) bool { return bytes.Equal(other, e.out[start:]) }) {
-			e.out, e.limit = e.out[:before], e.limit-1 // so that the limit still bounds the work
+			e.out = e.out[:before]
+			e.limit-- // so that the limit still bounds the work
 		} else {
 			written = append(written, e.out[start:])
 		}

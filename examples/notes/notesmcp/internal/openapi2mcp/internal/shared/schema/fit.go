@@ -21,14 +21,15 @@ type Fitted struct {
 	tooDeep bool
 }
 
-// Fit makes a catalog's schemas portable, within budget bytes in all. It
-// shortens nested descriptions first, and then opens up the deepest levels.
-func (d *Decoder) Fit(texts []string, budget int) []Fitted {
+// Fit makes a catalog's schemas portable, within budget bytes in all. It shortens nested descriptions first,
+// and then opens up the deepest levels. linked says that some of texts have references.
+// If none has and all fit, they are returned as they are, without being decoded.
+func (d *Decoder) Fit(texts []string, linked bool, budget int) []Fitted {
 	fitted := make([]Fitted, len(texts))
 	for i, text := range texts {
 		fitted[i].Text = text
 	}
-	if size(fitted) <= budget && !slices.ContainsFunc(texts, linked) {
+	if !linked && size(fitted) <= budget {
 		return fitted
 	}
 	schemas := make([]*Schema, len(texts))
@@ -90,9 +91,11 @@ func deepen(schemas []*Schema, fitted []Fitted, d detail, budget int) []Fitted {
 				continue
 			}
 			fitted[i].tooDeep = false
-			for _, d.skeleton = range []int{unlimited, 1} {
-				if deeper, fits := fitOne(schemas[i], d, room+len(current.Text)); fits && len(deeper.Text) >= len(current.Text) {
-					fitted[i], room = deeper, room-len(deeper.Text)+len(current.Text)
+			for _, d.requiredDepth = range []int{unlimited, 1} {
+				deeper, fits := fitOne(schemas[i], d, room+len(current.Text))
+				if growth := len(deeper.Text) - len(current.Text); fits && growth >= 0 {
+					fitted[i] = deeper
+					room -= growth
 					break
 				}
 			}

@@ -25,7 +25,7 @@ const (
 	Null    Type = "null"
 )
 
-// TypeOf returns the narrowest type of a JSON value.
+// TypeOf returns the narrowest type of a JSON value, which must be valid and have no space before it. 7.0 is an Integer.
 func TypeOf(value string) Type {
 	switch value[0] {
 	case '"':
@@ -45,7 +45,7 @@ func TypeOf(value string) Type {
 	return Number
 }
 
-// Admits reports whether a JSON value is of type t.
+// Admits reports whether a JSON value is of type t. A Number admits integers too.
 func (t Type) Admits(value string) bool {
 	if t == "" {
 		return true
@@ -62,6 +62,7 @@ type Schema struct {
 
 	Type        Type
 	Nullable    bool
+	Quotable    bool // an integer that may be too large for a host, and so may be given as a string of digits
 	Description string
 	Enum        []string
 	Default     string
@@ -72,14 +73,15 @@ type Schema struct {
 	Items       *Schema
 	Properties  []Property
 	Required    []string
-	Additional  *Schema
-	Closed      bool
+	Additional  *Schema // of the members that Properties does not name
+	Closed      bool    // it takes no such members
 	AnyOf       []*Schema
 
 	// These are never shown to a model.
 	XML       *XML
-	Exclusive bool // the union was a oneOf
-	Binary    bool
+	Exclusive bool     // the union was a oneOf
+	Binary    bool     // the bytes of a file
+	Wide      bool     // the document says that the integer has 64 bits
 	Omitted   []string // properties that belong to the other direction
 }
 
@@ -113,9 +115,9 @@ func BoundType(keyword string) Type {
 // XML says how a value is written in an XML body.
 type XML struct {
 	catalog.XMLName
-	Attribute bool
-	Wrapped   bool
-	Text      bool
+	Attribute bool // it is an attribute of its parent
+	Wrapped   bool // a list has an element around its items
+	Text      bool // it is the text of its parent
 }
 
 // Definition is a named schema that is loaded when first needed. Its Schema is never itself a Ref.
@@ -157,7 +159,7 @@ func (s *Schema) Property(name string) *Schema {
 	return nil
 }
 
-// Alternatives returns s and every branch of its unions, each once.
+// Alternatives returns s, and then every branch of its unions and of theirs. Each is resolved, and comes once.
 func (s *Schema) Alternatives() []*Schema {
 	all := []*Schema{s.Resolved()}
 	followed := map[*Definition]bool{}
@@ -180,7 +182,7 @@ func (s *Schema) Types() []Type {
 	var types []Type
 	for i, alternative := range s.Alternatives() {
 		switch {
-		case alternative.Type == "" && alternative.AnyOf == nil:
+		case alternative.untyped():
 			return nil
 		case alternative.Type != "" && i == 0:
 			return []Type{alternative.Type}
@@ -198,9 +200,14 @@ func (s *Schema) AdmitsNull() bool {
 		return s.Nullable || s.Type == Null
 	}
 	return slices.ContainsFunc(s.Alternatives(), func(a *Schema) bool {
-		return a.Nullable || a.Type == Null || a.Type == "" && a.AnyOf == nil && (a.Enum == nil || slices.Contains(a.Enum, "null"))
+		enumAdmits := a.Enum == nil || slices.Contains(a.Enum, "null")
+		saysSo := a.Nullable || a.Type == Null
+		return saysSo || a.untyped() && enumAdmits
 	})
 }
+
+// untyped reports whether s has neither a type nor a union.
+func (s *Schema) untyped() bool { return s.Type == "" && s.AnyOf == nil }
 
 // Member returns the schema of a property, looking through unions and arrays, or nil.
 func (s *Schema) Member(name string) *Schema {

@@ -15,9 +15,14 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 )
 
+// The server's own arguments. An operation that has one of these names keeps it, and the server's gets another underscore.
 const (
-	fieldsSchema = `{"type":"array","items":{"type":"string"},"description":"Reply paths to keep"}`
-	skipSchema   = `{"type":"integer"}` // a cut result explains it
+	Fields       = "_fields"
+	FieldsSchema = `{"type":"array","items":{"type":"string"},"description":"Reply paths to keep"}`
+	Skip         = "_skip"
+	SkipSchema   = `{"anyOf":[{"type":"string"},{"type":"integer"}]}` // a cut result explains it
+	Save         = "_save"
+	SaveSchema   = `{"type":"string","description":"A name for a new file that gets the whole reply"}`
 )
 
 // FieldsArgument returns the name of the argument that selects parts of the reply, or "".
@@ -25,15 +30,24 @@ func FieldsArgument(op *catalog.Operation) string {
 	if op.NoJSON {
 		return ""
 	}
-	return freeName(op, "_fields")
+	return freeName(op, Fields)
 }
 
 // SkipArgument returns the name of the argument that continues a cut result, or "".
 func SkipArgument(op *catalog.Operation) string {
-	if op.Effect != catalog.Read || op.Method == "" {
+	if !op.Reads() {
 		return ""
 	}
-	return freeName(op, "_skip")
+	return freeName(op, Skip)
+}
+
+// SaveArgument returns the name of the argument that writes the reply to a file.
+// Every tool accepts it, but only one whose reply is not JSON lists it, on a server that has a folder for files.
+func SaveArgument(op *catalog.Operation) string { return freeName(op, Save) }
+
+// WithoutOwn returns checked arguments less those that only choose what is shown of the reply.
+func WithoutOwn(op *catalog.Operation, values rawjson.Object) rawjson.Object {
+	return values.Without(FieldsArgument(op)).Without(SkipArgument(op)).Without(SaveArgument(op))
 }
 
 func freeName(op *catalog.Operation, name string) string {
@@ -52,15 +66,16 @@ func Arguments(op *catalog.Operation) []*catalog.Argument {
 			offered = append(offered, &op.Arguments[i])
 		}
 	}
+	offered = append(offered, listedMediaType(op)...)
 	if name := FieldsArgument(op); name != "" {
-		own := &catalog.Argument{Name: name, Schema: fieldsSchema}
+		own := &catalog.Argument{Name: name, Schema: FieldsSchema}
 		if op.Fields != nil {
-			own.Schema = rawjson.ParseObject(fieldsSchema).With("default", rawjson.Strings(op.Fields)).String()
+			own.Schema = rawjson.ParseObject(FieldsSchema).With("default", rawjson.Strings(op.Fields)).String()
 		}
 		offered = append(offered, own)
 	}
 	if name := SkipArgument(op); name != "" {
-		offered = append(offered, &catalog.Argument{Name: name, Schema: skipSchema})
+		offered = append(offered, &catalog.Argument{Name: name, Schema: SkipSchema})
 	}
 	return offered
 }
@@ -70,6 +85,8 @@ type Presenter struct {
 	Decoder *schema.Decoder
 	// Offered reports whether a tool exists for this caller, and so may be pointed to.
 	Offered func(name string) bool
+	// Saves says that the server has a folder for files.
+	Saves bool
 }
 
 // Suppliers returns the offered tools that supply an argument's value, best first.
@@ -80,6 +97,9 @@ func (p Presenter) Suppliers(a *catalog.Argument) []string {
 // Input returns the portable input schema, and the paths whose structure it leaves out.
 func (p Presenter) Input(op *catalog.Operation) (text string, pruned []string) {
 	arguments := Arguments(op)
+	if p.Saves && op.NoJSON && op.Accept != "" {
+		arguments = append(arguments, &catalog.Argument{Name: SaveArgument(op), Schema: SaveSchema})
+	}
 	texts := make([]string, len(arguments))
 	var required []string
 	budget := schema.MaxBytes - len(`{"type":"object","properties":{},"required":[]}`)
@@ -97,15 +117,13 @@ func (p Presenter) Input(op *catalog.Operation) (text string, pruned []string) {
 		}
 	}
 
+	linked := slices.ContainsFunc(arguments, func(a *catalog.Argument) bool { return a.Linked })
 	properties := make(rawjson.Object, len(arguments))
-	for i, fitted := range p.Decoder.Fit(texts, budget) {
+	for i, fitted := range p.Decoder.Fit(texts, linked, budget) {
 		properties[i] = rawjson.Member{Key: arguments[i].Name, Value: fitted.Text}
 		pruned = append(pruned, fitted.OpenedBelow(arguments[i].Name)...)
 	}
-	if required == nil {
-		return `{"type":"object","properties":` + properties.String() + `}`, pruned
-	}
-	return `{"type":"object","properties":` + properties.String() + `,"required":` + rawjson.Strings(required) + `}`, pruned
+	return objectSchema(properties, required), pruned
 }
 
 // Output returns the schema of the result's envelope, or "" if the document does not describe the reply.
@@ -114,13 +132,15 @@ func Output(op *catalog.Operation) string {
 		return ""
 	}
 	return `{"type":"object","properties":{"status":{"type":"integer"},"data":` + op.Output +
-		`,"untyped":{"description":"A reply that does not fit data"},"headers":{"type":"object"},"next":{"type":"object"},"note":{"type":"string"}},"required":["status"]}`
+		`,"untyped":{"description":"A reply that does not fit data"},"headers":{"type":"object"},"next":{"type":"object"},` +
+		`"held":{"type":"string"},"note":{"type":"string"}},"required":["status"]}`
 }
 
 // Definition returns the operation as an MCP tool.
 func (p Presenter) Definition(op *catalog.Operation) *mcp.Tool {
 	input, _ := p.Input(op)
-	destructive, openWorld := op.Destructive(), !op.Local
+	destructive := op.Destructive()
+	openWorld := true
 	definition := &mcp.Tool{
 		Name: op.Name, Title: op.Title, Description: op.Description, InputSchema: json.RawMessage(input),
 		Annotations: &mcp.ToolAnnotations{

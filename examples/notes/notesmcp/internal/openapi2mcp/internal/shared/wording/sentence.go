@@ -51,7 +51,8 @@ func sentenceEnd(text string) int {
 func abbreviated(before, after string) bool {
 	word := strings.ToLower(before[strings.LastIndexAny(before, " (")+1:])
 	next, _ := utf8.DecodeRuneInString(after)
-	return unicode.IsLower(next) && (len(word) <= 4 || strings.Contains(word, ".")) ||
+	looksShortened := len(word) <= 4 || strings.Contains(word, ".")
+	return looksShortened && unicode.IsLower(next) ||
 		slices.Contains([]string{"e.g", "eg", "i.e", "ie", "vs", "ex", "cf", "approx", "u.s"}, word)
 }
 

@@ -13,15 +13,20 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Words splits prose or an identifier in any case convention into lower-case words.
+// Words splits prose or an identifier in any case convention into lower-case words:
+// "listHTTPProxies" gives list, http and proxies.
 func Words(text string) []string {
 	words := make([]string, 0, len(text)/5+1)
 	start := -1
 	var previous rune
 	for i, r := range text {
-		inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
-		if start >= 0 && (!inWord || unicode.IsUpper(r) && startsWord(previous, i-start, text[i+utf8.RuneLen(r):])) {
-			words, start = append(words, strings.ToLower(text[start:i])), -1
+		inWord := isWordCharacter(r)
+		if start >= 0 {
+			startsNext := unicode.IsUpper(r) && startsWord(previous, i-start, text[i+utf8.RuneLen(r):])
+			if !inWord || startsNext {
+				words = append(words, strings.ToLower(text[start:i]))
+				start = -1
+			}
 		}
 		if start < 0 && inWord {
 			start = i
@@ -40,7 +45,13 @@ func startsWord(previous rune, lengthSoFar int, rest string) bool {
 		return !unicode.IsDigit(previous) || lengthSoFar > 1
 	}
 	lower := rest[:len(rest)-len(strings.TrimLeftFunc(rest, unicode.IsLower))]
-	return lower != "" && lower != "s" && lower != "v" && (lengthSoFar > 1 || lower != "uth")
+	switch lower {
+	case "", "s", "v":
+		return false
+	case "uth":
+		return lengthSoFar > 1
+	}
+	return true
 }
 
 // Snake returns text in snake case.
@@ -74,7 +85,7 @@ func Nearest(name string, known []string, count int) []string {
 // could tell a model what a person cannot see.
 func Invisible(r rune) bool {
 	if r < utf8.RuneSelf {
-		return r < ' ' && r != '\n' && r != '\t' || r == 0x7f
+		return unicode.IsControl(r) && r != '\n' && r != '\t'
 	}
 	return unicode.In(r, unicode.C, unicode.Zl, unicode.Zp, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
@@ -82,17 +93,20 @@ func Invisible(r rune) bool {
 // Singular returns the singular of a regular English plural, and any other word as it is.
 func Singular(word string) string {
 	switch {
-	case len(word) < 3 || strings.HasSuffix(word, "ss") || strings.HasSuffix(word, "us") || strings.HasSuffix(word, "is"):
-		return word
 	case word == "people":
 		return "person"
-	case strings.HasSuffix(word, "ovies"), strings.HasSuffix(word, "okies"), strings.HasSuffix(word, "caches"):
+	case len(word) < 3 || !strings.HasSuffix(word, "s") || hasEnding(word, "ss", "us", "is"):
+		return word
+	case hasEnding(word, "ovies", "okies", "caches"):
 		return word[:len(word)-1]
-	case strings.HasSuffix(word, "ies"):
+	case hasEnding(word, "ies"):
 		return word[:len(word)-3] + "y"
-	case strings.HasSuffix(word, "ches"), strings.HasSuffix(word, "shes"), strings.HasSuffix(word, "sses"),
-		strings.HasSuffix(word, "xes"), strings.HasSuffix(word, "tuses"):
+	case hasEnding(word, "ches", "shes", "sses", "xes", "tuses"):
 		return word[:len(word)-2]
 	}
 	return strings.TrimSuffix(word, "s")
+}
+
+func hasEnding(word string, endings ...string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
 }

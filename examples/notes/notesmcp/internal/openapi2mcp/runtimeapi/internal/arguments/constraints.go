@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,51 +18,81 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/schema"
 )
 
-func (w *walker) text(s *schema.Schema, text string) {
+func (w *walker) text(rules ruleSet, text string) {
+	w.out = rawjson.AppendQuote(w.out, text)
 	characters := utf8.RuneCountInString(text)
-	w.count(s, schema.String, characters, "characters")
-	// Go's \s is narrower than JSON Schema's outside ASCII, and would refuse too much.
-	if s.Pattern == "" || characters != len(text) && strings.Contains(s.Pattern, `\s`) {
-		return
-	}
-	pattern, compiled := w.patterns.Load(s.Pattern)
-	if !compiled {
-		pattern, _ = w.patterns.LoadOrStore(s.Pattern, regexp.MustCompile(s.Pattern))
-	}
-	if !pattern.(*regexp.Regexp).MatchString(text) {
-		w.fail(wrongValue, func() string { return "must match " + s.Pattern })
+	for _, r := range rules {
+		w.count(r, schema.String, characters, "characters")
+		// Go's \s is narrower than JSON Schema's outside ASCII, and would refuse too much.
+		unjudged := characters != len(text) && strings.Contains(r.Pattern, `\s`)
+		if r.pattern != nil && !unjudged && !r.pattern.MatchString(text) {
+			w.fail(wrongValue, func() string { return "must match " + r.Pattern })
+		}
 	}
 }
 
-func (w *walker) count(s *schema.Schema, of schema.Type, count int, unit string) {
-	for _, bound := range s.Bounds {
+// count checks the bounds on the length of a string, an array or an object.
+func (w *walker) count(r *rule, of schema.Type, count int, unit string) {
+	for _, bound := range r.Bounds {
 		if schema.BoundType(bound.Keyword) != of {
 			continue
 		}
-		if relation := broken(bound, strconv.Itoa(count)); relation != "" {
+		if relation := unmetRelation(bound, strconv.Itoa(count)); relation != "" {
 			w.fail(wrongValue, func() string { return fmt.Sprintf("must have %s %s %s, not %d", relation, bound.Value, unit, count) })
 		}
 	}
 }
 
-func (w *walker) number(s *schema.Schema, value gjson.Result) {
-	literal := value.Raw
-	if s.Type == schema.Integer {
-		literal, _ = rawjson.Integer(literal)
+// mostAddedDigits is how much longer an integer may become when its exponent is written out.
+const mostAddedDigits = 32
+
+func (w *walker) number(rules ruleSet, given string) {
+	literal := given
+	if slices.ContainsFunc(rules, func(r *rule) bool { return r.Type == schema.Integer }) {
+		literal, _ = rawjson.Integer(given)
+	}
+	if len(literal) > len(given)+mostAddedDigits {
+		w.fail(wrongValue, func() string { return "must be written in plain digits, not as " + excerpt(given) })
+		return
 	}
 	w.out = append(w.out, literal...)
-	for _, bound := range s.Bounds {
+	// Rounding is a fault in any branch, so it does not count in choosing one.
+	if !w.exact && !w.trial.running && looksRounded(literal) {
+		w.fail(wrongValue, func() string {
+			return excerpt(given) + " looks rounded, as hosts round integers beyond 2^53; pass the exact digits as a string"
+		})
+	}
+	for _, r := range rules {
+		w.numberBounds(r, literal)
+	}
+}
+
+func (w *walker) numberBounds(r *rule, literal string) {
+	for _, bound := range r.Bounds {
 		if schema.BoundType(bound.Keyword) != schema.Number {
 			continue
 		}
-		if relation := broken(bound, literal); relation != "" {
+		if relation := unmetRelation(bound, literal); relation != "" {
 			w.fail(wrongValue, func() string { return fmt.Sprintf("must be %s %s, not %s", relation, bound.Value, excerpt(literal)) })
 		}
 	}
 }
 
-// broken returns the relation to a bound that a number should have and lacks, or "".
-func broken(bound schema.Bound, number string) string {
+// looksRounded reports whether a literal is an integer as JavaScript prints one that it has rounded:
+// as many significant digits as a double holds, then zeros, and not the exact value of a double.
+func looksRounded(literal string) bool {
+	const digitsOfDouble = 16
+	digits := strings.TrimPrefix(literal, "-")
+	significant := strings.TrimRight(digits, "0")
+	if len(significant) < digitsOfDouble || len(significant) == len(digits) || strings.ContainsAny(digits, ".eE") {
+		return false
+	}
+	nearest, err := strconv.ParseFloat(digits, 64)
+	return err == nil && strconv.FormatFloat(nearest, 'f', 0, 64) != digits
+}
+
+// unmetRelation returns the relation to a bound that a number should have and lacks, or "".
+func unmetRelation(bound schema.Bound, number string) string {
 	order := compare(number, bound.Value)
 	switch {
 	case strings.HasPrefix(bound.Keyword, "min") && order < 0:
@@ -76,7 +104,9 @@ func broken(bound schema.Bound, number string) string {
 	case bound.Keyword == "exclusiveMaximum" && order >= 0:
 		return "less than"
 	case bound.Keyword == "multipleOf":
-		if x, y := exact(number), exact(bound.Value); x != nil && y != nil && !x.Quo(x, y).IsInt() {
+		x := exactValue(number)
+		y := exactValue(bound.Value)
+		if x != nil && y != nil && !x.Quo(x, y).IsInt() {
 			return "a multiple of"
 		}
 	}
@@ -89,14 +119,16 @@ func compare(a, b string) int {
 	if order != 0 || a == b {
 		return order
 	}
-	if x, y := exact(a), exact(b); x != nil && y != nil {
+	x := exactValue(a)
+	y := exactValue(b)
+	if x != nil && y != nil {
 		return x.Cmp(y)
 	}
 	return 0
 }
 
-// exact returns nil for a literal so extreme that its exact value would be costly.
-func exact(literal string) *big.Rat {
+// exactValue returns the value of a number literal, or nil for a literal so extreme that its exact value would be costly.
+func exactValue(literal string) *big.Rat {
 	const longestLiteral = 400
 	approximate := gjson.Parse(literal).Num
 	if len(literal) > longestLiteral || math.IsInf(approximate, 0) || approximate == 0 {
@@ -104,18 +136,4 @@ func exact(literal string) *big.Rat {
 	}
 	value, _ := new(big.Rat).SetString(literal)
 	return value
-}
-
-func inEnum(enum []string, value string) bool {
-	return slices.ContainsFunc(enum, func(allowed string) bool {
-		switch {
-		case allowed == value:
-			return true
-		case schema.Number.Admits(value):
-			return schema.Number.Admits(allowed) && compare(value, allowed) == 0
-		case schema.String.Admits(value):
-			return false
-		}
-		return reflect.DeepEqual(gjson.Parse(allowed).Value(), gjson.Parse(value).Value())
-	})
 }

@@ -3,10 +3,12 @@
 package arguments
 
 import (
+	"bytes"
+	"context"
+	"hash/maphash"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -15,201 +17,269 @@ import (
 )
 
 const (
-	// baseTrials bounds the union branches that one call may try, with one more per
-	// byte of arguments. Nested unions are exponential; past the bound, the API judges.
-	baseTrials = 20000
-	// maxDepth is the deepest nesting of values, and of unions, that is followed.
+	// maxDepth is the deepest nesting of values, and of unions at one value, that is taken.
 	maxDepth = 200
+	// bytesPerStep is the length of text whose scanning counts as one step of work, as one small value does.
+	bytesPerStep = 64
+	// stepsPerPoll is the work between two looks at the context.
+	stepsPerPoll = 1024
 )
 
-// walker copies a value to out as compact JSON while it checks it.
+// walker copies values to out as compact JSON while it checks and repairs them. It serves one call.
 type walker struct {
-	patterns *sync.Map
-	repair   bool
-	trials   int
-	unions   int // those entered on the way to the current value
+	ctx      context.Context
+	err      error // why the walk was given up; the call is then refused
+	steps    int
+	nextPoll int
 
-	path   []string
-	out    []byte
-	faults []fault
-	nulls  []string
+	exact     bool // no host has parsed the current value, so none has rounded its numbers
+	keepNulls bool // the current value is in a merge patch, where null removes a field
+	trial     trial
+	unions    unionState
+
+	path    []pathStep
+	out     []byte
+	faults  shortList
+	dropped shortList // the paths of the nulls that were left out
 }
 
-func (w *walker) value(s *schema.Schema, value gjson.Result) {
-	s = s.Resolved()
+// stopped reports whether the rest of the current walk can no longer change its outcome.
+func (w *walker) stopped() bool { return w.err != nil || w.trial.lost() }
+
+// spend counts the work of visiting a value, and gives up the walk if the context has ended.
+func (w *walker) spend(value gjson.Result) {
+	w.steps += 1 + len(value.Raw)/bytesPerStep
+	if w.steps >= w.nextPoll && w.err == nil {
+		w.nextPoll = w.steps + stepsPerPoll
+		w.err = context.Cause(w.ctx)
+	}
+}
+
+func (w *walker) value(rules ruleSet, value gjson.Result) {
+	w.spend(value)
 	if len(w.path) > maxDepth {
 		w.fail(wrongValue, func() string { return "is nested more than " + strconv.Itoa(maxDepth) + " levels deep" })
 		return
 	}
-	if value.Type == gjson.Null && s.AdmitsNull() {
+	if value.Type == gjson.Null && rules.admitNull() {
 		w.out = append(w.out, "null"...)
 		return
 	}
-	if value.Type == gjson.String && w.repair && !admitsString(s) {
-		if inner, ok := readBack(value); ok && (inner.Type == gjson.Null && s.AdmitsNull() || admitsType(s, inner.Raw)) {
-			w.value(s, inner)
-			return
-		}
-	}
-	if !s.Type.Admits(value.Raw) {
-		w.mismatch(s, value)
+	if !w.trial.strict && w.unquoted(rules, value) {
 		return
 	}
-	if s.AnyOf != nil {
-		repaired, ok := w.union(s, value)
-		if !ok {
+	faultsBefore := w.faultCount()
+	chosen, failed := w.chooseBranches(rules, value)
+	noBranchIsNear := failed != nil && chosen == nil
+	branchesAdded := len(chosen) > len(rules)
+	switch {
+	case w.stopped(), noBranchIsNear:
+	case branchesAdded && w.unquoted(chosen, value): // a branch was chosen for what the string holds
+	default:
+		w.content(chosen, value)
+	}
+	if failed != nil && w.faultCount() == faultsBefore {
+		w.mismatch(failed.Schema, value)
+	}
+}
+
+// unquoted walks the value inside a string if the rules want that and not a string, and reports whether it did.
+func (w *walker) unquoted(rules ruleSet, value gjson.Result) bool {
+	if value.Type != gjson.String || rules.admitString() {
+		return false
+	}
+	inner, ok := readBack(value)
+	if !ok || !rules.admitType(inner.Raw) {
+		return false
+	}
+	outer := w.exact
+	w.exact = true
+	w.value(rules, inner)
+	w.exact = outer
+	return true
+}
+
+// content checks every keyword of the rules but their unions.
+func (w *walker) content(rules ruleSet, value gjson.Result) {
+	for _, r := range rules {
+		if !r.Type.Admits(value.Raw) {
+			w.mismatch(r.Schema, value)
 			return
 		}
-		value = repaired
 	}
-
 	start := len(w.out)
+	faultsBefore := w.faultCount()
 	switch {
+	case w.trial.running && !slices.ContainsFunc(rules, func(r *rule) bool { return !r.onlyUnion() }):
+		// Nothing here can tell one branch from another. The walk that follows the trials looks inside.
+		w.out = append(w.out, value.Raw...)
 	case value.IsObject():
-		w.object(s, value)
+		w.object(rules, value)
 	case value.IsArray():
-		w.array(s, value)
+		w.array(rules, value)
 	case value.Type == gjson.String:
-		w.out = rawjson.AppendQuote(w.out, value.Str)
-		w.text(s, value.Str)
+		w.text(rules, value.Str)
 	case value.Type == gjson.Number:
-		w.number(s, value)
+		w.number(rules, value.Raw)
 	default:
 		w.out = append(w.out, value.Raw...)
 	}
-	if s.Enum != nil && !inEnum(s.Enum, string(w.out[start:])) {
-		w.notInEnum(s, value)
+	if value.Type == gjson.JSON && w.faultCount() > faultsBefore {
+		return // what was written is not whole
+	}
+	for _, r := range rules {
+		if r.enum != nil && !r.enum.has(w.out[start:]) {
+			w.notInEnum(r.Schema, value)
+			return
+		}
 	}
 }
 
-func (w *walker) object(s *schema.Schema, value gjson.Result) {
+func (w *walker) object(rules ruleSet, value gjson.Result) {
 	w.out = append(w.out, '{')
 	present := map[string]bool{}
+	var memberRules ruleSet
 	for key, member := range value.All() {
-		memberSchema := s.Property(key.Str)
-		if memberSchema == nil && s.Closed {
-			w.unknown(key.Str, s)
-			continue
+		if w.stopped() {
+			return
 		}
-		if memberSchema == nil {
-			memberSchema = s.Additional
-		}
-		depth := len(w.path)
-		w.path = append(w.path, key.Str)
+		w.enter(pathStep{key: key.Str})
+		var closed *rule
+		memberRules, closed = rulesOfMember(memberRules[:0], rules, key.Str)
+		null := isNull(memberRules, member)
 		switch {
+		case closed != nil:
+			w.spend(member)
+			w.unknown(closed.Schema)
 		case present[key.Str]:
 			w.fail(wrongValue, func() string { return "is given twice" })
-		case w.repair && isNull(memberSchema, member) && !memberSchema.AdmitsNull():
-			w.nulls = append(w.nulls, w.where())
+		case null && w.keepNulls:
+			present[key.Str] = true
+			w.out = append(rawjson.AppendKey(w.out, key.Str), "null"...)
+		case null && !w.trial.strict && !memberRules.admitNull():
+			w.dropNull()
 		default:
 			present[key.Str] = true
 			w.out = rawjson.AppendKey(w.out, key.Str)
-			w.value(memberSchema, member)
+			w.value(memberRules, member)
 		}
-		w.path = w.path[:depth]
+		w.leave()
 	}
 	w.out = append(w.out, '}')
-	for _, name := range s.Required {
-		if !present[name] {
-			w.missing(name, s.Property(name))
-		}
+	for i, r := range rules {
+		w.requireMembers(rules[:i], r, present)
+		w.count(r, schema.Object, len(present), "fields")
 	}
-	w.count(s, schema.Object, len(present), "fields")
 }
 
-func (w *walker) array(s *schema.Schema, value gjson.Result) {
+// rulesOfMember appends the rules for an object's member to found. closed is a rule that takes no such member, or nil.
+func rulesOfMember(found, rules ruleSet, name string) (_ ruleSet, closed *rule) {
+	for _, r := range rules {
+		switch declared := r.members[name]; {
+		case declared != nil:
+			found = found.with(declared())
+		case r.Closed:
+			return found, r
+		default:
+			found = found.with(r.additional())
+		}
+	}
+	return found, nil
+}
+
+// requireMembers reports each member that r requires and that is not present, unless an earlier rule has reported it.
+func (w *walker) requireMembers(earlier ruleSet, r *rule, present map[string]bool) {
+	if r.required == nil {
+		return
+	}
+	// The missing are counted from those present, so that a small object costs little however many are required.
+	missing := len(r.required)
+	for name := range present {
+		if r.required[name] {
+			missing--
+		}
+	}
+	for _, name := range r.Required {
+		if missing == 0 || !w.explaining() {
+			break
+		}
+		if present[name] {
+			continue
+		}
+		missing--
+		if !slices.ContainsFunc(earlier, func(other *rule) bool { return other.required[name] }) {
+			w.missing(name, r.Property(name))
+		}
+	}
+	w.countFaults(missing)
+}
+
+func (w *walker) array(rules ruleSet, value gjson.Result) {
+	var itemRules ruleSet
+	var seen *itemSet
+	for _, r := range rules {
+		itemRules = itemRules.with(r.items())
+		if r.UniqueItems {
+			seen = newItemSet()
+		}
+	}
 	w.out = append(w.out, '[')
-	items, length := s.Items.Resolved(), 0
-	seen := map[string]bool{}
+	length := 0
 	for item := range value.Values() {
-		depth := len(w.path)
-		w.path = append(w.path, "["+strconv.Itoa(length)+"]")
+		if w.stopped() {
+			return
+		}
+		w.enter(pathStep{index: length, isItem: true})
 		w.out = rawjson.AppendComma(w.out)
 		start := len(w.out)
-		w.value(items, item)
-		if s.UniqueItems {
-			if seen[string(w.out[start:])] {
-				w.fail(wrongValue, func() string { return "repeats an earlier item" })
-			}
-			seen[string(w.out[start:])] = true
+		w.value(itemRules, item)
+		written := len(w.out) > start
+		if seen != nil && written && !seen.add(w.out, start) {
+			w.fail(wrongValue, func() string { return "repeats an earlier item" })
 		}
-		w.path = w.path[:depth]
+		w.leave()
 		length++
 	}
 	w.out = append(w.out, ']')
-	w.count(s, schema.Array, length, "items")
+	for _, r := range rules {
+		w.count(r, schema.Array, length, "items")
+	}
 }
 
-// union returns value as the first fitting branch reads it. A branch that fits
-// as it stands wins over one that needs a repair.
-func (w *walker) union(s *schema.Schema, value gjson.Result) (gjson.Result, bool) {
-	var closest []fault
-	for _, repair := range slices.Compact([]bool{false, w.repair}) {
-		closest = nil
-		for _, branch := range s.AnyOf {
-			w.trials--
-			if w.trials < 0 || w.unions > maxDepth {
-				return value, true
-			}
-			trial := walker{patterns: w.patterns, repair: repair, trials: w.trials, unions: w.unions + 1, path: w.path}
-			trial.value(branch, value)
-			w.trials = trial.trials
-			if trial.faults == nil {
-				w.nulls = append(w.nulls, trial.nulls...)
-				return gjson.ParseBytes(trial.out), true
-			}
-			if closest == nil || w.distance(trial.faults) < w.distance(closest) {
-				closest = trial.faults
-			}
-		}
-	}
-	if closest[0].path == w.where() {
-		if first := closest[0].kind; first == wrongType || first == wrongTag || first == wrongChoice {
-			w.mismatch(s, value)
-			return value, false
-		}
-	}
-	w.faults = append(w.faults, closest...)
-	return value, false
+// itemSet remembers the items of a list by their place in the output, so that it needs no copy of them.
+type itemSet struct {
+	seed   maphash.Seed
+	starts map[uint64]int // by the hash of the item
 }
 
-// distance says how unlikely it is that the branch with these faults was meant.
-func (w *walker) distance(faults []fault) (total int) {
-	for _, f := range faults {
-		switch {
-		case f.kind == wrongType && f.depth == len(w.path):
-			total += 10000
-		case f.kind == wrongTag && f.depth <= len(w.path)+1:
-			total += 100
-		default:
-			total++
-		}
-	}
-	return total
-}
+func newItemSet() *itemSet { return &itemSet{seed: maphash.MakeSeed(), starts: map[uint64]int{}} }
 
-func (w *walker) where() string { return strings.ReplaceAll(strings.Join(w.path, "."), ".[", "[") }
+// add adds the item that out has from start on, and reports whether it is new.
+func (s *itemSet) add(out []byte, start int) bool {
+	item := out[start:]
+	hash := maphash.Bytes(s.seed, item)
+	if earlier, found := s.starts[hash]; found {
+		return !bytes.HasPrefix(out[earlier:], item)
+	}
+	s.starts[hash] = start
+	return true
+}
 
 // readBack returns the value that a client may have turned into this string.
 func readBack(value gjson.Result) (gjson.Result, bool) {
-	if _, depth := rawjson.Survey(value.Str); value.Type != gjson.String || depth > maxDepth || !gjson.Valid(value.Str) {
+	if value.Type != gjson.String {
+		return value, false
+	}
+	if _, depth := rawjson.Survey(value.Str); depth > maxDepth || !gjson.Valid(value.Str) {
 		return value, false
 	}
 	inner := gjson.Parse(strings.TrimSpace(value.Str))
+	// The text is shorter than the string that spelled it, so no value in it shares an index with one outside.
+	inner.Index = value.Index + 1
 	return inner, inner.Type != gjson.String
 }
 
-func isNull(s *schema.Schema, value gjson.Result) bool {
-	return value.Type == gjson.Null || value.Str == "null" && !admitsString(s)
-}
-
-func admitsString(s *schema.Schema) bool { return admitsType(s, `""`) }
-
-func admitsType(s *schema.Schema, value string) bool {
-	s = s.Resolved()
-	if s.AnyOf == nil {
-		return s.Type.Admits(value)
-	}
-	types := s.Types()
-	return types == nil || slices.ContainsFunc(types, func(t schema.Type) bool { return t.Admits(value) })
+// isNull reports whether a value is null, or is the string "null" where no string is wanted.
+func isNull(rules ruleSet, value gjson.Result) bool {
+	return value.Type == gjson.Null || value.Str == "null" && !rules.admitString()
 }

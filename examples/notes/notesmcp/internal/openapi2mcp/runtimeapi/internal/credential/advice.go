@@ -30,7 +30,7 @@ func (s *Store) Advice(op *catalog.Operation) string {
 	for _, requirement := range s.alternatives(op) {
 		options = append(options, variables(requirement))
 	}
-	if s.bearer.attachments != nil {
+	if s.token != nil {
 		options = slices.Insert(options, 0, c.Variable("token"))
 		return "The API refused the credential. Ask the user to check " + strings.Join(options, ", or set ") + where
 	}

@@ -13,8 +13,9 @@ import (
 )
 
 // Exchange configures RFC 8693 token exchange.
+// It is converted from the public type of the same name, which explains each field.
 type Exchange struct {
-	URL      string // the token endpoint
+	URL      string
 	Audience string
 	Scopes   []string
 }
@@ -22,7 +23,7 @@ type Exchange struct {
 type exchanger struct {
 	config   clientcredentials.Config
 	audience string
-	cache    tokenCache
+	cache    *tokenCache
 }
 
 func newExchanger(config Config, env *Environment) *exchanger {
@@ -34,13 +35,14 @@ func newExchanger(config Config, env *Environment) *exchanger {
 			Scopes:       config.Exchange.Scopes,
 		},
 		audience: config.Exchange.Audience,
-		cache:    tokenCache{client: config.Client},
+		cache:    newTokenCache(config.Client),
 	}
 }
 
-func (e *exchanger) grant(ctx context.Context, callerToken string) (Grant, error) {
+// authorizer returns the Authorizer of one call by the holder of callerToken.
+func (e *exchanger) authorizer(callerToken string) Authorizer {
 	key := sha256.Sum256([]byte(callerToken))
-	return e.cache.get(ctx, string(key[:]), func(ctx context.Context) (*oauth2.Token, error) {
+	fetch := func(ctx context.Context) (*oauth2.Token, error) {
 		config := e.config
 		config.EndpointParams = url.Values{
 			"grant_type":         {"urn:ietf:params:oauth:grant-type:token-exchange"},
@@ -54,6 +56,7 @@ func (e *exchanger) grant(ctx context.Context, callerToken string) (Grant, error
 		if err == nil && token.AccessToken == callerToken {
 			return nil, errors.New("the token endpoint returned the caller's own token, which is never passed on")
 		}
-		return token, hidden(err, config.ClientSecret, callerToken)
-	})
+		return token, maskError(err, config.ClientSecret, callerToken)
+	}
+	return &tokenAuthorizer{cache: e.cache, key: string(key[:]), fetch: fetch}
 }

@@ -5,26 +5,55 @@ package inbound
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"net/http"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// Caller is who makes a call.
+// staticTokenSubject is the Subject of every caller who presents Access.Token and is not known by name.
+const staticTokenSubject = "token"
+
+// Caller is who makes a call. The zero value is the one local user, as over stdio.
 type Caller struct {
-	// Subject is the subject of the caller's token, "token" for the static one, or empty.
+	// Subject names the user: as Options.Identify does, or else as the caller's access token does.
+	// It is "token" for a caller who is known only by the static token, and empty for one who is not known.
 	Subject string
 	// Address is the IP address of a caller over HTTP.
 	Address string
 	// ReadOnly says that the caller's scopes allow only reads.
 	ReadOnly bool
-	// Header is that of the caller's HTTP request, if any.
+	// Header is that of the caller's HTTP request, if any. It holds their credentials.
 	Header http.Header
+
+	userHeader string // the name of the header that holds the caller's own token for the API
 }
 
-// Name identifies the caller in logs and limits.
-func (c Caller) Name() string { return cmp.Or(c.Subject, c.Address, "local") }
+// Name is how logs and the rate limit know the caller: by Subject, or else by Address, or else as "local".
+// A caller cannot change it by changing a header. A Subject that is itself a credential is replaced by a digest.
+func (c Caller) Name() string {
+	if isSecretIn(c.Header, c.userHeader, c.Subject) {
+		return "sha256:" + c.Identity()[:12]
+	}
+	return cmp.Or(c.Subject, c.Address, "local")
+}
+
+// Identity is a key for what only this caller may use, such as an approval or a held reply.
+// It is a digest of Subject and of the caller's own token for the API. If Subject names no one user,
+// it also covers each header that may hold a credential or name a user.
+func (c Caller) Identity() string {
+	digest := sha256.New()
+	fmt.Fprintf(digest, "%q%q", c.Subject, c.Header.Values(c.userHeader))
+	if c.Subject == "" || c.Subject == staticTokenSubject {
+		for _, name := range identifyingHeaders(c.Header) {
+			fmt.Fprintf(digest, "%q%q", name, c.Header[name])
+		}
+	}
+	return hex.EncodeToString(digest.Sum(nil))
+}
 
 // Token returns the bearer token with which the caller reached the server, or "".
 func (c Caller) Token() string {
@@ -37,14 +66,19 @@ func (c Caller) Token() string {
 
 type callerKey struct{}
 
-// CallerOf returns the caller that a Guard admitted, or else the one that the SDK knows from extra.
-func CallerOf(ctx context.Context, extra *mcp.RequestExtra) Caller {
-	caller, guarded := ctx.Value(callerKey{}).(Caller)
-	if !guarded && extra != nil {
-		caller.Header = extra.Header
-		if extra.TokenInfo != nil {
-			caller.Subject = extra.TokenInfo.UserID
-		}
+// CallerOf returns the caller that a Guard admitted. On an MCP server with no Guard, it returns the one
+// that the SDK describes in extra, which may be nil. userHeader is as in Users.
+func CallerOf(ctx context.Context, extra *mcp.RequestExtra, userHeader string) Caller {
+	caller, admitted := ctx.Value(callerKey{}).(Caller)
+	if admitted || extra == nil {
+		return caller
+	}
+	caller = Caller{Header: extra.Header, userHeader: userHeader}
+	if extra.TokenInfo != nil {
+		caller.Subject = extra.TokenInfo.UserID
 	}
 	return caller
 }
+
+// admittedCaller returns the caller of a request that has passed a Guard.
+func admittedCaller(r *http.Request) Caller { return CallerOf(r.Context(), nil, "") }

@@ -5,8 +5,6 @@ package inbound
 import (
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"time"
@@ -14,79 +12,102 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/wire"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/memory"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/sdk"
 )
 
 // transferTime is how long a client may take to send its request, and to take each message.
 const transferTime = 30 * time.Second
 
-// Endpoint speaks stateless Streamable HTTP, behind a Guard.
-type Endpoint struct {
-	maxRequest     int64
-	json, streamed http.Handler
-	running        calls
+// Limits bounds the requests that an Endpoint reads. Every field must be set.
+type Limits struct {
+	// MaxRequest is the bytes of one request's body. A larger one is answered with 413.
+	MaxRequest int
+	// Memory gives each request a share, which its call finds with memory.ShareOf.
+	Memory *memory.Budget
+	// MemoryWait is how long a request may wait for its share. It is then answered with 503.
+	MemoryWait time.Duration
 }
 
-// NewEndpoint returns an Endpoint that serves each caller with the server that pick returns.
-func NewEndpoint(pick func(Caller) *mcp.Server, maxRequest int) *Endpoint {
-	handler := func(json bool) http.Handler {
+// Endpoint is an http.Handler that speaks stateless Streamable HTTP. It must be behind a Guard.
+type Endpoint struct {
+	limits       Limits
+	answerJSON   http.Handler
+	answerStream http.Handler
+	calls        cancellableCalls
+}
+
+// NewEndpoint returns an Endpoint that serves each caller with the server that serverFor returns.
+func NewEndpoint(serverFor func(Caller) *mcp.Server, limits Limits) *Endpoint {
+	handler := func(asJSON bool) http.Handler {
 		return mcp.NewStreamableHTTPHandler(
-			func(r *http.Request) *mcp.Server { return pick(CallerOf(r.Context(), nil)) },
+			func(r *http.Request) *mcp.Server { return serverFor(admittedCaller(r)) },
 			&mcp.StreamableHTTPOptions{
-				Stateless: true, JSONResponse: json,
-				DisableLocalhostProtection: true, MaxRequestBodyBytes: -1, // both are checked before the SDK is reached
+				Stateless:                  true,
+				JSONResponse:               asJSON,
+				DisableLocalhostProtection: true, // the Guard checks the host
+				MaxRequestBodyBytes:        -1,   // readBody checks the size
 			},
 		)
 	}
-	return &Endpoint{maxRequest: int64(maxRequest), json: handler(true), streamed: handler(false)}
+	return &Endpoint{limits: limits, answerJSON: handler(true), answerStream: handler(false)}
 }
 
+// ServeHTTP answers one message, or one batch from an older client.
 func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	control := http.NewResponseController(w)
-	_ = control.SetReadDeadline(time.Now().Add(transferTime)) // a wrapped writer may not support deadlines
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, e.maxRequest))
-	if tooLarge := new(http.MaxBytesError); errors.As(err, &tooLarge) {
-		http.Error(w, fmt.Sprintf("the request is over this server's limit of %d bytes", e.maxRequest), http.StatusRequestEntityTooLarge)
-		return
-	} else if err != nil {
-		http.Error(w, "the request did not arrive whole", http.StatusRequestTimeout)
+	share := e.limits.Memory.NewShare()
+	defer share.Release()
+	ctx := memory.WithShare(r.Context(), share)
+	body, err := e.readBody(ctx, w, r)
+	if err != nil {
+		e.refuseBody(w, r, body, share, err)
 		return
 	}
-	_ = control.SetReadDeadline(time.Time{})
 
-	wanted, cancel := context.WithCancel(r.Context())
+	untilCancelled, cancel := context.WithCancel(ctx)
 	defer cancel()
-	caller, message := CallerOf(r.Context(), nil), gjson.ParseBytes(body)
-	key := callKey{caller.Subject, caller.Address, r.UserAgent(), message.Get("id").Raw}
+	message := gjson.ParseBytes(body)
 	switch message.Get("method").Str {
 	case "notifications/cancelled":
-		key.id = message.Get("params.requestId").Raw
-		e.running.cancel(key)
+		e.calls.cancel(keyOfCall(r, message.Get("params.requestId").Raw))
 	case "tools/call":
-		if r.Header.Get("Mcp-Protocol-Version") < wire.StatelessRevision {
-			defer e.running.begin(key, cancel)()
+		if r.Header.Get("Mcp-Protocol-Version") < sdk.StatelessRevision {
+			end := e.calls.begin(keyOfCall(r, message.Get("id").Raw), cancel)
+			defer end()
 		}
 	}
+	handler := e.answerJSON
+	if message.Get("params._meta.progressToken").Exists() {
+		handler = e.answerStream // only a stream can carry progress
+	}
 
-	ctx, shelf := wire.NewShelf(context.WithValue(r.Context(), wantedKey{}, wanted), w)
+	ctx = context.WithValue(ctx, clientCancelKey{}, untilCancelled)
+	ctx, results := sdk.NewRawResultWriter(ctx, w)
 	r = r.WithContext(ctx)
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	handler := e.json
-	if message.Get("params._meta.progressToken").Exists() {
-		handler = e.streamed // only a stream can carry progress
-	}
-	handler.ServeHTTP(shelvingWriter{w, shelf}, r)
-	_ = control.SetWriteDeadline(time.Now().Add(transferTime))
+	handler.ServeHTTP(messageWriter{w, results}, r)
+	limitWriteTime(w) // for what is still buffered
 }
 
-type shelvingWriter struct {
+// limitWriteTime and limitReadTime ignore their errors, as a writer that middleware has wrapped may support no deadline.
+func limitWriteTime(w http.ResponseWriter) {
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(transferTime))
+}
+
+func limitReadTime(w http.ResponseWriter, deadline time.Time) {
+	_ = http.NewResponseController(w).SetReadDeadline(deadline)
+}
+
+// messageWriter sends the SDK's messages through a RawResultWriter, each within transferTime.
+type messageWriter struct {
 	http.ResponseWriter
-	shelf io.Writer
+	results *sdk.RawResultWriter
 }
 
-func (w shelvingWriter) Write(message []byte) (int, error) {
-	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(transferTime))
-	return w.shelf.Write(message)
+func (w messageWriter) Write(message []byte) (int, error) {
+	limitWriteTime(w.ResponseWriter)
+	return w.results.Write(message)
 }
 
-func (w shelvingWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+// Unwrap lets http.ResponseController flush a stream.
+func (w messageWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }

@@ -17,34 +17,38 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/credential"
 )
 
+// shortestToken is the least number of characters in a secret.
+const shortestToken = 8
+
 // Access says who may call the server over HTTP. The zero value admits only this machine.
+// It is converted from the public type of the same name, which explains each field.
 type Access struct {
-	// Token is a secret that callers present as a bearer token.
-	Token string
-	// Issuer is an OpenID Connect provider whose access tokens are accepted, with PublicURL as their audience.
+	Token     string
 	Issuer    string
 	PublicURL string
-	// Scope is needed for every tool. ReadScope, in its place, is enough for reads.
-	Scope, ReadScope string
-	// NoAuth admits callers from other machines with no authentication, for when something in front does that.
-	NoAuth bool
-	// Hosts and Origins are accepted besides this machine's own and PublicURL's.
-	Hosts, Origins []string
+	Scope     string
+	ReadScope string
+	NoAuth    bool
+	Hosts     []string
+	Origins   []string
 }
 
 // Authenticates reports whether callers must present a token.
 func (a Access) Authenticates() bool { return a.Token != "" || a.Issuer != "" }
 
-// Guard admits or refuses requests.
+// isLoopbackOnly reports whether nothing authenticates a caller from another machine.
+func (a Access) isLoopbackOnly() bool { return !a.Authenticates() && !a.NoAuth }
+
+// Guard admits or refuses requests by their host, origin and token, and finds out who makes them.
 type Guard struct {
 	access   Access
+	users    Users
 	origins  *http.CrossOriginProtection
 	verifier *verifier // nil without an issuer
 }
 
 // NewGuard checks access, and reaches its issuer, if any, through transport.
-func NewGuard(ctx context.Context, access Access, transport http.RoundTripper) (*Guard, error) {
-	const shortestToken = 8
+func NewGuard(ctx context.Context, access Access, users Users, transport http.RoundTripper) (*Guard, error) {
 	switch {
 	case access.NoAuth && access.Authenticates():
 		return nil, errors.New("--no-auth cannot go with --inbound-token or --oidc-issuer")
@@ -57,7 +61,7 @@ func NewGuard(ctx context.Context, access Access, transport http.RoundTripper) (
 	case access.ReadScope != "" && access.Scope == "":
 		return nil, errors.New("--oidc-read-scope needs --oidc-scope, or a token with no scope could do more than one with it")
 	}
-	g := &Guard{access: access, origins: http.NewCrossOriginProtection()}
+	g := &Guard{access: access, users: users, origins: http.NewCrossOriginProtection()}
 	for _, origin := range access.Origins {
 		if err := g.origins.AddTrustedOrigin(origin); err != nil {
 			return nil, fmt.Errorf("--allowed-origin: %w", err)
@@ -84,7 +88,7 @@ func (g *Guard) Protect(next http.Handler) http.Handler {
 			http.Error(w, err.Error(), http.StatusForbidden)
 			return
 		}
-		if origin := r.Header.Get("Origin"); slices.Contains(g.access.Origins, origin) && shareWith(origin, w, r) {
+		if origin := r.Header.Get("Origin"); slices.Contains(g.access.Origins, origin) && allowCrossOrigin(origin, w, r) {
 			return
 		}
 		caller, refusal := g.authenticate(r)
@@ -93,25 +97,31 @@ func (g *Guard) Protect(next http.Handler) http.Handler {
 			http.Error(w, refusal.reason, refusal.status)
 			return
 		}
+		caller.Subject = g.users.subject(r, caller.Subject)
 		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, caller)))
 	})
 }
 
 // checkRoute refuses a request that a web page or another machine could send with no right to.
 func (g *Guard) checkRoute(r *http.Request) error {
-	local := true
+	onLoopback := true
 	if address, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr); ok {
-		local = address.IP.IsLoopback()
+		onLoopback = address.IP.IsLoopback()
 	}
-	if !local && !g.access.Authenticates() && !g.access.NoAuth {
+	if !onLoopback && g.access.isLoopbackOnly() {
 		return errors.New("this server has no inbound authentication, so it answers only on loopback")
 	}
 	host := (&url.URL{Host: r.Host}).Hostname()
-	_, notAddress := netip.ParseAddr(host)
-	listed := slices.ContainsFunc(g.access.Hosts, func(h string) bool { return strings.EqualFold(h, host) || strings.EqualFold(h, r.Host) })
+	_, err := netip.ParseAddr(host)
+	isAddress := err == nil
+	isListed := slices.ContainsFunc(
+		g.access.Hosts,
+		func(h string) bool { return strings.EqualFold(h, host) || strings.EqualFold(h, r.Host) },
+	)
 	// DNS rebinding needs a name, and gains nothing against a token.
-	harmless := !local && g.access.Hosts == nil && (notAddress == nil || g.access.Authenticates())
-	if !listed && !harmless && !credential.IsLoopback(host) {
+	isSafeFromRebinding := isAddress || g.access.Authenticates()
+	needsNoList := !onLoopback && g.access.Hosts == nil && isSafeFromRebinding
+	if !isListed && !needsNoList && !credential.IsLoopback(host) {
 		return fmt.Errorf("the host %q is not allowed; the operator can add it with --allowed-host", host)
 	}
 	if g.origins.Check(r) != nil {
@@ -120,8 +130,8 @@ func (g *Guard) checkRoute(r *http.Request) error {
 	return nil
 }
 
-// shareWith lets a trusted origin's pages read the answer, and reports whether it has answered a preflight.
-func shareWith(origin string, w http.ResponseWriter, r *http.Request) bool {
+// allowCrossOrigin lets a trusted origin's pages read the answer, and reports whether it has answered a preflight.
+func allowCrossOrigin(origin string, w http.ResponseWriter, r *http.Request) bool {
 	w.Header().Set("Access-Control-Allow-Origin", origin)
 	w.Header().Set("Access-Control-Expose-Headers", "WWW-Authenticate")
 	w.Header().Add("Vary", "Origin")

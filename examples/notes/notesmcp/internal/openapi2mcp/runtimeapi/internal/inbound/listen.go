@@ -16,11 +16,11 @@ import (
 )
 
 // Listening says where and how the HTTP server listens.
+// It is converted from the public type of the same name, which explains each field.
 type Listening struct {
-	Address           string // with no host, loopback
+	Address           string
 	CertFile, KeyFile string
-	// DrainDelay is how long a stopping server goes on serving while it reports not ready.
-	DrainDelay time.Duration
+	DrainDelay        time.Duration
 }
 
 // Listen opens the address, unless that would expose a server that authenticates nobody.
@@ -33,7 +33,7 @@ func (l Listening) Listen(ctx context.Context, access Access) (net.Listener, err
 	if err != nil {
 		return nil, fmt.Errorf("--http: %w", err)
 	}
-	if !resolved.IP.IsLoopback() && !access.Authenticates() && !access.NoAuth {
+	if !resolved.IP.IsLoopback() && access.isLoopbackOnly() {
 		return nil, fmt.Errorf(
 			"%s can be reached from other machines, and anyone there would act with this server's credentials; set --inbound-token or --oidc-issuer, or --no-auth if something in front authenticates",
 			address,
@@ -75,14 +75,16 @@ func (l Listening) Serve(
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
 	}
-	serve, scheme := server.Serve, "http"
+	serve := server.Serve
+	scheme := "http"
 	if l.CertFile != "" || l.KeyFile != "" {
 		certificate, err := tls.LoadX509KeyPair(l.CertFile, l.KeyFile)
 		if err != nil {
 			return fmt.Errorf("--tls-cert and --tls-key: %w", err)
 		}
 		server.TLSConfig = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}
-		serve, scheme = func(l net.Listener) error { return server.ServeTLS(l, "", "") }, "https"
+		serve = func(l net.Listener) error { return server.ServeTLS(l, "", "") }
+		scheme = "https"
 	}
 
 	logger.Info("listening", "url", scheme+"://"+listener.Addr().String()+"/mcp")

@@ -11,7 +11,10 @@ import (
 // ignoreNewConnections drops SYN packets. Their senders try again once the
 // listener has closed, are refused before they send a request, and can safely go elsewhere.
 func ignoreNewConnections(listener net.Listener) {
-	const tcpFlagsOffset, syn = 13, 0x02
+	const (
+		tcpFlagsOffset = 13
+		syn            = 0x02
+	)
 	program := []unix.SockFilter{
 		{Code: unix.BPF_LD | unix.BPF_B | unix.BPF_ABS, K: tcpFlagsOffset},
 		{Code: unix.BPF_JMP | unix.BPF_JSET | unix.BPF_K, K: syn, Jf: 1},

@@ -39,7 +39,7 @@ func invalidToken(reason string) *refusal {
 }
 
 func (g *Guard) authenticate(r *http.Request) (Caller, *refusal) {
-	caller := Caller{Header: r.Header}
+	caller := Caller{Header: r.Header, userHeader: g.users.Header}
 	caller.Address, _, _ = net.SplitHostPort(r.RemoteAddr)
 	switch token := caller.Token(); {
 	case !g.access.Authenticates():
@@ -47,7 +47,7 @@ func (g *Guard) authenticate(r *http.Request) (Caller, *refusal) {
 	case token == "":
 		return caller, &refusal{http.StatusUnauthorized, "", "a bearer token is needed"}
 	case g.access.Token != "" && sameSecret(token, g.access.Token):
-		caller.Subject = "token"
+		caller.Subject = staticTokenSubject
 		return caller, nil
 	case g.verifier == nil:
 		return caller, invalidToken("the token is wrong")
@@ -56,9 +56,11 @@ func (g *Guard) authenticate(r *http.Request) (Caller, *refusal) {
 	}
 }
 
+// sameSecret compares digests, so that its time shows neither the content nor the length of a secret.
 func sameSecret(a, b string) bool {
-	x, y := sha256.Sum256([]byte(a)), sha256.Sum256([]byte(b))
-	return subtle.ConstantTimeCompare(x[:], y[:]) == 1
+	digestA := sha256.Sum256([]byte(a))
+	digestB := sha256.Sum256([]byte(b))
+	return subtle.ConstantTimeCompare(digestA[:], digestB[:]) == 1
 }
 
 func (g *Guard) challenge(r *refusal) string {
@@ -120,10 +122,10 @@ func (v *verifier) verify(ctx context.Context, caller Caller, raw string) (Calle
 		return caller, invalidToken("the token is not signed by this server's issuer")
 	}
 	// Clients that normalize a URL add a slash to one with no path.
-	if !slices.ContainsFunc(
-		token.Audience,
-		func(a string) bool { return strings.TrimSuffix(a, "/") == strings.TrimSuffix(v.access.PublicURL, "/") },
-	) {
+	isThisServer := func(audience string) bool {
+		return strings.TrimSuffix(audience, "/") == strings.TrimSuffix(v.access.PublicURL, "/")
+	}
+	if !slices.ContainsFunc(token.Audience, isThisServer) {
 		return caller, invalidToken("the token's audience is not this server")
 	}
 	claims := gjson.ParseBytes(payload)
@@ -140,7 +142,8 @@ func (v *verifier) verify(ctx context.Context, caller Caller, raw string) (Calle
 		return !slices.ContainsFunc(strings.Fields(scopes), func(scope string) bool { return !slices.Contains(granted, scope) })
 	}
 	caller.ReadOnly = !has(v.access.Scope)
-	if caller.ReadOnly && (v.access.ReadScope == "" || !has(v.access.ReadScope)) {
+	mayRead := v.access.ReadScope != "" && has(v.access.ReadScope)
+	if caller.ReadOnly && !mayRead {
 		return caller, &refusal{http.StatusForbidden, "insufficient_scope", "the token lacks the scope " + v.access.Scope}
 	}
 	return caller, nil

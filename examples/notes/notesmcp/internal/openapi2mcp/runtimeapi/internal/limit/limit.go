@@ -4,6 +4,7 @@
 package limit
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"math"
@@ -27,25 +28,45 @@ type Gate struct {
 	sweptAt  time.Time
 }
 
-// NewGate returns a Gate. A rate that is not positive is no limit.
+// NewGate returns a Gate that allows each caller perSecond calls a second, in bursts of ten times as many,
+// and all callers together maxInFlight calls at one time. A rate that is not positive is no limit.
 func NewGate(perSecond float64, maxInFlight int) *Gate {
 	return &Gate{perSecond: perSecond, maxInFlight: maxInFlight, callers: map[string]*rate.Limiter{}}
 }
 
-// Enter admits a call, which must then Leave.
+// Enter admits a call by the named caller, or refuses it at once. An admitted call must Leave.
 func (g *Gate) Enter(caller string) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.inFlight >= g.maxInFlight {
-		return fmt.Errorf("nothing was sent: this server already has %d calls in flight. Try again shortly", g.inFlight)
+		return fmt.Errorf("this server already has %d calls in flight. Try again shortly", g.inFlight)
 	}
 	if now := time.Now(); g.perSecond > 0 && !g.limiter(caller, now).AllowN(now, 1) {
-		return fmt.Errorf("nothing was sent: this server's rate limit is %g calls a second. Wait, then try again", g.perSecond)
+		return fmt.Errorf("this server's rate limit is %g calls a second. Wait, then try again", g.perSecond)
 	}
 	g.inFlight++
 	return nil
 }
 
+// Wait counts a call against the caller's rate limit, and waits until that allows it. It takes no place in flight,
+// so it suits a call that is made on behalf of one that has entered. It fails if ctx ends first, or is sure to.
+func (g *Gate) Wait(ctx context.Context, caller string) error {
+	if g.perSecond <= 0 {
+		return nil
+	}
+	g.mu.Lock()
+	limiter := g.limiter(caller, time.Now())
+	g.mu.Unlock()
+	if limiter.Wait(ctx) == nil {
+		return nil
+	}
+	if ctx.Err() != nil {
+		return fmt.Errorf("%w while waiting for this server's rate limit of %g calls a second", context.Cause(ctx), g.perSecond)
+	}
+	return fmt.Errorf("this server's rate limit of %g calls a second allows no other call in the time that is left", g.perSecond)
+}
+
+// limiter returns the caller's limiter. g.mu must be held.
 func (g *Gate) limiter(caller string, now time.Time) *rate.Limiter {
 	if now.Sub(g.sweptAt) > time.Minute {
 		// A full bucket is no different from a new one.
@@ -53,12 +74,13 @@ func (g *Gate) limiter(caller string, now time.Time) *rate.Limiter {
 		g.sweptAt = now
 	}
 	if g.callers[caller] == nil {
-		g.callers[caller] = rate.NewLimiter(rate.Limit(g.perSecond), int(min(math.Ceil(g.perSecond*burstSeconds), math.MaxInt32)))
+		burst := min(math.Ceil(g.perSecond*burstSeconds), math.MaxInt32)
+		g.callers[caller] = rate.NewLimiter(rate.Limit(g.perSecond), int(burst))
 	}
 	return g.callers[caller]
 }
 
-// Leave ends a call.
+// Leave ends a call that Enter has admitted.
 func (g *Gate) Leave() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -70,14 +92,4 @@ func (g *Gate) InFlight() int {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.inFlight
-}
-
-// Drain waits, for up to limit, until no call has been in flight for a moment: time for one that was just read to enter, and one that has left to be written.
-func (g *Gate) Drain(limit time.Duration) {
-	for idle, began := 0, time.Now(); idle < 3 && time.Since(began) < limit; idle++ {
-		time.Sleep(5 * time.Millisecond)
-		if g.InFlight() > 0 {
-			idle = -1
-		}
-	}
 }

@@ -18,20 +18,20 @@ import (
 // Outcome is how a call ended.
 type Outcome string
 
-// The outcomes.
+// The outcomes, as logs and metrics show them.
 const (
 	Succeeded Outcome = "ok"
 	Failed    Outcome = "error"
-	Asked     Outcome = "asked"
-	Limited   Outcome = "limited"
+	Asked     Outcome = "asked"   // it answered with a question for the person
+	Limited   Outcome = "limited" // it was refused by the rate limit, or the limit on calls in flight
 )
 
 // Record is what is known of one call.
 type Record struct {
 	Tool    string
 	Effect  catalog.Effect
-	Caller  string
-	Status  int // the API's; 0 if it gave none
+	Caller  string // a name, never a credential
+	Status  int    // the API's; 0 if it gave none
 	Outcome Outcome
 	Began   time.Time
 }
@@ -47,7 +47,7 @@ func (r *Record) Log(ctx context.Context, logger *slog.Logger) {
 // Metrics is an http.Handler that serves the counts of calls in Prometheus's format.
 type Metrics struct{ set *metrics.Set }
 
-// NewMetrics returns empty Metrics.
+// NewMetrics returns empty Metrics, which call inFlight for the number of calls that are running.
 func NewMetrics(inFlight func() int) Metrics {
 	set := metrics.NewSet()
 	set.NewGauge("mcp_tool_calls_in_flight", func() float64 { return float64(inFlight()) })
@@ -61,6 +61,7 @@ func (m Metrics) Count(r *Record) {
 	m.set.GetOrCreatePrometheusHistogram(`mcp_tool_call_duration_seconds{effect="` + string(r.Effect) + `"}`).UpdateDuration(r.Began)
 }
 
+// ServeHTTP writes the counts of calls, and the metrics of the process.
 func (m Metrics) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	m.set.WritePrometheus(w)

@@ -4,39 +4,48 @@ package request
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 )
 
 // body returns the request's content and its media type, or nothing if no body is due.
-func (b *Builder) body(d *draft) ([]byte, string, error) {
-	body := b.Operation.Body
-	if body == nil || d.body == "" && d.fields == nil && !body.Required {
+// named is the media type that the call asks for, or "".
+func (b *Builder) body(ctx context.Context, d *draft, named string) ([]byte, string, error) {
+	given := d.body != "" || d.fields != nil
+	if b.Operation.Body == nil || !given && !b.Operation.Body.Required {
 		return nil, "", nil
 	}
-	value, err := b.bodyValue(d)
+	body := b.chooseBody(d, named)
+	value, err := b.bodyValue(d, body)
 	if err != nil {
 		return nil, "", err
 	}
+	if err := b.checkWritable(body, value); err != nil {
+		return nil, "", err
+	}
+
+	files := &fileReader{ctx: ctx, folder: b.Files}
 	switch body.Format {
 	case catalog.URLEncoded:
 		return []byte(urlEncoded(body, value)), body.MediaType, nil
 	case catalog.Multipart:
-		return b.multipart(value)
+		return multipartForm(body, files, value)
 	case catalog.XML:
-		content, err := b.xml(value)
+		content, err := xmlDocument(body, b.Decoder, value)
 		return content, body.MediaType, err
 	case catalog.Text:
 		return []byte(rawjson.Text(value)), body.MediaType, nil
 	case catalog.JSONLines:
 		return jsonLines(body.MediaType, value), body.MediaType, nil
 	case catalog.Bytes:
-		upload, err := b.file(value, body.MediaType)
+		upload, err := files.read(value, body.MediaType)
 		if err != nil {
 			return nil, "", fmt.Errorf("body: %w", err)
 		}
@@ -45,19 +54,68 @@ func (b *Builder) body(d *draft) ([]byte, string, error) {
 	return []byte(value.Raw), body.MediaType, nil
 }
 
+// chooseBody returns the way to write the body: the named one, or else the one that suits what the call gives.
+func (b *Builder) chooseBody(d *draft, named string) *catalog.Body {
+	usual := b.Operation.Body
+	switch {
+	case named != "":
+		return b.Operation.BodyIn(named)
+	case strings.HasPrefix(d.body, "["):
+		return cmp.Or(usual.For(catalog.IsList), usual)
+	case usual.For(catalog.HasNoFile) != nil && !b.givesFile(d):
+		return usual.For(catalog.HasNoFile)
+	}
+	return usual
+}
+
+func (b *Builder) givesFile(d *draft) bool {
+	usual := b.Operation.Body
+	return hasFile(usual, gjson.Parse(d.body)) || hasFile(usual, gjson.Parse(d.fields.String()))
+}
+
 // bodyValue joins the fields to the whole body. Where both exist, the fields are fixed ones.
-func (b *Builder) bodyValue(d *draft) (gjson.Result, error) {
+func (b *Builder) bodyValue(d *draft, body *catalog.Body) (gjson.Result, error) {
 	whole := gjson.Parse(cmp.Or(d.body, "{}"))
-	if !whole.IsObject() || d.fields == nil {
+	if d.fields == nil {
+		return whole, nil
+	}
+	if whole.IsArray() && catalog.IsJSONPatch(body.MediaType) {
+		// A step could also change a field that the server fixes.
+		return whole, fmt.Errorf("body: a list of JSON Patch steps cannot go with the field %q", d.fields[0].Key)
+	}
+	if !whole.IsObject() {
 		return whole, nil
 	}
 	members := rawjson.ParseObject(whole.Raw)
+	reserved := b.reservedKeys(catalog.Field)
 	for _, member := range members {
-		if b.reserved(catalog.Field, member.Key) {
-			return whole, fmt.Errorf("body: %q is set by the server and cannot be given", member.Key)
+		if err := reserved.refuse(member.Key); err != nil {
+			return whole, fmt.Errorf("body: %w", err)
 		}
 	}
-	return gjson.Parse(append(members, d.fields...).String()), nil
+	isForm := body.Format == catalog.URLEncoded || body.Format == catalog.Multipart
+	for _, field := range d.fields {
+		// A form has no null: it would be written as an empty value.
+		if fixedAsNull := field.Value == "null" && reserved.refuse(field.Key) != nil; !isForm || !fixedAsNull {
+			members = append(members, field)
+		}
+	}
+	return gjson.Parse(members.String()), nil
+}
+
+// checkWritable refuses a value that would lose its meaning in the chosen media type, or grow out of bounds.
+func (b *Builder) checkWritable(body *catalog.Body, value gjson.Result) error {
+	usual := b.Operation.Body
+	if body.Format != catalog.Multipart && usual.Format == catalog.Multipart && hasFile(usual, value) {
+		return fmt.Errorf("a file cannot be sent as %s; leave out %s", body.MediaType, tool.MediaTypeArgument(b.Operation))
+	}
+	switch body.Format {
+	case catalog.URLEncoded, catalog.Multipart, catalog.XML:
+		if err := checkRepeatedKeys(value); err != nil {
+			return fmt.Errorf("body: %w", err)
+		}
+	}
+	return nil
 }
 
 func urlEncoded(body *catalog.Body, value gjson.Result) string {

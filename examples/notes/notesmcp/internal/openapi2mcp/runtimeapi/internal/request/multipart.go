@@ -23,27 +23,27 @@ type part struct {
 	content                   []byte
 }
 
-func (b *Builder) multipart(value gjson.Result) ([]byte, string, error) {
+func multipartForm(body *catalog.Body, files *fileReader, value gjson.Result) ([]byte, string, error) {
 	if !value.IsObject() {
 		return nil, "", errors.New("body: must be an object, with a member for each part")
 	}
 	var content bytes.Buffer
 	writer := multipart.NewWriter(&content)
 	for name, field := range value.All() {
-		parts, err := b.parts(b.Operation.Body.Part(name.Str), field)
+		parts, err := fieldParts(body.Part(name.Str), files, field)
 		for _, p := range parts {
-			err = errors.Join(err, p.write(writer))
+			err = cmp.Or(err, p.write(writer))
 		}
 		if err != nil {
 			return nil, "", fmt.Errorf("%s: %w", name.Str, err)
 		}
 	}
 	err := writer.Close()
-	return content.Bytes(), catalog.BareMediaType(b.Operation.Body.MediaType) + "; boundary=" + writer.Boundary(), err
+	return content.Bytes(), catalog.BareMediaType(body.MediaType) + "; boundary=" + writer.Boundary(), err
 }
 
-// parts gives each element of a list its own part, unless the document says otherwise.
-func (b *Builder) parts(field catalog.Part, value gjson.Result) ([]part, error) {
+// fieldParts gives each element of a list its own part, unless the document says otherwise.
+func fieldParts(field catalog.Part, files *fileReader, value gjson.Result) ([]part, error) {
 	var parts []part
 	if field.Encoding.Style != "" && !field.File {
 		for _, p := range formPairs(field.Name, field.Encoding, value, verbatim) {
@@ -60,7 +60,7 @@ func (b *Builder) parts(field catalog.Part, value gjson.Result) ([]part, error) 
 		switch {
 		case field.File && element.IsObject():
 			var err error
-			if p, err = b.file(element, field.Encoding.MediaType); err != nil {
+			if p, err = files.read(element, field.Encoding.MediaType); err != nil {
 				return nil, err
 			}
 			p.filename = cmp.Or(p.filename, field.Name)
@@ -73,6 +73,16 @@ func (b *Builder) parts(field catalog.Part, value gjson.Result) ([]part, error) 
 		parts = append(parts, p)
 	}
 	return parts, nil
+}
+
+// hasFile reports whether value, the fields of a form, gives a file.
+func hasFile(body *catalog.Body, value gjson.Result) bool {
+	for name, field := range value.All() {
+		if body.Part(name.Str).File && (field.IsObject() || nested(field)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p part) write(writer *multipart.Writer) error {

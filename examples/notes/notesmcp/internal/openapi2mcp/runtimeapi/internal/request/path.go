@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/pathtemplate"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 )
 
@@ -35,16 +36,8 @@ func isDots(segment string) bool { return segment == "." || segment == ".." }
 
 // path fills the operation's template, and makes sure that the result is still that operation's.
 func (b *Builder) path(values map[string]string) (string, error) {
-	var filled strings.Builder
 	escapeLiteral := escapeKeeping("/%:@!$&'()*+,;=")
-	for rest := b.Operation.Route(); rest != ""; {
-		var literal, name string
-		literal, rest, _ = strings.Cut(rest, "{")
-		name, rest, _ = strings.Cut(rest, "}")
-		filled.WriteString(escapeLiteral(literal))
-		filled.WriteString(values[name])
-	}
-	path := filled.String()
+	path := pathtemplate.Fill(b.Operation.Route(), escapeLiteral, func(name string) string { return values[name] })
 	if len(values) == 0 {
 		return path, nil
 	}
@@ -52,22 +45,21 @@ func (b *Builder) path(values map[string]string) (string, error) {
 	if slices.ContainsFunc(segments, isDots) {
 		return "", errors.New(`the path arguments make a "." or ".." segment`)
 	}
-	for _, rival := range b.Operation.Rivals {
-		if slices.EqualFunc(strings.Split(rival, "/"), segments, matches) {
+	for _, other := range b.Operation.ConflictingPaths {
+		if slices.EqualFunc(pathtemplate.Segments(other), segments, matches) {
 			return "", fmt.Errorf("the path arguments spell %s %s, which is another operation; use that one's tool",
-				b.Operation.Method, rival)
+				b.Operation.Method, other)
 		}
 	}
 	return path, nil
 }
 
-func matches(template, segment string) bool {
-	start, end := strings.IndexByte(template, '{'), strings.LastIndexByte(template, '}')
+func matches(template pathtemplate.Segment, segment string) bool {
 	spelled := func(literal string, has func(string, string) bool) bool {
 		return has(segment, literal) || has(segment, escape(literal))
 	}
-	if start < 0 || end < start {
-		return segment == template || segment == escape(template)
+	if !template.HasVariable {
+		return segment == template.Text || segment == escape(template.Text)
 	}
-	return spelled(template[:start], strings.HasPrefix) && spelled(template[end+1:], strings.HasSuffix)
+	return spelled(template.Prefix, strings.HasPrefix) && spelled(template.Suffix, strings.HasSuffix)
 }

@@ -12,21 +12,21 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/schema"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 )
 
-// Builder builds the requests of one operation.
+// Builder builds the requests of one operation. It is safe for concurrent use.
 type Builder struct {
 	Operation *catalog.Operation
-	Schema    *schema.Schema // of the arguments, for XML's layout
-	Server    *url.URL
+	Decoder   *schema.Decoder  // of the operation's catalog, for the layout of XML
+	Server    *url.URL         // the base URL, as ServerURL returns it
 	Schemes   []catalog.Scheme // whose keys no argument may set
 	Files     *os.Root         // where uploads may read by path; nil is nowhere
 }
@@ -41,10 +41,11 @@ type draft struct {
 	body    string
 }
 
-// Build returns the request for values. Its error names every argument at fault.
+// Build returns the request for values, which an arguments.Checker has checked. It sends nothing.
+// Its error names every argument at fault. A file that is read by path counts against the memory share in ctx.
 func (b *Builder) Build(ctx context.Context, values rawjson.Object) (*http.Request, error) {
 	op := b.Operation
-	d := draft{path: map[string]string{}, header: http.Header{}}
+	d := draft{path: map[string]string{}, header: http.Header{}, body: values.Get(tool.StepsArgument(op))}
 	var faults []error
 	for i := range op.Arguments {
 		argument := &op.Arguments[i]
@@ -61,7 +62,7 @@ func (b *Builder) Build(ctx context.Context, values rawjson.Object) (*http.Reque
 	if err != nil {
 		return nil, err
 	}
-	body, mediaType, err := b.body(&d)
+	body, mediaType, err := b.body(ctx, &d, gjson.Parse(values.Get(tool.MediaTypeArgument(op))).Str)
 	if err != nil {
 		return nil, err
 	}
@@ -83,65 +84,45 @@ func (b *Builder) Build(ctx context.Context, values rawjson.Object) (*http.Reque
 	return request, nil
 }
 
-func (b *Builder) place(d *draft, argument *catalog.Argument, value gjson.Result) (err error) {
+// place adds an argument's value to the draft.
+func (b *Builder) place(d *draft, argument *catalog.Argument, value gjson.Result) error {
+	switch {
+	case argument.In == catalog.Field:
+		d.fields = append(d.fields, rawjson.Member{Key: argument.WireName(), Value: value.Raw})
+		return nil
+	case argument.In == catalog.WholeBody:
+		d.body = value.Raw
+		return nil
+	case value.Type == gjson.Null:
+		return nil // a parameter that is fixed as null is never sent
+	}
+	if err := checkRepeatedKeys(value); err != nil {
+		return err
+	}
+	return b.placeParameter(d, argument, value)
+}
+
+func (b *Builder) placeParameter(d *draft, argument *catalog.Argument, value gjson.Result) (err error) {
 	name := argument.WireName()
 	switch argument.In {
 	case catalog.Path:
 		d.path[name], err = pathValue(name, argument.Encoding, value)
 	case catalog.Query, catalog.QueryString:
 		pairs := queryPairs(argument, value)
-		d.query, err = append(d.query, pairs...), b.guard(argument, catalog.Query, pairs)
+		d.query = append(d.query, pairs...)
+		err = b.checkKeys(argument, catalog.Query, pairs)
 	case catalog.Cookie:
 		pairs, invalid := cookiePairs(name, argument.Encoding, value)
-		d.cookies, err = append(d.cookies, pairs...), errors.Join(invalid, b.guard(argument, catalog.Cookie, pairs))
+		d.cookies = append(d.cookies, pairs...)
+		err = errors.Join(invalid, b.checkKeys(argument, catalog.Cookie, pairs))
 	case catalog.Header:
 		text := expand(name, argument.Encoding, value, verbatim)
 		if strings.ContainsFunc(text, isControl) {
 			return errors.New("a header cannot hold a line break or a control character")
 		}
 		d.header.Set(name, text)
-	case catalog.Field:
-		d.fields = append(d.fields, rawjson.Member{Key: name, Value: value.Raw})
-	case catalog.WholeBody:
-		d.body = value.Raw
 	}
 	return err
-}
-
-// guard refuses an argument whose keys, which a model may choose freely, would
-// set a credential, a fixed value or the method.
-func (b *Builder) guard(argument *catalog.Argument, in catalog.Location, pairs []pair) error {
-	for _, p := range pairs {
-		key, _ := url.QueryUnescape(p.key)
-		if argument.Fixed != "" || key == argument.WireName() && argument.In == in {
-			continue
-		}
-		if b.reserved(in, key) {
-			return fmt.Errorf("%q is set by the server and cannot be given", key)
-		}
-	}
-	return nil
-}
-
-func (b *Builder) reserved(in catalog.Location, key string) bool {
-	// Servers read both "tenant[0]" and "Tenant" as "tenant".
-	sets := func(name string) bool {
-		return strings.EqualFold(key, name) || len(key) > len(name) && key[len(name)] == '[' && strings.EqualFold(key[:len(name)], name)
-	}
-	if in == catalog.Query {
-		always, _ := url.ParseQuery(b.Operation.Query)
-		for name := range always {
-			if sets(name) {
-				return true
-			}
-		}
-		if sets("_method") || sets("access_token") {
-			return true
-		}
-	}
-	return slices.ContainsFunc(b.Schemes, func(s catalog.Scheme) bool { return s.In == in && sets(s.Key) }) ||
-		slices.ContainsFunc(b.Operation.Arguments,
-			func(a catalog.Argument) bool { return a.Fixed != "" && a.In == in && sets(a.WireName()) })
 }
 
 func isControl(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }

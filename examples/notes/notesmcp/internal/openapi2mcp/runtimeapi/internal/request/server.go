@@ -21,17 +21,21 @@ func ServerURL(documented, override string) (*url.URL, error) {
 	}
 	base, baseErr := url.Parse(override)
 	switch {
-	case baseErr != nil || !isWeb(base) || base.User != nil || base.RawQuery != "" || base.Fragment != "":
+	case baseErr != nil, !isWeb(base), !onlyOriginAndPath(base):
 		return nil, errors.New("--base-url must be an http or https URL with no user, query or fragment, like https://api.example.com/v1")
 	case base.Path != "" && base.Path != "/":
 		return base.JoinPath(), nil
 	case err != nil || strings.Contains(server.Path, "{"):
 		return nil, fmt.Errorf("the document's server %q has a variable with no value; give --base-url its path too", documented)
 	}
-	base.Path, base.RawPath = server.Path, server.RawPath
+	base.Path = server.Path
+	base.RawPath = server.RawPath
 	return base, nil
 }
 
 func isWeb(u *url.URL) bool {
-	return (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != "" && !strings.Contains(u.Path, "{")
+	isHTTP := u.Scheme == "http" || u.Scheme == "https"
+	return isHTTP && u.Hostname() != "" && !strings.Contains(u.Path, "{")
 }
+
+func onlyOriginAndPath(u *url.URL) bool { return u.User == nil && u.RawQuery == "" && u.Fragment == "" }

@@ -201,8 +201,9 @@ func cookiePairs(name string, encoding catalog.Encoding, value gjson.Result) ([]
 	}
 	pairs := formPairs(name, encoding, value, verbatim)
 	for _, p := range pairs {
-		if text := p.key + p.value; strings.ContainsAny(p.key, "= \t") || strings.Contains(text, ";") ||
-			strings.ContainsFunc(text, isControl) {
+		text := p.key + p.value
+		endsCookie := strings.Contains(text, ";") || strings.ContainsFunc(text, isControl)
+		if endsCookie || strings.ContainsAny(p.key, "= \t") {
 			return nil, errors.New("a cookie cannot hold a semicolon or a control character")
 		}
 	}

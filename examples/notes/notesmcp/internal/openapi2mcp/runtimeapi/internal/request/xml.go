@@ -17,20 +17,13 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 )
 
-func (b *Builder) xml(value gjson.Result) ([]byte, error) {
+// xmlDocument writes value as XML, with the names, attributes and order that the body's layout gives.
+func xmlDocument(body *catalog.Body, decoder *schema.Decoder, value gjson.Result) ([]byte, error) {
 	if value.Type == gjson.String {
 		return []byte(value.Str), nil // the body is itself the document
 	}
-	root := schema.Schema{}
-	for _, argument := range b.Operation.Arguments {
-		switch s := b.Schema.Property(argument.Name); argument.In {
-		case catalog.WholeBody:
-			root = *s.Resolved()
-		case catalog.Field:
-			root.Properties = append(root.Properties, schema.Property{Name: argument.WireName(), Schema: s})
-		}
-	}
-	root.XML = &schema.XML{XMLName: b.Operation.Body.Root, Wrapped: true}
+	root := *decoder.Decode(body.Layout).Resolved()
+	root.XML = &schema.XML{XMLName: body.Root, Wrapped: true}
 
 	content := bytes.NewBufferString(xml.Header)
 	w := xmlWriter{encoder: xml.NewEncoder(content)}
@@ -103,7 +96,8 @@ func (w *xmlWriter) attributes(s *schema.Schema, object gjson.Result) (attribute
 
 // children follows the schema's order, as XML schemas usually demand a sequence.
 func (w *xmlWriter) children(s *schema.Schema, object gjson.Result) {
-	members, declared := rawjson.ParseObject(object.Raw), s.Resolved()
+	members := rawjson.ParseObject(object.Raw)
+	declared := s.Resolved()
 	for _, property := range declared.Properties {
 		if value := members.Get(property.Name); value != "" {
 			w.child(property.Name, property.Schema, gjson.Parse(value))
@@ -132,8 +126,11 @@ func (w *xmlWriter) name(own schema.XML, fallback string) xml.Name {
 		name = own.Prefix + ":" + name
 	}
 	for i, r := range name {
-		if !unicode.IsLetter(r) && r != '_' && (i == 0 || !unicode.IsDigit(r) && !strings.ContainsRune("-.:", r)) {
-			w.err = cmp.Or(w.err, fmt.Errorf("%q is not a valid XML name", name))
+		mayStart := unicode.IsLetter(r) || r == '_'
+		mayFollow := unicode.IsDigit(r) || strings.ContainsRune("-.:", r)
+		if !mayStart && (i == 0 || !mayFollow) {
+			w.err = cmp.Or(w.err, fmt.Errorf("%.100q is not a valid XML name", name))
+			break
 		}
 	}
 	return xml.Name{Local: name}

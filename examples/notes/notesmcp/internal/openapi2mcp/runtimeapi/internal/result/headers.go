@@ -8,16 +8,21 @@ import (
 	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/paging"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/reply"
 )
 
 // headers returns, as a JSON object or "", the reply's headers that a caller may act on.
-// paged says that next already stands for the Link header.
-func (c *Call) headers(r *Result, paged bool) string {
+func headers(op *catalog.Operation, r *reply.Reply) string {
 	var shown rawjson.Object
+	hasNoBody := r.Data == "" && r.Blob == nil
 	for name, values := range r.Header {
-		if actionable(name, values[0]) || name == "Link" && !paged && nextLink(values) != "" ||
-			slices.Contains(c.Operation.Headers, name) ||
-			r.Data == "" && r.Blob == nil && describesBody(c.Operation.Method, name) {
+		unfollowedLink := name == "Link" && r.Next == "" && paging.NextLink(values) != ""
+		documented := slices.Contains(op.Headers, name)
+		isTheAnswer := hasNoBody && describesBody(op.Method, name)
+		wanted := unfollowedLink || documented || isTheAnswer
+		if wanted || actionable(name, values[0]) {
 			shown = append(shown, rawjson.Member{Key: strings.ToLower(name), Value: rawjson.Quote(strings.Join(values, ", "))})
 		}
 	}
@@ -41,6 +46,11 @@ func actionable(name, value string) bool {
 
 // describesBody reports whether a header is the very answer to a method that gets no body.
 func describesBody(method, name string) bool {
-	return method == http.MethodHead && (name == "Content-Type" || name == "Content-Length" || name == "Last-Modified") ||
-		method == http.MethodOptions && name == "Allow"
+	switch name {
+	case "Content-Type", "Content-Length", "Last-Modified":
+		return method == http.MethodHead
+	case "Allow":
+		return method == http.MethodOptions
+	}
+	return false
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/schema"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/tool"
@@ -15,50 +17,47 @@ import (
 
 const mostPrunedShown = 30
 
-// Describe returns a whole tool as JSON or, given a path, that part of whole, its unpruned arguments.
-func Describe(c *catalog.Catalog, op *catalog.Operation, whole *schema.Schema, presenter tool.Presenter, path string) (string, error) {
-	path = strings.ReplaceAll(path, "[]", "")
-	if path != "" {
-		part := whole.At(path)
-		if part == nil {
-			return "", fmt.Errorf("%s has no argument at %q; a path is property names joined by dots, as listed under pruned",
-				op.Name, wording.Clip(path, 200))
-		}
-		fitted := schema.Fit([]*schema.Schema{part}, schema.MaxBytes)[0]
-		return rawjson.Object{
-			text("name", op.Name),
-			text("path", path),
-			{Key: "schema", Value: fitted.Text},
-			pruned(fitted.OpenedBelow(path)),
-		}.String(), nil
+// replyNote is needed because the catalog keeps only the outer fields of a large reply, and no list of required ones.
+const replyNote = "reply is the shape of the data. Any field may be null or absent, and a large reply has more than are shown: call once to see them."
+
+// Describe returns a JSON object with all that a model needs to call op and to use its reply. Given a path, it returns
+// only that part of arguments, the operation's unpruned input schema, and fails if there is no such part.
+func Describe(c *catalog.Catalog, op *catalog.Operation, arguments *schema.Schema, presenter tool.Presenter, path string) (string, error) {
+	if path = strings.ReplaceAll(path, "[]", ""); path != "" {
+		return describeArgument(op, arguments, path)
 	}
 	input, opened := presenter.Input(op)
-	return append(
+	description := append(
 		heading(op),
-		text("call", Door(c, op.Effect)),
-		text("title", op.Title),
-		text("toolset", op.Toolset),
-		text("description", op.Description),
-		rawjson.Member{
-			Key:   "inputSchema",
-			Value: input,
-		},
+		rawjson.TextMember("call", CallToolName(c, op.Effect)),
+		rawjson.TextMember("title", op.Title),
+		rawjson.TextMember("toolset", op.Toolset),
+		rawjson.TextMember("description", op.Description),
+		rawjson.Member{Key: "inputSchema", Value: input},
 		pruned(opened),
 		suppliers(op, presenter),
-		rawjson.Member{Key: "outputSchema", Value: tool.Output(op)},
-	).String(), nil
-}
-
-func heading(op *catalog.Operation) rawjson.Object {
-	return rawjson.Object{text("name", op.Name), text("method", op.Method), text("path", op.Path), text("effect", string(op.Effect))}
-}
-
-// text returns a member that is left out if value is empty.
-func text(key, value string) rawjson.Member {
-	if value == "" {
-		return rawjson.Member{}
+	)
+	if op.Output != "" {
+		description = append(description,
+			rawjson.TextMember("reply", shape(gjson.Parse(op.Output))),
+			rawjson.TextMember("note", replyNote))
 	}
-	return rawjson.Member{Key: key, Value: rawjson.Quote(value)}
+	return description.String(), nil
+}
+
+func describeArgument(op *catalog.Operation, arguments *schema.Schema, path string) (string, error) {
+	part := arguments.At(path)
+	if part == nil {
+		return "", fmt.Errorf("%s has no argument at %q; a path is property names joined by dots, as listed under pruned",
+			op.Name, wording.Clip(path, 200))
+	}
+	fitted := schema.Fit([]*schema.Schema{part}, schema.MaxBytes)[0]
+	return rawjson.Object{
+		rawjson.TextMember("name", op.Name),
+		rawjson.TextMember("path", path),
+		{Key: "schema", Value: fitted.Text},
+		pruned(fitted.OpenedBelow(path)),
+	}.String(), nil
 }
 
 func pruned(paths []string) rawjson.Member {

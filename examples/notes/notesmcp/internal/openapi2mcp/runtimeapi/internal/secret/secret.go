@@ -4,9 +4,11 @@
 package secret
 
 import (
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -29,11 +31,11 @@ type form struct {
 	pattern func() *regexp.Regexp
 }
 
-// New returns the Set of those values that are long enough to mask.
+// New returns the Set of those values that are long enough to mask: eight bytes or more.
 func New(values ...string) Set {
 	var set Set
-	for _, value := range values {
-		if len(value) < minLength {
+	for i, value := range values {
+		if len(value) < minLength || slices.Contains(values[:i], value) {
 			continue
 		}
 		set = append(set, newForm(value), newForm(base64.RawStdEncoding.EncodeToString([]byte(value))))
@@ -47,6 +49,17 @@ func New(values ...string) Set {
 		}
 	}
 	return set
+}
+
+// With returns the secrets of both sets, and changes neither.
+func (s Set) With(other Set) Set {
+	switch {
+	case len(other) == 0:
+		return s
+	case len(s) == 0:
+		return other
+	}
+	return slices.Concat(s, other)
 }
 
 func newForm(text string) form {
@@ -81,19 +94,70 @@ func spellings(r rune) string {
 	for _, unit := range utf16.AppendRune(nil, r) {
 		fmt.Fprintf(&backslash, `\\+u%04x`, unit)
 	}
-	other := map[rune]string{' ': `|\+`, '+': "|-", '/': "|_", '&': "|&amp;", '<': "|&lt;", '>': "|&gt;", '"': "|&quot;", '\'': "|&apos;"}[r]
-	return fmt.Sprintf(`(?i:%s|%s|&#%d;|&#x%x;%s|\\*%s)`, &percent, &backslash, r, r, other, regexp.QuoteMeta(string(r)))
+	return fmt.Sprintf(`(?i:%s|%s|&#%d;|&#x%x;%s|\\*%s)`, &percent, &backslash, r, r, otherSpelling(r), regexp.QuoteMeta(string(r)))
+}
+
+// otherSpelling returns one more alternative of a pattern, for the few characters that have one.
+func otherSpelling(r rune) string {
+	switch r {
+	case ' ':
+		return `|\+`
+	case '+':
+		return "|-"
+	case '/':
+		return "|_"
+	case '&':
+		return "|&amp;"
+	case '<':
+		return "|&lt;"
+	case '>':
+		return "|&gt;"
+	case '"':
+		return "|&quot;"
+	case '\'':
+		return "|&apos;"
+	}
+	return ""
 }
 
 // Hide returns text with every secret masked, and whether there was one.
 func (s Set) Hide(text string) (string, bool) {
-	found := false
+	var found []span
 	for _, f := range s {
-		if strings.Contains(text, f.core) && f.pattern().MatchString(text) {
-			text, found = f.pattern().ReplaceAllLiteralString(text, Mask), true
-		}
+		found = f.appendMatches(found, text)
 	}
-	return text, found
+	if found == nil {
+		return text, false
+	}
+	// Secrets may overlap, as when one is the start of another. One mask then covers them all.
+	slices.SortFunc(found, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	var masked strings.Builder
+	masked.Grow(len(text) + len(found)*len(Mask))
+	done := 0
+	for _, match := range found {
+		if match.start >= done {
+			masked.WriteString(text[done:match.start])
+			masked.WriteString(Mask)
+		}
+		done = max(done, match.end)
+	}
+	masked.WriteString(text[done:])
+	return masked.String(), true
+}
+
+// span is where a secret stands in a text.
+type span struct{ start, end int }
+
+func (f form) appendMatches(found []span, text string) []span {
+	for done := 0; strings.Contains(text[done:], f.core); {
+		match := f.pattern().FindStringIndex(text[done:])
+		if match == nil {
+			break
+		}
+		found = append(found, span{start: done + match[0], end: done + match[1]})
+		done += match[1]
+	}
+	return found
 }
 
 // TrimPartial removes from a text that was cut short an ending that starts a secret.

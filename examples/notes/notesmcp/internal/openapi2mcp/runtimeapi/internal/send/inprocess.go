@@ -10,13 +10,14 @@ import (
 )
 
 // InProcess returns a transport that hands each request to handler, with no socket.
+// The handler sees the values of the request's context, but for those of a router.
 func InProcess(handler http.Handler) http.RoundTripper { return handlerTransport{handler} }
 
 type handlerTransport struct{ handler http.Handler }
 
 // RoundTrip streams the handler's reply through a pipe, so that the limits on time and size hold for it too.
 func (t handlerTransport) RoundTrip(outbound *http.Request) (*http.Response, error) {
-	ctx, cancel := context.WithCancel(outbound.Context())
+	ctx, cancel := context.WithCancel(withoutRouting{outbound.Context()})
 	reader, writer := io.Pipe()
 	context.AfterFunc(ctx, func() { writer.CloseWithError(context.Cause(ctx)) })
 	w := &pipeResponse{header: http.Header{}, body: writer, started: make(chan *http.Response, 1)}
@@ -40,7 +41,7 @@ func (t handlerTransport) RoundTrip(outbound *http.Request) (*http.Response, err
 
 	select {
 	case response := <-w.started:
-		response.Body = cancelOnClose{reader, cancel}
+		response.Body = releaseOnClose{io.NopCloser(reader), cancel}
 		return response, nil
 	case err := <-failed:
 		return nil, err
@@ -52,8 +53,10 @@ func (t handlerTransport) RoundTrip(outbound *http.Request) (*http.Response, err
 // asReceived returns the request as a server would present it.
 func asReceived(ctx context.Context, outbound *http.Request) *http.Request {
 	request := outbound.Clone(ctx)
-	request.RequestURI, request.RemoteAddr = outbound.URL.RequestURI(), "in-process:0"
-	request.URL.Scheme, request.URL.Host = "", ""
+	request.RequestURI = outbound.URL.RequestURI()
+	request.RemoteAddr = "in-process:0"
+	request.URL.Scheme = ""
+	request.URL.Host = ""
 	clear(request.Header)
 	for name, values := range outbound.Header {
 		request.Header[http.CanonicalHeaderKey(name)] = values
@@ -64,6 +67,7 @@ func asReceived(ctx context.Context, outbound *http.Request) *http.Request {
 	return request
 }
 
+// pipeResponse is the http.ResponseWriter of a handler in this process.
 type pipeResponse struct {
 	header  http.Header
 	body    io.Writer
@@ -86,13 +90,3 @@ func (w *pipeResponse) Write(chunk []byte) (int, error) {
 }
 
 func (w *pipeResponse) Flush() { w.WriteHeader(http.StatusOK) }
-
-type cancelOnClose struct {
-	io.Reader
-	cancel context.CancelFunc
-}
-
-func (c cancelOnClose) Close() error {
-	c.cancel()
-	return nil
-}

@@ -16,57 +16,66 @@ import (
 const mostRedirects = 10
 
 // follow sends request and then each redirect that is safe to follow.
-func (s *Sender) follow(request *http.Request, plan Plan) (*Reply, error) {
-	origin, transport, secrets := request.URL, s.API, plan.Grant.Secrets
-	for range mostRedirects {
-		reply, err := s.once(transport, request, plan)
+func (d *delivery) follow(request *http.Request) (*Response, error) {
+	to := route{transport: d.API, credentials: d.Credentials}
+	for range 1 + mostRedirects {
+		response, err := d.exchange(to, request)
 		if err != nil {
 			return nil, err
 		}
-		target := redirectTarget(request, reply)
-		_, leaks := secrets.Hide(reply.Header.Get("Location"))
-		switch {
-		case target == nil:
-			return reply, nil
-		case !plan.Read && reply.Status == http.StatusSeeOther:
-			return s.seeOther(request, target, reply, plan), nil
-		case !plan.Read && (reply.Status < http.StatusSeeOther || !sameOrigin(origin, target)):
-			return nil, fmt.Errorf(
-				"the API answered %d and pointed to %s. A write is not redirected, and it may or may not have taken effect: check with a read. If the API has moved, the operator can set --base-url",
-				reply.Status,
-				reply.Header.Get("Location"),
-			)
-		case sameOrigin(request.URL, target):
-			request = redirected(request, target, reply.Status)
-		case s.allowed(target) && !leaks && (request.ContentLength == 0 || reply.Status == http.StatusSeeOther):
-			request = redirected(request, target, reply.Status)
-			request.Header = http.Header{"Accept": request.Header["Accept"], "User-Agent": request.Header["User-Agent"]}
-			transport, plan.Grant = s.Elsewhere, credential.Grant{}
-		default:
-			return reply, nil
+		target := redirectTarget(request, response)
+		if target == nil {
+			return response, nil
 		}
+		staysHere := sameOrigin(request.URL, target)
+		keepsMethod := response.Status == http.StatusTemporaryRedirect || response.Status == http.StatusPermanentRedirect
+		next := redirected(request, target, response.Status)
+		switch {
+		case staysHere && (d.Read || keepsMethod):
+		case d.Read && d.mayLeave(next, response):
+			next.Header = http.Header{"Accept": next.Header["Accept"], "User-Agent": next.Header["User-Agent"]}
+			to = route{transport: d.Elsewhere, credentials: credential.None()}
+		case d.Read:
+			return response, nil
+		case response.Status != http.StatusSeeOther:
+			return nil, fmt.Errorf("the API answered %d and pointed to %s. A write is not redirected, "+
+				"and it may or may not have taken effect: check with a read. If the API has moved, the operator can set --base-url",
+				response.Status, response.Header.Get("Location"))
+		case staysHere:
+			return d.fetchOutcome(next, response), nil
+		default:
+			return response, nil
+		}
+		request = next
 	}
-	return nil, fmt.Errorf("the API redirected more than %d times", mostRedirects)
+	if d.Read {
+		return nil, fmt.Errorf("the API redirected more than %d times", mostRedirects)
+	}
+	return nil, fmt.Errorf("the API redirected more than %d times. Check with a read whether the write took effect", mostRedirects)
 }
 
-// seeOther fetches the outcome of a write that has succeeded, so a failure to fetch it is not the call's.
-func (s *Sender) seeOther(request *http.Request, target *url.URL, reply *Reply, plan Plan) *Reply {
-	if !sameOrigin(request.URL, target) {
-		return reply
-	}
-	plan.Read = true
-	outcome, err := s.follow(redirected(request, target, reply.Status), plan)
+// mayLeave reports whether a read may go on to another origin: one that the operator allows, with no body and no secret.
+func (d *delivery) mayLeave(next *http.Request, redirect *Response) bool {
+	_, holdsSecret := d.Credentials.Secrets().Hide(redirect.Header.Get("Location"))
+	return d.allowed(next.URL) && !holdsSecret && next.ContentLength == 0
+}
+
+// fetchOutcome reads what the 303 of a write points to. The write has succeeded, so a failure to read is not the call's.
+func (d *delivery) fetchOutcome(request *http.Request, seeOther *Response) *Response {
+	reading := *d
+	reading.Read = true
+	outcome, err := reading.follow(request)
 	if err != nil || outcome.Status >= http.StatusBadRequest {
-		return reply
+		return seeOther
 	}
-	outcome.Header.Set("Location", cmp.Or(outcome.Header.Get("Location"), reply.Header.Get("Location")))
+	outcome.Header.Set("Location", cmp.Or(outcome.Header.Get("Location"), seeOther.Header.Get("Location")))
 	return outcome
 }
 
-func redirectTarget(request *http.Request, reply *Reply) *url.URL {
-	switch reply.Status {
+func redirectTarget(request *http.Request, response *Response) *url.URL {
+	switch response.Status {
 	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		if location := reply.Header.Get("Location"); location != "" {
+		if location := response.Header.Get("Location"); location != "" {
 			target, _ := request.URL.Parse(location)
 			return target
 		}
@@ -76,9 +85,13 @@ func redirectTarget(request *http.Request, reply *Reply) *url.URL {
 
 func redirected(request *http.Request, target *url.URL, status int) *http.Request {
 	next := request.Clone(request.Context())
-	next.URL, next.Host = target, target.Host
+	next.URL = target
+	next.Host = target.Host
 	if status == http.StatusSeeOther && next.Method != http.MethodHead {
-		next.Method, next.Body, next.GetBody, next.ContentLength = http.MethodGet, nil, nil, 0
+		next.Method = http.MethodGet
+		next.Body = nil
+		next.GetBody = nil
+		next.ContentLength = 0
 		next.Header.Del("Content-Type")
 	}
 	return next

@@ -13,10 +13,11 @@ import (
 )
 
 // TLS names the PEM files for connections to the API.
+// It is converted from the public type of the same name, which explains each field.
 type TLS struct {
-	CAFile   string // trusted besides the system's authorities
-	CertFile string // a client certificate
-	KeyFile  string // its key, if not in CertFile
+	CAFile   string
+	CertFile string
+	KeyFile  string
 }
 
 // NewTransport returns a transport that honours the standard proxy variables.
@@ -56,10 +57,17 @@ func NewTransport(files TLS) (*http.Transport, error) {
 	}, nil
 }
 
+// Direct returns the transport to the API that sends by one from NewTransport.
+func Direct(transport *http.Transport) http.RoundTripper { return resendGuard{transport} }
+
 // Through returns a transport that sends by client, with its cookies and its timeout, but follows no redirect.
 func Through(client *http.Client) http.RoundTripper {
 	direct := *client
 	direct.CheckRedirect = NoRedirect
+	direct.Transport = resendGuard{client.Transport}
+	if client.Transport == nil {
+		direct.Transport = resendGuard{http.DefaultTransport}
+	}
 	return clientTransport{&direct}
 }
 

@@ -7,44 +7,17 @@ import (
 	"strings"
 )
 
-// The actions that most operations of any API are one of.
-const (
-	get    = "get"
-	create = "create"
-	update = "update"
-	remove = "delete"
-)
-
-// actionOf returns the action that a verb or a question word asks for, or "".
-func actionOf(word string) string {
-	switch word {
-	case "get", "list", "fetch", "retrieve", "read", "show", "find", "search", "view", "look", "lookup",
-		"display", "return", "query", "tell", "give", "see", "check", "count", "what", "which", "who", "whom",
-		"whose", "when", "where", "how", "is", "are", "am", "does", "do", "did", "has", "have", "was", "any",
-		"download", "describe", "obtain":
-		return get
-	case "create", "add", "insert", "new", "make", "post", "upload", "append", "register", "put", "attach",
-		"save", "submit", "send", "write", "schedule", "open", "file":
-		return create
-	case "update", "edit", "modify", "change", "set", "patch", "rename", "replace", "adjust", "mark", "close",
-		"reopen", "turn", "switch":
-		return update
-	case "delete", "remove", "destroy", "erase", "drop", "clear", "purge", "discard", "revoke", "cancel", "rid",
-		"wipe", "take", "kick":
-		return remove
-	}
-	return ""
-}
-
-// related lists everyday words that APIs and people use for one another.
+// related lists words that APIs of every kind use for one another: verbs, and common short forms.
+// The nouns of any one field are left to the model that asks, which knows them all.
 const related = `
 get list fetch retrieve read show view display return
 search find lookup query
 create add insert new make
+create save store
 update edit modify change set patch rename
 delete remove destroy erase drop clear purge discard
-send post message tell notify write
-copy duplicate clone fork
+send post notify
+copy duplicate clone
 stop cancel abort pause end halt
 start begin launch run trigger resume
 subscribe follow watch
@@ -52,40 +25,15 @@ enable activate
 disable deactivate
 move transfer reorder
 invite add
-upload attach attachment file
-user person people member account profile someone everyone
-comment reply note remark
-image picture photo poster avatar icon logo cover
-video clip trailer
-movie film
-song track
-artist band singer
-repository repo project
-organization org company
-issue bug ticket
-pr pull
-channel conversation room chat
-group team
-tag label
-category genre kind type
-rating score vote review
-popular trending top best
+upload attach
+user person member account
+organization org
 latest recent newest last
-upcoming next future
-similar related recommendation recommend suggest
-favorite like save bookmark star
-history recent past
-who credit cast crew actor director direct author contributor
-who people member
-detail info information summary
+detail info information
 setting preference option configuration config
-statistic stat metric analytics
-price cost
-customer client buyer
-invoice bill
-event meeting appointment
+statistic stat metric
 folder directory
-permission access role
+webhook hook
 `
 
 // synonyms maps each term to the others in its groups.

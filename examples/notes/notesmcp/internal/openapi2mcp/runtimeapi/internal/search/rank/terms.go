@@ -13,12 +13,10 @@ func stem(word string) string {
 	switch word {
 	case "me", "my", "mine", "myself", "authenticated":
 		return self
-	case "who", "whom":
-		return who
 	case "up", "down", "off", "out", "own", "all", "now":
 		return word
-	case "please", "want", "need", "would", "could", "like", "let", "us", "ve", "ll", "re", "d", "m", "given",
-		"specified", "using", "named", "called", "also", "id", "ids", "gid":
+	case "please", "want", "need", "would", "could", "let", "us", "ve", "ll", "re", "d", "m", "given",
+		"specified", "using", "named", "called", "also", "id", "ids":
 		return ""
 	}
 	if english.IsStopWord(word) {
@@ -27,10 +25,8 @@ func stem(word string) string {
 	return english.Stem(wording.Singular(word), true)
 }
 
-// exactly returns the term for a word as it is spelled, which tells dependents from dependencies.
-func exactly(word string) string { return "=" + wording.Singular(word) }
+// spelling returns the term for a word as it is spelled, which tells dependents from dependencies.
+func spelling(word string) string { return "=" + wording.Singular(word) }
 
-const (
-	self = "<self>" // the term for the person who asks
-	who  = "<who>"  // a question about people, which matches only by its synonyms
-)
+// self is the term for the person who asks.
+const self = "<self>"
