@@ -45,8 +45,8 @@ type largeCall struct {
 	outcome string
 }
 
-// busy matches a refusal that names memory as its cause.
-var busy = regexp.MustCompile(`(?i)\bmemory\b`)
+// busy matches a refusal that names memory, or the requests that hold it, as its cause.
+var busy = regexp.MustCompile(`(?i)\bmemory\b|too many unanswered requests`)
 
 func largeCalls() []largeCall {
 	wrongTypes := `{"numbers":[` + strings.Repeat("[],", 14_000_000/3) + `[]]}`
@@ -84,14 +84,16 @@ func (p product) testLargeCalls(t *testing.T) {
 			c := client.GoOver(t, &mcp.CommandTransport{Command: cmd})
 			call.check(t, c, cmd.Process.Pid)
 		})
-		t.Run(call.name+"/http", func(t *testing.T) {
-			listening := listen(t, server)
-			call.check(t, client.Go(t, client.Endpoint{URL: listening.URL() + "/mcp"}), listening.PID())
-		})
+		for _, revision := range []string{earlierRevision, currentRevision} {
+			t.Run(call.name+"/http/"+revision, func(t *testing.T) {
+				listening := listen(t, server)
+				call.check(t, client.Post{URL: listening.URL() + "/mcp", Revision: revision}, listening.PID())
+			})
+		}
 	}
 }
 
-func (l largeCall) check(t *testing.T, c client.Client, pid int) {
+func (l largeCall) check(t *testing.T, c client.Caller, pid int) {
 	outcome := regexp.MustCompile(l.outcome)
 	served := 0
 	for _, answer := range l.answers(t, c) {
@@ -104,7 +106,7 @@ func (l largeCall) check(t *testing.T, c client.Client, pid int) {
 	if served == 0 {
 		t.Errorf("the server was too busy for all %d calls", l.times)
 	}
-	if got := client.Call[string](t, c, "store_health", nil).Data; got != "well" {
+	if got := client.Call[string](t, c, "store_health", client.Object{}).Data; got != "well" {
 		t.Errorf("the next call read %q", got)
 	}
 	peak, err := process.PeakMemory(pid)
@@ -116,7 +118,7 @@ func (l largeCall) check(t *testing.T, c client.Client, pid int) {
 }
 
 // answers makes the calls, and returns the text of each result or error.
-func (l largeCall) answers(t *testing.T, c client.Client) []string {
+func (l largeCall) answers(t *testing.T, c client.Caller) []string {
 	ctx, cancel := context.WithTimeout(t.Context(), hangLimit)
 	defer cancel()
 	params := mcp.CallToolParams{Name: l.tool, Arguments: json.RawMessage(l.arguments)}

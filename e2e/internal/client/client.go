@@ -20,6 +20,11 @@ import (
 // Client is a connected client.
 type Client interface {
 	ListTools(context.Context, *mcp.ListToolsParams) (*mcp.ListToolsResult, error)
+	Caller
+}
+
+// Caller is what a test needs that only calls tools.
+type Caller interface {
 	CallTool(context.Context, *mcp.CallToolParams) (*mcp.CallToolResult, error)
 }
 
@@ -58,7 +63,7 @@ func Tools(t *testing.T, c Client) []string {
 }
 
 // Call makes a call that must succeed.
-func Call[Data any](t *testing.T, c Client, tool string, arguments Object) (envelope Envelope[Data]) {
+func Call[Data any](t *testing.T, c Caller, tool string, arguments Object) (envelope Envelope[Data]) {
 	t.Helper()
 	result := call(t, c, tool, arguments)
 	if result.IsError {
@@ -75,7 +80,7 @@ func Call[Data any](t *testing.T, c Client, tool string, arguments Object) (enve
 }
 
 // WantError makes a call that must end in a tool error with each of the phrases in it.
-func WantError(t *testing.T, c Client, tool string, arguments Object, phrases ...string) {
+func WantError(t *testing.T, c Caller, tool string, arguments Object, phrases ...string) {
 	t.Helper()
 	result := call(t, c, tool, arguments)
 	if !result.IsError {
@@ -99,7 +104,7 @@ func Text(result *mcp.CallToolResult) string {
 	return text.String()
 }
 
-func call(t *testing.T, c Client, tool string, arguments Object) *mcp.CallToolResult {
+func call(t *testing.T, c Caller, tool string, arguments Object) *mcp.CallToolResult {
 	t.Helper()
 	result, err := c.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})
 	if err != nil {
