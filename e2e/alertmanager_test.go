@@ -45,6 +45,7 @@ func listAlertmanager(t *testing.T, c client.Client) {
 		"alertmanager_delete_silence", "alertmanager_get_alert_groups", "alertmanager_get_alerts",
 		"alertmanager_get_receivers", "alertmanager_get_silence", "alertmanager_get_silences",
 		"alertmanager_get_status", "alertmanager_more", "alertmanager_post_alerts", "alertmanager_post_silences",
+		"alertmanager_run_irreversible", "alertmanager_run_read", "alertmanager_run_write",
 	}
 	if got := client.Tools(t, c); !slices.Equal(got, want) {
 		t.Fatalf("tools = %q, want %q", got, want)

@@ -46,10 +46,13 @@ func (p product) testLargeLists(t *testing.T) {
 	}
 }
 
-// wantTools expects a tool for each operation, and the one that continues a held reply.
+// ownTools is the number of tools that a server adds for operations of every effect: _more, and three for scripts.
+const ownTools = 4
+
+// wantTools expects a tool for each operation, and the server's own.
 func wantTools(t *testing.T, c client.Client, operations int) {
 	t.Helper()
-	if names := slices.Compact(client.Tools(t, c)); len(names) != operations+1 {
+	if names := slices.Compact(client.Tools(t, c)); len(names) != operations+ownTools {
 		t.Errorf("%d tools for %d operations", len(names), operations)
 	}
 }

@@ -99,7 +99,7 @@ func (d *deployment) wantMetadata(t *testing.T, url string) {
 
 func (d *deployment) testReadScope(t *testing.T) {
 	reader := d.connect(t, "reader")
-	reads := []string{"notes_get_attachment", "notes_get_note", "notes_list_notes", "notes_more"}
+	reads := []string{"notes_get_attachment", "notes_get_note", "notes_list_notes", "notes_more", "notes_run_read"}
 	if got := client.Tools(t, reader); !slices.Equal(got, reads) {
 		t.Errorf("a reader sees %q, want %q", got, reads)
 	}
