@@ -35,7 +35,9 @@ func quiet() *slog.Logger { return slog.New(slog.DiscardHandler) }
 
 func serveHTTP(t *testing.T, setup h.Setup) (*h.Rig, string) {
 	t.Helper()
-	setup.Document = h.Document(readAndWrite)
+	if setup.Document == "" {
+		setup.Document = h.Document(readAndWrite)
+	}
 	rig := h.Start(t, setup)
 	handler, err := rig.Server.Handler(t.Context())
 	h.Must(t, err)

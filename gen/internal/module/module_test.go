@@ -113,8 +113,12 @@ func TestRemedy(t *testing.T) {
 		files map[string]string
 		want  []string
 	}{
-		"missing":      {map[string]string{"go.mod": bare}, []string{"go get " + rate + "@v", "!vendor", "!pflag"}},
-		"too old":      {map[string]string{"go.mod": bare + "require golang.org/x/time v0.0.1"}, []string{"go get"}},
+		"missing": {map[string]string{"go.mod": bare}, []string{"go get " + rate + "@v", "!vendor", "!pflag"}},
+		"too old": {map[string]string{"go.mod": bare + "require golang.org/x/time v0.0.1"}, []string{"go get"}},
+		"higher through a dependency": {
+			map[string]string{"go.mod": bare, "go.sum": "golang.org/x/time v0.0.1 h1:=\ngolang.org/x/time v0.999.0/go.mod h1:=\n"},
+			[]string{"go get " + rate + "@v0.999.0"},
+		},
 		"present":      {map[string]string{"go.mod": ready}, []string{"!go"}},
 		"vendored":     {map[string]string{"go.mod": ready, "vendor/modules.txt": rate}, []string{"!go"}},
 		"not vendored": {map[string]string{"go.mod": ready, "vendor/modules.txt": ""}, []string{"go mod vendor", "!go get"}},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/semver"
 )
 
 // Remedy returns the command that gives the user's module the packages that the runtime with
@@ -19,10 +20,11 @@ func (m *Module) Remedy(parts, imports []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	sums, _ := os.ReadFile(filepath.Join(m.Root, "go.sum")) // a module with no dependencies has none
 	var commands, missing []string
 	for _, imported := range imports {
 		if needed := provider(required, imported); needed != nil && m.lacks(needed) {
-			missing = append(missing, imported+"@"+needed.Mod.Version)
+			missing = append(missing, imported+"@"+highestVersion(needed, string(sums)))
 		}
 	}
 	if missing != nil {
@@ -43,6 +45,20 @@ func (m *Module) Remedy(parts, imports []string) (string, error) {
 		}
 	}
 	return strings.Join(commands, " && "), nil
+}
+
+// highestVersion returns the needed version, or a higher one that go.sum shows some dependency of the user's to require.
+// To get a lower one, go get would downgrade that dependency.
+func highestVersion(needed *modfile.Require, sums string) string {
+	highest := needed.Mod.Version
+	for line := range strings.Lines(sums) {
+		if fields := strings.Fields(line); len(fields) > 1 && fields[0] == needed.Mod.Path {
+			if version := strings.TrimSuffix(fields[1], "/go.mod"); semver.Compare(version, highest) > 0 {
+				highest = version
+			}
+		}
+	}
+	return highest
 }
 
 // provider returns the module that holds a package. One module's path may be inside another's, so the longest wins.

@@ -62,9 +62,17 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
+	message := gjson.ParseBytes(body)
+	if len(body) > smallBody {
+		ctx, body = sdk.SetAsideArguments(ctx, message)
+		if err := e.reserveForDecoding(ctx, len(body)); err != nil {
+			e.refuseBody(w, r, body, share, err)
+			return
+		}
+	}
+
 	untilCancelled, cancel := context.WithCancel(ctx)
 	defer cancel()
-	message := gjson.ParseBytes(body)
 	switch message.Get("method").Str {
 	case "notifications/cancelled":
 		e.calls.cancel(keyOfCall(r, message.Get("params.requestId").Raw))
