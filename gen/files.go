@@ -67,6 +67,7 @@ func (g *generator) runtimeFiles() ([]folder.File, error) {
 		Name:       g.packageName,
 		ImportPath: g.module.ImportPath,
 		HasScripts: g.parts.Has(runtimecopy.Scripts),
+		HasAWS:     g.parts.Has(runtimecopy.AWS),
 		UserNames:  reexport.UserNames(os.DirFS(g.out), g.packageName),
 	})
 	files := []folder.File{{Path: "server.go", Content: server}}

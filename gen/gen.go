@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
+	"slices"
 
 	"github.com/openapi2mcp/openapi2mcp/gen/internal/module"
 	"github.com/openapi2mcp/openapi2mcp/gen/internal/runtimecopy"
@@ -22,7 +23,8 @@ type Options struct {
 	Module string
 	// Package makes the output an importable package with this name, in place of a main.
 	Package string
-	// With and Without name optional parts of the runtime to add and to leave out.
+	// With and Without name optional parts of the runtime to add and to leave out: "scripts", which a main has
+	// by default, and "aws", which a server has if its document asks for AWS signatures.
 	// A part that is left out is in neither the runtime's copy nor go.mod.
 	With, Without []string
 }
@@ -37,12 +39,16 @@ func CheckPackage(name string) error {
 
 // CheckParts returns an error if With or Without names something that is no optional part, or both name the same.
 func (o Options) CheckParts() error {
-	_, err := o.parts()
+	_, err := o.parts(&catalog.Catalog{})
 	return err
 }
 
-func (o Options) parts() (runtimecopy.Parts, error) {
-	return runtimecopy.AllParts().Choose(o.Package == "", o.With, o.Without)
+func (o Options) parts(c *catalog.Catalog) (runtimecopy.Parts, error) {
+	with := o.With
+	if c.SignsForAWS() && !slices.Contains(o.Without, runtimecopy.AWS) {
+		with = append(slices.Clip(with), runtimecopy.AWS)
+	}
+	return runtimecopy.AllParts().Choose(o.Package == "", with, o.Without)
 }
 
 // Generate returns the files of c's server, and writes nothing. They depend on the
@@ -53,7 +59,7 @@ func Generate(c *catalog.Catalog, options Options) (*Output, error) {
 			return nil, err
 		}
 	}
-	parts, err := options.parts()
+	parts, err := options.parts(c)
 	if err != nil {
 		return nil, err
 	}

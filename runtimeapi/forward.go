@@ -90,19 +90,21 @@ func (s *Server) connect() error {
 	}
 
 	s.credentials, err = credential.NewStore(credential.Config{
-		Catalog:    s.catalog,
-		Getenv:     o.Getenv,
-		Headers:    o.Headers,
-		UserHeader: o.UserHeader,
-		Exchange:   credential.Exchange(o.Exchange),
-		PlainHTTP:  o.BaseURL != "" || o.APIHandler != nil,
-		Client:     tokenClient,
-		Logger:     o.Logger,
+		Catalog:        s.catalog,
+		Getenv:         o.Getenv,
+		Headers:        o.Headers,
+		UserHeader:     o.UserHeader,
+		ForwardHeaders: o.ForwardHeaders,
+		AWS:            o.AWS.config(o.BaseURL),
+		Exchange:       credential.Exchange(o.Exchange),
+		PlainHTTP:      o.BaseURL != "" || o.APIHandler != nil,
+		Client:         tokenClient,
+		Logger:         o.Logger,
 	})
 	if err != nil {
 		return err
 	}
-	sendsCredentials := s.credentials.Holds() || s.usesCallersCredentials()
+	sendsCredentials := s.credentials.Holds() || len(o.ForwardHeaders) > 0 || s.usesCallersCredentials()
 	if sendsCredentials && o.APIHandler == nil {
 		o.Logger.Info("credentials go to the API", "hosts", s.origins())
 	}

@@ -103,6 +103,11 @@ type Options struct {
 	Credential func(ctx context.Context, call *Call) (string, error)
 	// UserHeader names the header in which each HTTP caller sends a token of their own for the API.
 	UserHeader string
+	// ForwardHeaders names the headers, such as X-Tenant, that are passed on from each HTTP caller to the API.
+	// They are no arguments for a model. A call in which one holds the caller's MCP token is refused.
+	ForwardHeaders []string
+	// AWS signs requests with AWS Signature Version 4.
+	AWS AWS
 	// Exchange trades each caller's MCP token for one to the API.
 	Exchange Exchange
 	// Access says who may reach Server.Handler and Server.ListenAndServe.

@@ -158,7 +158,7 @@ func TestOIDCScopesAndExchange(t *testing.T) {
 	h.Contains(t, post(t, url, `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`, "Authorization", reader), "t_get", "!t_add",
 		`"cacheScope":"private"`)
 	h.Contains(t, post(t, url, `{"jsonrpc":"2.0","id":1,"method":"resources/list"}`, "Authorization", reader), "guides/x", "!guides/writes")
-	h.Contains(t, post(t, url, strings.Replace(callGet, "t_get", "t_add", 1), "Authorization", reader), "unknown tool")
+	h.Contains(t, post(t, url, strings.Replace(callGet, "t_get", "t_add", 1), "Authorization", reader), "HTTP 403", "insufficient_scope")
 	if rig.API.Requests() != nil {
 		t.Fatal("a refused call was sent")
 	}

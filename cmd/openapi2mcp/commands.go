@@ -16,6 +16,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/cli"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/script"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/sigv4"
 )
 
 // parseDocumentFlags adds the flags that every command has, and parses the command line.
@@ -58,8 +59,8 @@ func generate(ctx context.Context, arguments []string, std streams) (err error) 
 	flags.StringVarP(&o.Output.Out, "out", "o", "", "the output `folder`")
 	flags.StringVar(&o.Output.Module, "module", "", "give the output its own go.mod with this `path`, even inside a module")
 	flags.StringVar(&o.Output.Package, "package", "", "write an importable package with this `name`, in place of a main")
-	flags.StringSliceVar(&o.Output.With, "with", nil, "add these optional `parts` of the runtime: scripts")
-	flags.StringSliceVar(&o.Output.Without, "without", nil, "leave out these optional `parts` of the runtime: scripts")
+	flags.StringSliceVar(&o.Output.With, "with", nil, "add these optional `parts` of the runtime: scripts, aws")
+	flags.StringSliceVar(&o.Output.Without, "without", nil, "leave out these optional `parts` of the runtime: scripts, aws")
 	flags.BoolVar(&o.Build, "build", false, "also compile it, to DIR/<prefix>-mcp")
 	flags.BoolVar(&o.Check, "check", false, "write nothing, and fail if DIR is out of date")
 	if o.Document, err = parseDocumentFlags(flags, arguments, generateHelp, std); err != nil {
@@ -116,7 +117,7 @@ Each server flag has a variable, such as <PREFIX>_MCP_BASE_URL for --base-url.
 `
 
 func serve(ctx context.Context, arguments []string, std streams) error {
-	settings := cli.NewSettings(runtimeapi.Options{Scripts: script.Engine{}})
+	settings := cli.NewSettings(runtimeapi.Options{Scripts: script.Engine{}, AWS: runtimeapi.AWS{Sign: sigv4.Sign}})
 	flags := cli.NewFlagSet()
 	flags.AddFlagSet(settings.Flags)
 	options, err := parseDocumentFlags(flags, arguments, serveHelp, std)

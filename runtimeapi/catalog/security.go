@@ -15,6 +15,10 @@ const (
 	Basic  SchemeKind = "basic"   // a user and a password, in the Authorization header
 	Bearer SchemeKind = "bearer"  // a token, in the Authorization header
 	OAuth2 SchemeKind = "oauth2"  // a bearer token that the server can also fetch and refresh
+	Digest SchemeKind = "digest"  // a user and a password, proved by HTTP Digest and never sent
+	AWS    SchemeKind = "aws"     // an access key, with which each request gets an AWS Signature Version 4
+	// Unsupported is a scheme, such as NTLM, whose handshake or signature the server cannot make. Label names it.
+	Unsupported SchemeKind = "unsupported"
 )
 
 // Scheme is one way to authenticate to the API. Its credential comes from the variable that [Catalog.SchemeVariable] names.
@@ -28,6 +32,8 @@ type Scheme struct {
 	Key string
 	// Label is what precedes a token in the Authorization header, if that is not "Bearer".
 	Label string
+	// Service is the name that AWS requests are signed for, if the document says.
+	Service string
 	// TokenURL is where OAuth 2 tokens are fetched, if the document says.
 	TokenURL string
 	// Description is the start of the document's description, as plain text.
@@ -72,7 +78,7 @@ func (c *Catalog) CredentialVariables() []CredentialVariable {
 // difficulty ranks schemes by how hard they are for a person to set up well.
 func (s Scheme) difficulty() int {
 	switch {
-	case s.Kind == Bearer:
+	case s.Kind == Bearer, s.Kind == AWS:
 		return 0
 	case s.Key == "Authorization":
 		return 1
@@ -80,8 +86,10 @@ func (s Scheme) difficulty() int {
 		return 2
 	case s.In == Header:
 		return 3
-	case s.Kind == Basic:
+	case s.Kind == Basic, s.Kind == Digest:
 		return 4
+	case s.Kind == Unsupported:
+		return 6
 	default:
 		return 5
 	}
@@ -91,8 +99,12 @@ func (s Scheme) purpose() string {
 	switch s.Kind {
 	case APIKey:
 		return "The value of " + s.Key + " in the " + string(s.In) + "."
-	case Basic:
+	case Basic, Digest:
 		return "user:password."
+	case AWS:
+		return "ACCESS_KEY_ID:SECRET_ACCESS_KEY, and then :SESSION_TOKEN if there is one."
+	case Unsupported:
+		return "Leave it unset: this server cannot sign in by " + s.Label + "."
 	case OAuth2:
 		return "An OAuth 2 access token; or add _CLIENT_ID and _CLIENT_SECRET, or _REFRESH_TOKEN, to this name."
 	default:

@@ -24,6 +24,8 @@ func (s *Settings) Serve(ctx context.Context, c *catalog.Catalog) error {
 	switch {
 	case options.UserHeader != "" && !overHTTP:
 		return Usagef("--user-header needs --http")
+	case len(options.ForwardHeaders) > 0 && !overHTTP:
+		return Usagef("--forward-header needs --http")
 	case options.Exchange.URL != "" && !verifiesTokens:
 		return Usagef("--exchange-url needs --http and --oidc-issuer")
 	}

@@ -63,7 +63,7 @@ func TestAPartsModulesComeAndGoWithIt(t *testing.T) {
 	for _, step := range []struct {
 		parts []string
 		want  string
-	}{{nil, "!pflag"}, {[]string{"cli"}, "pflag"}, {nil, "!pflag"}} {
+	}{{nil, "!pflag"}, {[]string{"cli"}, "pflag"}, {[]string{"aws"}, "smithy-go"}, {nil, "!smithy-go"}, {nil, "!pflag"}} {
 		goMod, goSum := regenerate(t, folder, step.parts...)
 		h.Contains(t, goMod, step.want, ownMarker)
 		h.Contains(t, goSum, step.want)

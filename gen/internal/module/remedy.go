@@ -16,7 +16,7 @@ func (m *Module) Remedy(parts, imports []string) (string, error) {
 	if m.Own {
 		return "", nil
 	}
-	required, err := tidyGoMod(tidyName(parts)+".mod", m.ImportPath)
+	required, err := tidyGoMod(parts, m.ImportPath)
 	if err != nil {
 		return "", err
 	}

@@ -3,9 +3,7 @@ package module
 import (
 	"bytes"
 	"cmp"
-	"embed"
 	"errors"
-	"fmt"
 	"go/version"
 	"io/fs"
 	"os"
@@ -15,41 +13,17 @@ import (
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/semver"
+
+	"github.com/openapi2mcp/openapi2mcp/gen/internal/runtimecopy"
 )
-
-//go:generate go test -run TestTidyFiles -update
-
-// tidy holds what go mod tidy writes for the runtime with each set of its parts. Which lines are
-// tidy depends on the whole set, so the files of two parts cannot simply be joined.
-//
-//go:embed tidy
-var tidy embed.FS
-
-// tidyName returns the path of a set's go.mod or go.sum, less the extension.
-func tidyName(parts []string) string {
-	return "tidy/" + strings.Join(append([]string{"runtime"}, parts...), "+")
-}
-
-// tidyGoMod returns one of the tidy files as the go.mod of an own module.
-func tidyGoMod(name, modulePath string) (*modfile.File, error) {
-	content, err := tidy.ReadFile(name)
-	if err != nil {
-		return nil, fmt.Errorf("this generator was built without running go generate ./gen/...: %w", err)
-	}
-	file, err := modfile.Parse(name, append([]byte(ownMarker+"\n\n"), content...), nil)
-	if err != nil {
-		return nil, err
-	}
-	return file, file.AddModuleStmt(modulePath)
-}
 
 // Files returns an own module's go.mod and go.sum for the runtime with the named parts, with all that the user has added.
 func (m *Module) Files(parts []string) (goMod, goSum []byte, err error) {
-	required, err := tidyGoMod(tidyName(parts)+".mod", m.ImportPath)
+	required, err := tidyGoMod(parts, m.ImportPath)
 	if err != nil {
 		return nil, nil, err
 	}
-	if goSum, err = tidy.ReadFile(tidyName(parts) + ".sum"); err != nil {
+	if goSum, err = tidyGoSum(parts); err != nil {
 		return nil, nil, err
 	}
 	if m.file == nil || m.isUneditedForOtherParts(parts) {
@@ -74,12 +48,12 @@ func (m *Module) Files(parts []string) (goMod, goSum []byte, err error) {
 // It then holds nothing of the user's, and what only those parts needed can go.
 func (m *Module) isUneditedForOtherParts(parts []string) bool {
 	existing := modfile.Format(m.file.Syntax)
-	matches := func(name string) bool {
-		file, err := tidyGoMod(name, m.file.Module.Mod.Path)
+	matches := func(parts []string) bool {
+		file, err := tidyGoMod(parts, m.file.Module.Mod.Path)
 		return err == nil && bytes.Equal(modfile.Format(file.Syntax), existing)
 	}
-	names, _ := fs.Glob(tidy, "tidy/*.mod") // the pattern is well formed
-	return !matches(tidyName(parts)+".mod") && slices.ContainsFunc(names, matches)
+	matchesSet := func(set runtimecopy.Parts) bool { return matches(set.Names()) }
+	return !matches(parts) && slices.ContainsFunc(runtimecopy.AllParts().Subsets(), matchesSet)
 }
 
 // lacks reports whether the module does not require needed, or requires an older version.

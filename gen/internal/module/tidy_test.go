@@ -20,17 +20,21 @@ var update = flag.Bool("update", false, "rewrite the files in tidy")
 // The files in tidy are what go mod tidy leaves of this module's go.mod and go.sum, in a module that holds only
 // a copy of the runtime. So a server gets the versions that the runtime is tested with.
 func TestTidyFiles(t *testing.T) {
-	sets := []runtimecopy.Parts{nil}
-	for _, part := range runtimecopy.AllParts() {
-		for _, set := range sets {
-			sets = append(sets, append(slices.Clone(set), part))
-		}
-	}
 	want := map[string]string{}
-	for _, set := range sets {
+	others := slices.DeleteFunc(runtimecopy.AllParts(), func(part runtimecopy.Part) bool { return part.SelfContained })
+	for _, set := range others.Subsets() {
 		folder := tidyModule(t, set)
-		want[tidyName(set.Names())+".mod"] = readFile(t, filepath.Join(folder, "go.mod"))
-		want[tidyName(set.Names())+".sum"] = readFile(t, filepath.Join(folder, "go.sum"))
+		want[setName(set.Names())+".mod"] = readFile(t, filepath.Join(folder, "go.mod"))
+		want[setName(set.Names())+".sum"] = readFile(t, filepath.Join(folder, "go.sum"))
+	}
+	for _, part := range runtimecopy.AllParts() {
+		if !part.SelfContained {
+			continue
+		}
+		folder := tidyModule(t, runtimecopy.Parts{part})
+		required := addedLines(want[setName(nil)+".mod"], readFile(t, filepath.Join(folder, "go.mod")))
+		want[additionName(part.Name)+".mod"] = "require (\n" + required + ")\n"
+		want[additionName(part.Name)+".sum"] = addedLines(want[setName(nil)+".sum"], readFile(t, filepath.Join(folder, "go.sum")))
 	}
 	if *update {
 		h.Must(t, os.RemoveAll("tidy"))
@@ -52,6 +56,22 @@ func TestTidyFiles(t *testing.T) {
 			diff,
 		)
 	}
+}
+
+func TestASelfContainedPartLeavesAModuleTidy(t *testing.T) {
+	all := runtimecopy.AllParts()
+	folder := tidyModule(t, all)
+	goMod, goSum := regenerate(t, t.TempDir(), all.Names()...)
+	want := ownMarker + "\n\n" + readFile(t, filepath.Join(folder, "go.mod")) + readFile(t, filepath.Join(folder, "go.sum"))
+	if diff := cmp.Diff(want, goMod+goSum); diff != "" {
+		t.Errorf("a part is not self-contained, or go generate ./gen/... is due (-want +got):\n%s", diff)
+	}
+}
+
+func addedLines(before, after string) string {
+	known := slices.Collect(strings.Lines(before))
+	added := slices.DeleteFunc(slices.Collect(strings.Lines(after)), func(line string) bool { return slices.Contains(known, line) })
+	return strings.Join(added, "")
 }
 
 func tidyModule(t *testing.T, parts runtimecopy.Parts) (folder string) {

@@ -41,6 +41,10 @@ func (w *writer) options(t *doc.Type) {
 		script := w.importAs(path.Join(w.ImportPath, runtimecopy.Folder, runtimecopy.Top, "script"), "script")
 		statements += "\nif o.Scripts == nil {\nconverted.Scripts = " + script + ".Engine{}\n}"
 	}
+	if w.HasAWS {
+		sigv4 := w.importAs(path.Join(w.ImportPath, runtimecopy.Folder, runtimecopy.Top, "sigv4"), "sigv4")
+		statements += "\nif o.AWS.Sign == nil {\nconverted.AWS.Sign = " + sigv4 + ".Sign\n}"
+	}
 	w.structure(t, "o", "Tools", statements)
 }
 

@@ -28,6 +28,8 @@ type Target struct {
 	UserNames map[string]bool
 	// HasScripts makes the copy's script engine the default of Options.Scripts.
 	HasScripts bool
+	// HasAWS makes the copy's signer the default of Options.AWS.Sign.
+	HasAWS bool
 }
 
 // writer composes one file.

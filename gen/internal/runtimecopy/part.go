@@ -14,14 +14,22 @@ type Part struct {
 	Name string
 	// Folder is the package's path in this module.
 	Folder string
-	// InMain says that a main has the part by default. An importable package has no part by default.
+	// InMain says that a main has the part by default. An importable package has only what its document asks for.
 	InMain bool
 	// Optional says that --with and --without may name the part.
 	Optional bool
+	// SelfContained says that the part's modules need no others, and that no others need them.
+	// Such a part adds the same lines to every go.mod, so it does not double the tidy files that the generator holds.
+	SelfContained bool
 }
 
-// Scripts is the name of the part that runs a model's JavaScript.
-const Scripts = "scripts"
+// The names of the optional parts.
+const (
+	// Scripts runs a model's JavaScript.
+	Scripts = "scripts"
+	// AWS signs requests with AWS Signature Version 4.
+	AWS = "aws"
+)
 
 // Parts is a set of parts, in the order of AllParts.
 type Parts []Part
@@ -31,6 +39,7 @@ func AllParts() Parts {
 	return Parts{
 		{Name: "cli", Folder: "runtimeapi/cli", InMain: true},
 		{Name: Scripts, Folder: "runtimeapi/script", InMain: true, Optional: true},
+		{Name: AWS, Folder: "runtimeapi/sigv4", Optional: true, SelfContained: true},
 	}
 }
 
@@ -57,6 +66,17 @@ func (all Parts) Choose(isMain bool, with, without []string) (Parts, error) {
 		}
 	}
 	return chosen, nil
+}
+
+// Subsets returns every set that can be made of these parts, the empty one first and the whole one last.
+func (all Parts) Subsets() []Parts {
+	sets := []Parts{nil}
+	for _, part := range all {
+		for _, set := range sets {
+			sets = append(sets, append(slices.Clone(set), part))
+		}
+	}
+	return sets
 }
 
 // Has reports whether the set holds the part of that name.

@@ -25,6 +25,7 @@ func (r *reader) readSchemes() (schemes []catalog.Scheme) {
 	declared := cmp.Or(r.Optional(r.Root.Get("components")).Get("securitySchemes"), r.Root.Get("securityDefinitions"))
 	for member := range r.Optional(declared).Members {
 		scheme, usable := fromKin(decodeScheme(r.Optional(member)))
+		scheme = r.withProof(scheme, r.Optional(member))
 		r.mutualTLS[member.Key] = strings.EqualFold(r.Optional(member).Get("type").String(), "mutualTLS")
 		if usable {
 			scheme.Name = schemeName(schemes, member.Key)

@@ -128,6 +128,7 @@ func Read(d *load.Document) (*API, error) {
 			api.Operations = append(api.Operations, r.operation(node.Key, member.Key, item, node))
 		}
 	}
+	api.fitParametersToAWS()
 	api.adoptCredentialParameters()
 	for _, op := range api.Operations {
 		op.readPath()

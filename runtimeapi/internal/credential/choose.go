@@ -38,14 +38,18 @@ func (s *Store) For(ctx context.Context, call Call) (Authorizer, error) {
 		known = known.With(chosen.Secrets())
 		chosen = nil
 	}
-	sendsAny := len(s.headers) > 0 || len(chosen) > 0
+	forwarded, err := s.forwardedHeaders(call)
+	if err != nil {
+		return nil, err
+	}
+	sendsAny := len(forwarded) > 0 || len(s.headers) > 0 || len(chosen) > 0
 	if sendsAny && !s.config.PlainHTTP && !Confidential(call.URL) {
 		return nil, fmt.Errorf(
 			"the document's server %s is plain HTTP, so it gets no credential; the operator can name it, or its https address, with --base-url",
 			call.URL.Host,
 		)
 	}
-	return slices.Concat(sequence{maskOnly(known)}, s.headers, chosen), nil
+	return slices.Concat(sequence{maskOnly(known)}, forwarded, s.headers, chosen), nil
 }
 
 func (s *Store) choose(ctx context.Context, call Call) (sequence, error) {
@@ -85,22 +89,25 @@ func (s *Store) personal(op *catalog.Operation, token string) sequence {
 	if len(op.Security) == 1 && len(op.Security[0].Schemes) == 1 {
 		for _, scheme := range s.config.Catalog.Schemes {
 			if scheme.Name == op.Security[0].Schemes[0] {
-				return sequence{newFixed(scheme, token)}
+				return sequence{s.newAuthorizer(scheme, token)}
 			}
 		}
 	}
-	return sequence{newFixed(s.tokenScheme(), token)}
+	return sequence{s.newAuthorizer(s.tokenScheme(), token)}
 }
 
 func (s *Store) fromVariables(call Call) (sequence, error) {
 	requirement, found := s.configured(call.Operation)
 	if !found && s.token != nil {
-		return sequence{stored{s.token}}, nil
+		return s.withProvers(sequence{stored{s.token}}, requirement), nil
 	}
 	var chosen sequence
 	for _, name := range requirement.Schemes {
 		if credential := s.fixed[name]; credential != nil {
 			chosen = append(chosen, stored{credential})
+			continue
+		}
+		if s.provers[name] != nil {
 			continue
 		}
 		token, err := s.oauth[name].authorizer(call.URL, requirement.Scopes)
@@ -109,7 +116,7 @@ func (s *Store) fromVariables(call Call) (sequence, error) {
 		}
 		chosen = append(chosen, token)
 	}
-	return chosen, nil
+	return s.withProvers(chosen, requirement), nil
 }
 
 // stored is a credential whose secrets are among the Store's, so that a reply is not searched for them twice.
@@ -119,7 +126,7 @@ func (stored) Secrets() secret.Set { return nil }
 
 // configured returns the first of op's requirements for which the operator has set every scheme.
 func (s *Store) configured(op *catalog.Operation) (catalog.Requirement, bool) {
-	lacks := func(name string) bool { return s.fixed[name] == nil && s.oauth[name] == nil }
+	lacks := func(name string) bool { return s.fixed[name] == nil && s.oauth[name] == nil && s.provers[name] == nil }
 	for _, requirement := range s.alternatives(op) {
 		if !slices.ContainsFunc(requirement.Schemes, lacks) {
 			return requirement, true

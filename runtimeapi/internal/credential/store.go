@@ -18,6 +18,10 @@ type Config struct {
 	Headers http.Header
 	// UserHeader, if set, names the header in which each caller sends a token of their own.
 	UserHeader string
+	// ForwardHeaders names the headers that are passed on from each caller.
+	ForwardHeaders []string
+	// AWS says how requests are signed for AWS.
+	AWS AWS
 	// Exchange, if it has a URL, trades each caller's MCP token for one to the API.
 	Exchange Exchange
 	// PlainHTTP allows credentials over HTTP beyond loopback, as the operator chose the address.
@@ -34,6 +38,7 @@ type Store struct {
 	fixed    map[string]*fixed       // by scheme
 	oauth    map[string]*oauthClient // by scheme
 	token    *fixed                  // from the TOKEN variable, or nil
+	provers  map[string]*prover      // by scheme
 	headers  sequence
 	exchange *exchanger
 	secrets  secret.Set // of all the above
@@ -45,7 +50,8 @@ type Store struct {
 func NewStore(config Config) (*Store, error) {
 	env := &Environment{Getenv: config.Getenv}
 	s := &Store{config: config, fixed: map[string]*fixed{}, oauth: map[string]*oauthClient{}}
-	if token := env.Secret(config.Catalog.Variable("token")); token != "" {
+	s.readProvers(env)
+	if token := env.Secret(config.Catalog.Variable("token")); token != "" && !isProved(s.tokenScheme()) {
 		s.token = newFixed(s.tokenScheme(), token)
 		s.remember(s.token.secrets)
 	}
@@ -63,10 +69,15 @@ func NewStore(config Config) (*Store, error) {
 			s.remember(keySecrets(header.value))
 		}
 	}
+	s.checkForwardHeaders(env)
+	s.checkUndeclaredAWS(env)
 	return s, env.Err()
 }
 
 func (s *Store) readScheme(env *Environment, scheme catalog.Scheme) {
+	if isProved(scheme) {
+		return // readProvers has read it
+	}
 	variable := s.config.Catalog.SchemeVariable(scheme.Name)
 	if value := env.Secret(variable); value != "" {
 		s.fixed[scheme.Name] = newFixed(scheme, value)

@@ -37,7 +37,7 @@ func TestWhichHeadersTellCallersApart(t *testing.T) {
 func TestTheIdentityOfANamedUser(t *testing.T) {
 	identity := func(subject, token, own string) string {
 		header := http.Header{"Authorization": {token}, "X-Own": {own}}
-		return CallerOf(t.Context(), &mcp.RequestExtra{Header: header, TokenInfo: &auth.TokenInfo{UserID: subject}}, "X-Own").Identity()
+		return CallerOf(t.Context(), &mcp.RequestExtra{Header: header, TokenInfo: &auth.TokenInfo{UserID: subject}}, Users{Header: "X-Own"}).Identity()
 	}
 	first := identity("a", "1", "x")
 	if identity("a", "2", "x") != first {
@@ -75,7 +75,7 @@ func TestWhoNamesTheCaller(t *testing.T) {
 		{"", "", "token"},
 	} {
 		users := Users{Identify: func(*http.Request) string { return c.identified }}
-		guard, err := NewGuard(t.Context(), Access{Token: "12345678"}, users, nil)
+		guard, err := NewGuard(t.Context(), Access{Token: "12345678"}, users, nil, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

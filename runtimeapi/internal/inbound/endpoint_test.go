@@ -34,7 +34,7 @@ func newTestEndpoint(t *testing.T, budget *memory.Budget, takes time.Duration) h
 		text := fmt.Sprintf("share=%t cancelled=%t", memory.ShareOf(ctx) != nil, ctx.Err() != nil)
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil
 	})
-	guard, err := NewGuard(t.Context(), Access{}, Users{}, nil)
+	guard, err := NewGuard(t.Context(), Access{}, Users{}, nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

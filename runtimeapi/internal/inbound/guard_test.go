@@ -32,7 +32,7 @@ func TestWhomAGuardAdmits(t *testing.T) {
 		{"a web page", Access{}, loopback, "localhost", "Origin: https://a.example", http.StatusForbidden},
 		{"a trusted page", Access{Origins: []string{"https://a.example"}}, loopback, "localhost", "Origin: https://a.example", http.StatusOK},
 	} {
-		guard, err := NewGuard(t.Context(), c.access, Users{}, nil)
+		guard, err := NewGuard(t.Context(), c.access, Users{}, nil, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -62,7 +62,7 @@ func TestAccessThatIsRefused(t *testing.T) {
 		"must be an https URL":  {Issuer: "http://a.example", PublicURL: issuer},
 	} {
 		noNetwork := http.NewFileTransport(http.Dir(t.TempDir()))
-		if _, err := NewGuard(t.Context(), access, Users{}, noNetwork); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := NewGuard(t.Context(), access, Users{}, noNetwork, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
