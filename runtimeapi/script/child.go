@@ -90,6 +90,7 @@ func newVM() (vm *quickjs.VM, turn quickjs.Value, err error) {
 		return nil, turn, err
 	}
 	vm.SetMemoryLimit(scriptwire.MemoryBytes)
+	vm.SetGCThreshold(scriptwire.MemoryBytes / 4) // the collector is only for cycles, and would slow the parsing of a large reply
 	err = errors.Join(
 		vm.RegisterFunc("console", send, false),
 		vm.RegisterHostFunc("btoa", encodeBase64),

@@ -13,22 +13,28 @@
 
   const frame = (kind, json) => "\x1e" + kind + json + "\n";
 
-  // toJSON refuses what JSON.stringify would turn into something else without a word.
-  const toJSON = (value) => stringify(value, (key, member) => {
-    switch (typeof member) {
-      case "bigint":
-        return member.toString();
-      case "number":
-        if (!Number.isFinite(member)) throw new TypeError(`${key || "the value"} is ${member}, which JSON cannot hold`);
-        return member;
-      case "object":
-        if (member instanceof Promise) throw new TypeError(`${key || "the value"} is a promise; put await before it`);
-        if (member instanceof Map) return Object.fromEntries(member);
-        if (member instanceof Set) return [...member];
-        if (member instanceof Error) return String(member);
-    }
+  // Large integers are strings here, as they are in replies.
+  BigInt.prototype.toJSON = function () {
+    return this.toString();
+  };
+
+  // toJSON converts or refuses what JSON.stringify turns into null or {} without a word.
+  function toJSON(value) {
+    const json = stringify(value);
+    const mayHaveLostSomething = json !== undefined && (json.includes("null") || json.includes("{}"));
+    return mayHaveLostSomething ? stringify(value, carefully) : json;
+  }
+
+  function carefully(key, member) {
+    const name = key || "the value";
+    if (typeof member === "number" && !Number.isFinite(member)) throw new TypeError(`${name} is ${member}, which JSON cannot hold`);
+    if (typeof member !== "object") return member;
+    if (member instanceof Promise) throw new TypeError(`${name} is a promise; put await before it`);
+    if (member instanceof Map) return Object.fromEntries(member);
+    if (member instanceof Set) return [...member];
+    if (member instanceof Error) return String(member);
     return member;
-  });
+  }
 
   // request asks the server for something, and gives its answer to one of two functions.
   // The error is made before it is needed, so that its stack has the script's line.
@@ -40,28 +46,33 @@
     outbox += frame("Q", `{"id":${id},"function":"${kind}","name":${stringify(name)},"arguments":${argumentsJSON}}`);
   }
 
+  // await and then both read a promise's constructor, which shows that the script waits for it.
+  const awaited = new WeakSet();
+  const watchedPromise = Object.create(Promise.prototype, {
+    constructor: {
+      get() {
+        awaited.add(this);
+        return Promise;
+      },
+    },
+  });
+
   // watched returns a promise whose failure fails the script, unless the script waits for it.
   function watched(start) {
     const error = new Error();
-    let awaited = false;
     const promise = new Promise((resolve, reject) => start(error, resolve, (cause) => {
       // Once the script has returned, nothing shows whether a failure was caught.
       const late = outcome !== undefined;
-      failedCalls.push(() => (late || !awaited ? cause : undefined));
+      failedCalls.push(() => (late || !awaited.has(promise) ? cause : undefined));
       reject(cause);
     }));
-    promise.constructor = undefined; // await then treats it as a foreign promise, and calls its then
-    promise.then = (onValue, onError) => {
-      awaited = true;
-      return Promise.prototype.then.call(promise, onValue, onError);
-    };
-    return promise;
+    return Object.setPrototypeOf(promise, watchedPromise);
   }
 
   function single(kind, name, args) {
     return watched((error, resolve, reject) => {
       try {
-        request(kind, name, toJSON(args ?? {}), error, (answer) => resolve(answer.data), reject);
+        request(kind, name, args == null ? "{}" : toJSON(args), error, (answer) => resolve(answer.data), reject);
       } catch (cause) {
         reject(cause);
       }
