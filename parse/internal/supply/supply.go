@@ -27,7 +27,7 @@ const (
 	listScore         = 35  // a list of the thing, by its path
 	replyScore        = 22  // a reply with a list of the thing
 	sameToolsetBonus  = 4
-	restrictedPenalty = 32 // for a supplier that is deprecated or only for administrators
+	deprecatedPenalty = 32
 	missingIDPenalty  = 18 // for each id that the supplier requires and the consumer does not have
 )
 
@@ -45,7 +45,6 @@ type entry struct {
 	schemas     []*schema.Schema // of Arguments, in the same order
 	needs       []need
 	requiredIDs []string // the names of the required arguments that identify something
-	forAdmins   bool
 }
 
 // candidate is a tool that may supply an id.
@@ -90,7 +89,7 @@ func Suppliers(tools []Tool, decoder *schema.Decoder) map[*catalog.Argument][]st
 }
 
 func newEntry(t Tool, decode func(text string) *schema.Schema) *entry {
-	e := &entry{Tool: t, forAdmins: slices.ContainsFunc(singulars(t.Path), namesAdministrator)}
+	e := &entry{Tool: t}
 	for i := range t.Arguments {
 		a := &t.Arguments[i]
 		s := decode(a.Schema)
@@ -105,10 +104,6 @@ func newEntry(t Tool, decode func(text string) *schema.Schema) *entry {
 		}
 	}
 	return e
-}
-
-func namesAdministrator(word string) bool {
-	return word == "admin" || word == "administrator" || word == "administration"
 }
 
 func newIndex(entries []*entry) *index {
@@ -196,8 +191,8 @@ func (x *index) score(consumer *entry) map[*catalog.Argument]map[*entry]int {
 // adjustmentFor returns what a supplier gains or loses with one consumer, whatever the id.
 func (e *entry) adjustmentFor(consumer *entry) int {
 	adjustment := 0
-	if e.Deprecated || e.forAdmins && !consumer.forAdmins {
-		adjustment -= restrictedPenalty
+	if e.Deprecated {
+		adjustment -= deprecatedPenalty
 	}
 	if e.Toolset == consumer.Toolset {
 		adjustment += sameToolsetBonus

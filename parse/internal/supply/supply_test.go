@@ -28,8 +28,8 @@ func TestSuppliers(t *testing.T) {
 		{"no write that mentions a search", []string{getPet, "/pets/search: {post: {operationId: saveSearch}}"}, ""},
 		{"not one that needs the id", []string{getPet, "/pets/{pet_id}/pets: {get: {operationId: listYoung}}"}, ""},
 		{
-			"administrators' lists last",
-			[]string{getPet, "/admin/pets: {get: {operationId: a}}", "/badminton/pets: {get: {operationId: b}}"}, "b",
+			"no deprecated list",
+			[]string{getPet, "/old/pets: {get: {operationId: a, deprecated: true}}", "/all/pets: {get: {operationId: b}}"}, "b",
 		},
 		{
 			"one that needs another id last",
