@@ -79,6 +79,7 @@ func (r *Report) update(ctx context.Context, options Options) error {
 	defer unlock()
 
 	options.Progress(fmt.Sprintf("writing %d tools", len(r.Parsed.Tools)))
+	options.Output.FormerNames = r.Parsed.FormerNames()
 	if r.Output, err = gen.Generate(r.Parsed.Catalog, options.Output); err != nil {
 		return err
 	}

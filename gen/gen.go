@@ -27,6 +27,9 @@ type Options struct {
 	// by default, and "aws", which a server has if its document asks for AWS signatures.
 	// A part that is left out is in neither the runtime's copy nor go.mod.
 	With, Without []string
+	// FormerNames has, by a tool's name, the one that the first release gave it, as parse.Result.FormerNames returns them.
+	// It lets [Output.Compare] report renames against a lock file of that release. openapi2mcp.Generate sets it.
+	FormerNames map[string]string
 }
 
 // CheckPackage returns an error if name cannot be that of an importable package.
@@ -74,10 +77,11 @@ func Generate(c *catalog.Catalog, options Options) (*Output, error) {
 	}
 
 	output := &Output{
-		Module:  Module{Root: m.Root, Own: m.Own, ImportPath: m.ImportPath, InWorkspace: m.InWorkspace()},
-		Remedy:  g.remedy,
-		out:     options.Out,
-		catalog: c,
+		Module:      Module{Root: m.Root, Own: m.Own, ImportPath: m.ImportPath, InWorkspace: m.InWorkspace()},
+		Remedy:      g.remedy,
+		out:         options.Out,
+		formerNames: options.FormerNames,
+		catalog:     c,
 	}
 	for _, file := range files {
 		output.Files = append(output.Files, File{Path: file.Path, Content: file.Content, policy: file.Policy})

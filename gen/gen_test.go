@@ -48,7 +48,7 @@ func TestASignatureCoversTheDefinitionsThatItReaches(t *testing.T) {
 		return signatures(&catalog.Catalog{
 			Operations:  []*catalog.Operation{{Name: "t", Arguments: []catalog.Argument{{Name: "a", Schema: `{"$ref":"#/$defs/A"}`}}}},
 			Definitions: []catalog.Definition{{Name: "A", Schema: `{"type":"` + reached + `"}`}, {Name: "B", Schema: `{"type":"` + unreached + `"}`}},
-		})["t"].Digest
+		}, nil)["t"].Digest
 	}
 	if digest("string", "string") == digest("number", "string") {
 		t.Error("a change to a definition that the tool uses is missed")

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/gen/internal/folder"
@@ -23,8 +25,9 @@ type Output struct {
 	// Remedy is the command that gives the user's module what the output needs, or "" if it lacks nothing.
 	Remedy string
 
-	out     string
-	catalog *catalog.Catalog
+	out         string
+	formerNames map[string]string
+	catalog     *catalog.Catalog
 }
 
 // File is one file of an [Output].
@@ -58,10 +61,17 @@ type Plan struct {
 	Kept []string
 	// Emptied lists the files of Remove that [Plan.Apply] has only emptied. The next run removes them.
 	Emptied []string
-	// ToolChanges has a line for each tool that is added, removed or changed, and says where that affects callers or safety.
+	// ToolChanges has a line for each tool that is added, removed, renamed or changed, and says where that affects callers or safety.
 	ToolChanges []string
+	// Renamed lists the operations that stay under another name, by their new names.
+	Renamed []Rename
 
 	changes *folder.Plan
+}
+
+// Rename is a change of one operation's tool name.
+type Rename struct {
+	Old, New string
 }
 
 // Compare returns what would change in the output folder, and changes nothing.
@@ -71,11 +81,15 @@ func (o *Output) Compare() (*Plan, error) {
 	for i, file := range o.Files {
 		files[i] = folder.File{Path: file.Path, Content: file.Content, Policy: file.policy}
 	}
-	changes, err := folder.Compare(o.out, files, signatures(o.catalog))
+	changes, err := folder.Compare(o.out, files, signatures(o.catalog, o.formerNames))
 	if err != nil {
 		return nil, err
 	}
-	return &Plan{Write: changes.Write, Remove: changes.Remove, Kept: changes.Kept, ToolChanges: changes.ToolChanges, changes: changes}, nil
+	plan := &Plan{Write: changes.Write, Remove: changes.Remove, Kept: changes.Kept, ToolChanges: changes.ToolChanges, changes: changes}
+	for _, name := range slices.Sorted(maps.Keys(changes.OldNames)) {
+		plan.Renamed = append(plan.Renamed, Rename{Old: changes.OldNames[name], New: name})
+	}
+	return plan, nil
 }
 
 // Current reports whether the folder was already up to date.

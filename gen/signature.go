@@ -11,14 +11,19 @@ import (
 )
 
 // signatures fingerprints each tool, with the shared definitions that its arguments reach.
-func signatures(c *catalog.Catalog) map[string]folder.Signature {
+func signatures(c *catalog.Catalog, formerNames map[string]string) map[string]folder.Signature {
 	decoder := schema.NewDecoder(c.Definitions)
 	inlinedDigests := map[string]string{} // by schema
 	all := make(map[string]folder.Signature, len(c.Operations))
 	var content []byte
 	for _, op := range c.Operations {
 		content, _ = json.Append(content[:0], op, 0) // plain data always encodes
-		signature := folder.Signature{Effect: op.Effect, Destructive: op.Destructive()}
+		signature := folder.Signature{
+			Effect:      op.Effect,
+			Destructive: op.Destructive(),
+			Route:       folder.Digest([]byte(op.Method + " " + op.Path + "?" + op.Query)),
+			FormerName:  formerNames[op.Name],
+		}
 		for i := range op.Arguments {
 			argument := &op.Arguments[i]
 			if op.Needs(argument) {

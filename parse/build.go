@@ -33,11 +33,11 @@ type builder struct {
 // candidate is an operation of the document, with what the stages have returned for it so far.
 type candidate struct {
 	*catalog.Operation
-	source    *spec.Operation
-	wholeName string
-	draft     describe.Draft
-	reply     output.Reply
-	verdict   effect.Verdict
+	source  *spec.Operation
+	name    naming.Name
+	draft   describe.Draft
+	reply   output.Reply
+	verdict effect.Verdict
 }
 
 // build names and describes all operations, and only then filters, so that a filter changes no other tool.
@@ -65,6 +65,7 @@ func (b *builder) build(choice filter.Filter) *Result {
 	for _, c := range usable {
 		result.Tools = append(result.Tools, b.tool(c))
 	}
+	b.suggestNames(all, result.Tools)
 	return result
 }
 
@@ -72,7 +73,14 @@ func (b *builder) build(choice filter.Filter) *Result {
 func (b *builder) name() []*candidate {
 	requests := make([]naming.Request, len(b.api.Operations))
 	for i, op := range b.api.Operations {
-		requests[i] = naming.Request{Chosen: op.Settings.Name, ID: op.ID, Method: op.Method, Path: op.Path}
+		requests[i] = naming.Request{
+			Chosen:      op.Settings.Name,
+			ID:          op.ID,
+			Method:      op.Method,
+			Path:        op.Path,
+			Summary:     op.Summary,
+			Description: op.Description,
+		}
 	}
 	candidates := make([]*candidate, len(requests))
 	for i, name := range naming.Tools(b.prefix, requests) {
@@ -92,7 +100,7 @@ func (b *builder) name() []*candidate {
 			op.Server = cmp.Or(source.Server, "/")
 		}
 		op.Keywords = keywords(op, slices.Concat(source.Tags, []string{name.Whole}))
-		candidates[i] = &candidate{Operation: op, source: source, wholeName: name.Whole}
+		candidates[i] = &candidate{Operation: op, source: source, name: name}
 	}
 	return candidates
 }
@@ -190,7 +198,8 @@ func (b *builder) tool(c *candidate) *Tool {
 		Operation:         c.Operation,
 		ID:                c.source.ID,
 		Label:             c.source.Label(),
-		WholeName:         c.wholeName,
+		WholeName:         c.name.Whole,
+		FormerName:        c.name.Former,
 		Summary:           c.draft.Summary,
 		Undescribed:       c.draft.Missing(),
 		VaguelyDescribed:  c.draft.Vague(),
@@ -201,10 +210,7 @@ func (b *builder) tool(c *candidate) *Tool {
 	if c.draft.SameSummary != nil {
 		t.SameSummaryAs = c.draft.SameSummary.Label()
 	}
-	if t.Name != t.WholeName {
-		t.NameClashes = len(t.WholeName) <= naming.LongestTool
-		t.SuggestedName = naming.Suggest(b.prefix, t.Title)
-	}
+	t.NameClashes = t.Name != t.WholeName && len(t.WholeName) <= naming.LongestTool
 	return t
 }
 

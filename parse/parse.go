@@ -60,6 +60,9 @@ func Parse(ctx context.Context, options Options) (*Result, error) {
 
 	b := builder{document: document, api: api, prefix: cmp.Or(options.Prefix, naming.Prefix(api.Title))}
 	result := b.build(choice)
+	if options.Prefix == "" {
+		result.SuggestedPrefix = b.betterPrefix()
+	}
 	problems := document.Problems.Sorted()
 	result.Warnings = publicProblems(problems)
 	if reason := failure(result, options.Strict); reason != "" {

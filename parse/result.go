@@ -17,12 +17,25 @@ type Result struct {
 	Filtered int
 	// Unusable counts the operations that are left out because their request cannot be known. Each has a warning.
 	Unusable int
+	// SuggestedPrefix is a better prefix, if none was chosen and the default is weak: a word such as "reference", or one cut short.
+	SuggestedPrefix string
 
 	root *tree.Node
 }
 
 // Position returns where the document starts, which is where a setting for all of it belongs.
 func (r *Result) Position() Position { return Position(r.root.Position()) }
+
+// FormerNames returns the FormerName of each tool that has one, by its name.
+func (r *Result) FormerNames() map[string]string {
+	names := map[string]string{}
+	for _, t := range r.Tools {
+		if t.FormerName != "" {
+			names[t.Name] = t.FormerName
+		}
+	}
+	return names
+}
 
 // Tool is an operation of the catalog, with what its author needs to know in order to improve it.
 type Tool struct {
@@ -37,8 +50,11 @@ type Tool struct {
 	WholeName string
 	// NameClashes says that Name differs from WholeName because another operation would have had that name too.
 	NameClashes bool
-	// SuggestedName is a name for x-mcp, without the prefix, made from the title. It is set if Name differs from WholeName.
+	// SuggestedName is a name for x-mcp, without the prefix, that no other tool has or is offered.
+	// It is made from the title where that is possible, and is set if Name differs from WholeName.
 	SuggestedName string
+	// FormerName is the name that the first release gave the tool, if that had a hash or FastAPI's suffix and so was replaced.
+	FormerName string
 
 	// Summary is the first sentence of the document's description, or else one made from the id and the path.
 	Summary string

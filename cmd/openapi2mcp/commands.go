@@ -77,6 +77,10 @@ func generate(ctx context.Context, arguments []string, std streams) (err error) 
 	if done != nil {
 		console.Warnings(std.err, done.Parsed)
 	}
+	// The lock file has the new names even if the build then fails, so no later run would print them.
+	if done != nil && done.Plan != nil && !o.Check {
+		console.Renames(std.out, done.Plan)
+	}
 	if err == nil {
 		console.Summary(std.out, o, done)
 	}

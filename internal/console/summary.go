@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp"
+	"github.com/openapi2mcp/openapi2mcp/gen"
 	"github.com/openapi2mcp/openapi2mcp/parse"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
@@ -16,6 +17,16 @@ import (
 func Warnings(out io.Writer, parsed *parse.Result) {
 	for _, warning := range parsed.Warnings {
 		fmt.Fprintln(out, warning)
+	}
+}
+
+// Renames prints each tool that a run of generate has renamed, as hosts and scripts may know it by its old name.
+func Renames(out io.Writer, plan *gen.Plan) {
+	for _, rename := range plan.Renamed {
+		fmt.Fprintf(out, "renamed %s to %s\n", rename.Old, rename.New)
+	}
+	if plan.Renamed != nil {
+		fmt.Fprintln(out, "To keep an old name, give its operation x-mcp: {name: OLD_NAME}, directly or by an overlay.")
 	}
 }
 
@@ -50,6 +61,10 @@ func Summary(out io.Writer, options openapi2mcp.Options, r *openapi2mcp.Report) 
 			"Emptied %d old files, as go generate fails if they disappear. Run it again to remove them.\n",
 			len(r.Plan.Emptied),
 		)
+	}
+	if better := r.Parsed.SuggestedPrefix; better != "" {
+		fmt.Fprintf(out, "The prefix %s, from the title, is weak. Consider --prefix %s, which renames every tool and variable.\n",
+			c.Prefix, better)
 	}
 	fmt.Fprintln(out, "Next:")
 	for _, step := range nextSteps(options, r) {

@@ -19,7 +19,7 @@ type Finding struct {
 	Tool     string `json:"tool,omitempty"`
 	Position string `json:"position"`
 	Message  string `json:"message"`
-	// Fix is the line to add at Position, or to an overlay.
+	// Fix is the line to add at Position, or to an overlay, or else a flag to pass.
 	Fix string `json:"fix"`
 }
 
@@ -59,6 +59,19 @@ func toolFindings(t *parse.Tool, pruned []string) (found []Finding) {
 			"{effect: write}")
 	}
 	return found
+}
+
+// weakPrefix reports a default prefix that does not say whose tools these are.
+func weakPrefix(result *parse.Result) []Finding {
+	if result.SuggestedPrefix == "" {
+		return nil
+	}
+	return []Finding{{
+		Kind:     "weak-prefix",
+		Position: result.Position().String(),
+		Message:  fmt.Sprintf("the prefix %s, from the title, does not say which API this is", result.Catalog.Prefix),
+		Fix:      "--prefix " + result.SuggestedPrefix,
+	}}
 }
 
 // overCap reports the whole list, and each toolset, that has more tools than several clients take.

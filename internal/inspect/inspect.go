@@ -72,6 +72,7 @@ func New(result *parse.Result) (*Report, error) {
 		r.Findings = append(r.Findings, toolFindings(t, pruned)...)
 	}
 	r.Findings = append(r.Findings, overCap(result, r.Toolsets)...)
+	r.Findings = append(r.Findings, weakPrefix(result)...)
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Compare(a.Kind, b.Kind) })
 	for _, warning := range result.Warnings {
 		r.Warnings = append(r.Warnings, warning.String())

@@ -45,6 +45,8 @@ type Plan struct {
 	Emptied []string
 	// ToolChanges says what is different for a client.
 	ToolChanges []string
+	// OldNames has the old name of each tool that is renamed, by its new one.
+	OldNames map[string]string
 
 	folder   string
 	contents map[string][]byte
@@ -78,10 +80,12 @@ func Compare(folder string, files []File, tools map[string]Signature) (*Plan, er
 		}
 	}
 
+	renamed := oldNames(old.tools, tools)
 	p := &Plan{
 		folder:      folder,
 		contents:    map[string][]byte{},
-		ToolChanges: toolChanges(old.tools, tools),
+		ToolChanges: toolChanges(old.tools, tools, renamed),
+		OldNames:    renamed,
 		interim:     record{files: maps.Clone(old.files), tools: old.tools},
 	}
 	now := record{files: map[string][]string{}, tools: tools}

@@ -161,7 +161,7 @@ func TestToolChangesSurviveTheRecord(t *testing.T) {
 	} {
 		old, err := parseRecord(string(record{tools: map[string]Signature{"t": pair[0]}}.bytes()))
 		h.Must(t, err)
-		if got := strings.Join(toolChanges(old.tools, map[string]Signature{"t": pair[1]}), "\n"); got != want {
+		if got := strings.Join(toolChanges(old.tools, map[string]Signature{"t": pair[1]}, nil), "\n"); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

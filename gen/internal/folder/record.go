@@ -17,7 +17,8 @@ const (
 	recordVersion = 1
 )
 
-// record has a line for each file, so that only those are ever removed, and one for each tool, so that drift can be named.
+// record has a line for each file, so that only those are ever removed, and two for each tool, so that drift and renames
+// can be named. The first release wrote no route lines, and skips them.
 type record struct {
 	files map[string][]string // the digests of a file that can carry no marker
 	tools map[string]Signature
@@ -38,6 +39,11 @@ func parseRecord(content string) (record, error) {
 				Digest:      fields[4],
 				Required:    fields[5:],
 			}
+		case len(fields) == 3 && fields[0] == "route":
+			if tool, known := r.tools[fields[1]]; known {
+				tool.Route = fields[2]
+				r.tools[fields[1]] = tool
+			}
 		}
 	}
 	return r, nil
@@ -56,6 +62,9 @@ func (r record) bytes() []byte {
 			hint = "destructive"
 		}
 		writeLine(append([]string{"tool", name, string(tool.Effect), hint, tool.Digest}, tool.Required...)...)
+		if tool.Route != "" {
+			writeLine("route", name, tool.Route)
+		}
 	}
 	return out
 }

@@ -17,26 +17,63 @@ type Signature struct {
 	Required []string
 	// Digest changes with anything in the tool.
 	Digest string
+	// Route is a digest of the method and the path, by which a renamed tool is known again.
+	Route string
+	// FormerName is what the first release called the tool. It stands in for Route in a record of that release, and is not recorded.
+	FormerName string
 }
 
-// toolChanges names the tools that differ, and says where that matters to callers or to safety.
-func toolChanges(before, after map[string]Signature) []string {
-	var changes []string
+// oldNames returns the old name of each new tool that is an old one renamed.
+func oldNames(before, after map[string]Signature) map[string]string {
+	goneByRoute := map[string][]string{}
 	for _, name := range slices.Sorted(maps.Keys(before)) {
-		if _, kept := after[name]; !kept {
-			changes = append(changes, "removed "+name)
+		route := before[name].Route
+		if now, kept := after[name]; route != "" && (!kept || now.Route != route) {
+			goneByRoute[route] = append(goneByRoute[route], name)
 		}
+	}
+	renamed := map[string]string{}
+	for name, now := range after {
+		former, hadFormer := before[now.FormerName]
+		switch gone := goneByRoute[now.Route]; {
+		case before[name].Route == now.Route:
+		case len(gone) == 1:
+			renamed[name] = gone[0]
+		case hadFormer && former.Route == "":
+			renamed[name] = now.FormerName
+		}
+	}
+	return renamed
+}
+
+// toolChanges names the tools that differ, and says where that matters to callers or to safety. renamed is from oldNames.
+func toolChanges(before, after map[string]Signature, renamed map[string]string) []string {
+	removed := maps.Clone(before)
+	for name := range after {
+		delete(removed, name)
+		delete(removed, renamed[name])
+	}
+	var changes []string
+	for _, name := range slices.Sorted(maps.Keys(removed)) {
+		changes = append(changes, "removed "+name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(after)) {
 		old, existed := before[name]
 		now := after[name]
-		if !existed {
+		switch oldName := renamed[name]; {
+		case oldName != "":
+			changes = append(changes, withWarnings("renamed "+oldName+" to "+name, before[oldName], now))
+		case !existed:
 			changes = append(changes, fmt.Sprintf("added   %s (%s)", name, now.Effect))
-		} else if old.Digest != now.Digest {
-			changes = append(changes, strings.TrimSuffix("changed "+name+": "+strings.Join(warnings(old, now), "; "), ": "))
+		case old.Digest != now.Digest:
+			changes = append(changes, withWarnings("changed "+name, old, now))
 		}
 	}
 	return changes
+}
+
+func withWarnings(change string, old, now Signature) string {
+	return strings.TrimSuffix(change+": "+strings.Join(warnings(old, now), "; "), ": ")
 }
 
 func warnings(old, now Signature) []string {

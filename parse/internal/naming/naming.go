@@ -4,7 +4,6 @@ package naming
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,8 +13,6 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/pathtemplate"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 )
-
-const longestPrefix = 24
 
 // Words splits text into lower-case ASCII words. Accents are dropped, and so are other scripts.
 func Words(text string) []string {
@@ -32,37 +29,6 @@ func Words(text string) []string {
 
 // Snake returns text in ASCII snake case, which may be empty.
 func Snake(text string) string { return strings.Join(Words(text), "_") }
-
-// CheckPrefix returns an error unless a prefix can start the names of tools and variables.
-func CheckPrefix(prefix string) error {
-	startsWithLetter := prefix != "" && unicode.IsLetter(rune(prefix[0]))
-	if !startsWithLetter || prefix != Snake(prefix) || len(prefix) > longestPrefix {
-		return fmt.Errorf("a prefix is up to %d lower-case letters, digits and underscores, starting with a letter; %q is not",
-			longestPrefix, prefix)
-	}
-	return nil
-}
-
-// Prefix returns a short word from an API's title, or "api" if it has none that tells it apart.
-func Prefix(title string) string {
-	const short = 12
-	for token := range strings.FieldsFuncSeq(title, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("-_/:,.()|", r) }) {
-		words := slices.DeleteFunc(Words(strings.TrimSuffix(strings.TrimSuffix(token, "'s"), "’s")),
-			func(word string) bool { return word == "api" })
-		word := strings.Join(words, "")
-		if len(word) > short {
-			word = wording.Clip(words[0], short)
-		}
-		word = strings.TrimLeft(word, "0123456789")
-		if word != "" && !isVersion(word) && !slices.Contains([]string{
-			"the", "a", "an", "my", "our", "open", "swagger", "rest", "restful", "web", "http", "public", "official",
-			"sample", "simple", "www", "apis",
-		}, word) {
-			return word
-		}
-	}
-	return "api"
-}
 
 func isVersion(word string) bool {
 	rest := strings.TrimPrefix(word, "v")

@@ -24,7 +24,7 @@ func TestToolNames(t *testing.T) {
 	for id, want := range map[string]string{
 		"GitHubListOAuthIDs": "github_list_oauth_ids", "getIPv6Address": "github_get_ipv6_address", "github": "github_github",
 		"listSelectedRepositoriesForAnOrganizationSecret":            "github_list_selected_repositories_for_org_secret",
-		"actions/add-custom-labels-to-self-hosted-runner-for-an-org": "github_actions_add_custom_labels_self_org_c767",
+		"actions/add-custom-labels-to-self-hosted-runner-for-an-org": "github_add_custom_labels_self_hosted_runner_org",
 	} {
 		if got := naming.Tools("github", []naming.Request{{ID: id, Method: "GET", Path: "/"}})[0].Text; got != want {
 			t.Errorf("%s gives %s, want %s", id, got, want)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/pathtemplate"
-	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 )
 
 // LongestTool is the most bytes in a tool's name, prefix included. It leaves a client room for its own prefix within 64 characters.
@@ -18,6 +17,8 @@ type Request struct {
 	Chosen       string // by the author, in x-mcp; it is used in place of ID
 	ID           string
 	Method, Path string
+	// Summary and Description are the document's. They are read only where the id gives no good name.
+	Summary, Description string
 }
 
 // Name is a tool's name.
@@ -26,13 +27,26 @@ type Name struct {
 	Text string
 	// Whole is the name that it would have had with no limit on its length and no clash.
 	Whole string
+	// Former is the name that the first release gave, if that is not Text: one with a hash, or with FastAPI's suffix.
+	Former string
+
+	isHashed bool
 }
 
 // Tools returns a unique name for each request, in the same order. No name depends on that order.
 func Tools(prefix string, requests []Request) []Name {
+	names := byID(prefix, requests)
+	improve(prefix, requests, names)
+	return names
+}
+
+// byID names each request from its id or its path, with a hash as the last resort.
+// Servers are running with these names, so its rules must not change.
+func byID(prefix string, requests []Request) []Name {
 	names := make([]Name, len(requests))
 	for i, r := range requests {
-		names[i] = Name{Text: r.name(prefix, 0), Whole: join(prefix, r.words(prefix))}
+		names[i].Whole = join(prefix, r.words(prefix))
+		names[i].Text, names[i].isHashed = r.name(prefix, 0)
 	}
 	// Requests that clash each move on to a more particular name, but for one that has a higher priority than the rest.
 	attempts := make([]int, len(requests))
@@ -46,12 +60,12 @@ func Tools(prefix string, requests []Request) []Name {
 		for _, group := range groups {
 			slices.SortStableFunc(group, func(a, b int) int { return cmp.Compare(priority(b), priority(a)) })
 			// Requests that are alike in every way can differ only by their place.
-			if priority(group[0]) > priority(group[1]) || requests[group[0]] == requests[group[1]] {
+			if priority(group[0]) > priority(group[1]) || requests[group[0]].isAlike(requests[group[1]]) {
 				group = group[1:]
 			}
 			for _, i := range group {
 				attempts[i]++
-				names[i].Text = requests[i].name(prefix, attempts[i])
+				names[i].Text, names[i].isHashed = requests[i].name(prefix, attempts[i])
 			}
 		}
 	}
@@ -73,28 +87,29 @@ func clashes(names []Name) [][]int {
 	return groups
 }
 
-// Suggest returns a name, without the prefix, that an author could choose for a tool with this title.
-func Suggest(prefix, title string) string {
-	words := slices.DeleteFunc(Words(title), func(word string) bool { return word == "a" || word == "an" || word == "the" })
-	for len(words) > 1 && len(join(prefix, words)) > LongestTool {
-		words = words[:len(words)-1]
-	}
-	return cmp.Or(strings.Join(words, "_"), "your_name")
+func (r Request) isAlike(other Request) bool {
+	sameRoute := r.Method == other.Method && r.Path == other.Path
+	return sameRoute && r.ID == other.ID && r.Chosen == other.Chosen
 }
 
 // name returns ever more particular names for ever later attempts.
-func (r Request) name(prefix string, attempt int) string {
+func (r Request) name(prefix string, attempt int) (name string, isHashed bool) {
 	identity := r.Method + " " + r.Path
-	switch words := r.words(prefix); attempt {
+	words := r.words(prefix)
+	switch attempt {
 	case 0:
-		return fit(prefix, words, identity)
 	case 1:
-		return fit(prefix, append(words, Words(r.Method)...), identity)
+		words = append(words, Words(r.Method)...)
 	case 2:
-		return fit(prefix, r.pathWords(), identity)
+		words = r.pathWords()
 	default:
-		return hashed(prefix, words, identity+r.ID+r.Chosen+strconv.Itoa(attempt))
+		return hashed(prefix, words, identity+r.ID+r.Chosen+strconv.Itoa(attempt)), true
 	}
+	words = shorten(prefix, words)
+	if !fits(prefix, words) {
+		return hashed(prefix, words, identity), true
+	}
+	return join(prefix, words), false
 }
 
 func (r Request) words(prefix string) []string {
@@ -102,6 +117,11 @@ func (r Request) words(prefix string) []string {
 	if len(words) == 0 {
 		return r.pathWords()
 	}
+	return withoutPrefix(prefix, words)
+}
+
+// withoutPrefix drops the first words if they spell the prefix, and others follow.
+func withoutPrefix(prefix string, words []string) []string {
 	bare := strings.ReplaceAll(prefix, "_", "")
 	for n := 1; n < len(words) && n <= len(bare); n++ {
 		if strings.Join(words[:n], "") == bare {
@@ -124,70 +144,3 @@ func (r Request) pathWords() []string {
 }
 
 func join(prefix string, words []string) string { return prefix + "_" + strings.Join(words, "_") }
-
-// fit drops filler, least telling first, until the name is short enough. Failing that, it cuts.
-func fit(prefix string, words []string, identity string) string {
-	// Each step returns what is left of the word at i.
-	for _, step := range []func(words []string, i int) string{
-		dropping("a", "an", "the", "api", "using"),
-		func(words []string, i int) string {
-			repeated := slices.ContainsFunc(words[:i], func(earlier string) bool { return wording.Singular(earlier) == wording.Singular(words[i]) })
-			if repeated || words[i] == "controller" && i <= 2 {
-				return ""
-			}
-			return words[i]
-		},
-		func(words []string, i int) string { return shortForm(words[i]) },
-		dropping("for", "of", "in", "on", "to", "from", "with", "by", "and", "at"),
-		func(words []string, i int) string {
-			if isVersion(words[i]) || words[i] == "id" && i < len(words)-1 {
-				return ""
-			}
-			return words[i]
-		},
-	} {
-		for i := len(words) - 1; i > 0 && len(join(prefix, words)) > LongestTool; i-- {
-			words = slices.Concat(words[:i], strings.Fields(step(words, i)), words[i+1:])
-		}
-	}
-	if name := join(prefix, words); len(name) <= LongestTool {
-		return name
-	}
-	return hashed(prefix, words, identity)
-}
-
-func dropping(fillers ...string) func([]string, int) string {
-	return func(words []string, i int) string {
-		if slices.Contains(fillers, words[i]) {
-			return ""
-		}
-		return words[i]
-	}
-}
-
-const shortForms = " organization:org repository:repo configuration:config application:app environment:env information:info" +
-	" authenticated:auth authentication:auth authorization:authz administrator:admin namespaced:ns namespace:ns" +
-	" transaction:txn credential:cred certificate:cert database:db parameter:param management:mgmt" +
-	" document:doc specification:spec statistic:stat variable:var permission:perm reference:ref"
-
-// shortForm returns the abbreviation that programmers use for a word, or the word.
-func shortForm(word string) string {
-	singular := wording.Singular(word)
-	_, rest, _ := strings.Cut(shortForms, " "+singular+":")
-	short, _, _ := strings.Cut(rest, " ")
-	if short != "" && singular != word {
-		short += "s"
-	}
-	return cmp.Or(short, word)
-}
-
-// hashed cuts before the last word, which often is what sets a name apart: for_org or for_repo.
-func hashed(prefix string, words []string, identity string) string {
-	suffix := "_" + hash(identity)[:4]
-	room := LongestTool - len(suffix)
-	for len(words) > 2 && len(join(prefix, words)) > room {
-		words = slices.Concat(words[:len(words)-2], words[len(words)-1:])
-	}
-	name := join(prefix, words)
-	return strings.TrimRight(name[:min(len(name), room)], "_") + suffix
-}
