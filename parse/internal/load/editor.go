@@ -21,12 +21,19 @@ type editor struct {
 	root     *yaml.Node
 	// origins has the tree node that each YAML node came from. A YAML node's Line is its index here.
 	origins []*tree.Node
+	// parents has, at the same index, the node's object or list. It is nil for the root, and for a node that was taken out.
+	parents []*yaml.Node
 	isFull  bool // whether values were left out, because of maxEditedValues
+	dialect dialect
+
+	members    map[*yaml.Node]map[string]*yaml.Node // of large objects, by key
+	values     map[string]*valueIndex               // by key
+	hasNewKeys bool                                 // whether an action has renamed a key, which outdates both
 }
 
 // newEditor converts the root file, with the path items and operations of other files in place, where a target can match them.
-func newEditor(d *Document) (*editor, error) {
-	e := &editor{document: d}
+func newEditor(d *Document, declared dialect) (*editor, error) {
+	e := &editor{document: d, dialect: declared, members: map[*yaml.Node]map[string]*yaml.Node{}, values: map[string]*valueIndex{}}
 	e.root = e.toYAML(d.Root, func(member *tree.Node) *yaml.Node {
 		if member.Key == "paths" {
 			return e.resolved(member, 1)
@@ -64,6 +71,7 @@ func (e *editor) plain(n *tree.Node) *yaml.Node { return e.toYAML(n, e.plain) }
 func (e *editor) toYAML(n *tree.Node, convert func(*tree.Node) *yaml.Node) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: yamlTag(n), Value: n.Text, Line: len(e.origins)}
 	e.origins = append(e.origins, n)
+	e.parents = append(e.parents, nil)
 	switch n.Kind {
 	case tree.Null:
 		node.Value = "null"
@@ -78,16 +86,14 @@ func (e *editor) toYAML(n *tree.Node, convert func(*tree.Node) *yaml.Node) *yaml
 	}
 	node.Content = make([]*yaml.Node, 0, len(n.Children)*entryWidth(node))
 	for i := range n.Children {
-		if n.Kind == tree.Object {
-			node.Content = append(node.Content, yamlKey(n.Children[i].Key))
-		}
-		node.Content = append(node.Content, convert(&n.Children[i]))
+		e.add(node, n.Children[i].Key, convert(&n.Children[i]))
 	}
 	return node
 }
 
-func yamlKey(name string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: name}
+// yamlKey returns a key for value, whose origin and parent it shares.
+func yamlKey(name string, value *yaml.Node) *yaml.Node {
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: name, Line: value.Line}
 }
 
 // yamlTag returns the tag by which a JSONPath filter tells the type of n.

@@ -17,7 +17,7 @@ import (
 type files = map[string]string
 
 // open writes files to a new working folder, and opens source there.
-func open(t *testing.T, content files, source load.Source) (*load.Document, error) {
+func open(t testing.TB, content files, source load.Source) (*load.Document, error) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	for name, text := range content {

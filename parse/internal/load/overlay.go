@@ -15,12 +15,12 @@ func (d *Document) applyOverlay(source *tree.Node) error {
 	if source.Get("overlay") == nil || !source.Get("actions").Is(tree.Array) {
 		return source.Errorf("this is not an OpenAPI Overlay: it needs overlay and actions")
 	}
-	e, err := newEditor(d)
+	e, err := newEditor(d, dialectOf(source))
 	if err != nil {
 		return err
 	}
 	for action := range source.Get("actions").Items {
-		if err := d.applyAction(e, action, source.Get("overlay").Text); err != nil {
+		if err := d.applyAction(e, action); err != nil {
 			return err
 		}
 	}
@@ -37,9 +37,9 @@ func (d *Document) applyOverlay(source *tree.Node) error {
 }
 
 // applyAction does the first that an action has of remove, update and copy.
-func (d *Document) applyAction(e *editor, action *tree.Node, version string) error {
+func (d *Document) applyAction(e *editor, action *tree.Node) error {
 	path := cmp.Or(action.Get("target"), action)
-	targets, err := query(e.root, path, version)
+	targets, err := e.query(path)
 	if err != nil {
 		return err
 	}
@@ -48,21 +48,24 @@ func (d *Document) applyAction(e *editor, action *tree.Node, version string) err
 		return nil
 	}
 
-	switch {
-	case action.Get("remove").True():
+	if action.Get("remove").True() {
 		e.remove(targets)
+		return nil
+	}
+	e.hasNewKeys = e.hasNewKeys || strings.HasSuffix(path.Text, "~")
+	switch {
 	case action.Get("update") != nil:
 		// One of the copies was counted when the overlay was read.
 		return d.update(e, targets, action.Get("update"), len(targets)-1, path.Position())
 	case action.Get("copy").String() != "":
-		return d.copyTo(e, targets, action.Get("copy"), version)
+		return d.copyTo(e, targets, action.Get("copy"))
 	}
 	return nil
 }
 
 // copyTo updates targets with the one value that path selects.
-func (d *Document) copyTo(e *editor, targets []*yaml.Node, path *tree.Node, version string) error {
-	sources, err := query(e.root, path, version)
+func (d *Document) copyTo(e *editor, targets []*yaml.Node, path *tree.Node) error {
+	sources, err := e.query(path)
 	switch {
 	case err != nil:
 		return err
@@ -93,17 +96,22 @@ func (d *Document) update(e *editor, targets []*yaml.Node, value *tree.Node, cop
 	return e.checkSize()
 }
 
-// query returns the nodes that the JSONPath in path selects, in an overlay of some version.
-func query(root *yaml.Node, path *tree.Node, version string) ([]*yaml.Node, error) {
-	// The library reads RFC 9535 only for 1.1.0, though 1.0.0 asks for it too.
-	dialect := overlay.Overlay{Version: overlay.Version110}
-	selector, err := dialect.NewPath(path.Text, nil)
-	if err != nil && version < overlay.Version110 {
-		dialect.JSONPathVersion = overlay.JSONPathLegacy // 1.0.0 overlays write $.paths./pets
-		selector, err = dialect.NewPath(path.Text, nil)
+// query returns the nodes that the JSONPath in source selects.
+func (e *editor) query(source *tree.Node) ([]*yaml.Node, error) {
+	path := parseJSONPath(source.Text, e.dialect)
+	if path.readings == nil {
+		return nil, source.Errorf("the %s %q is not a JSONPath", cmp.Or(source.Key, "target"), source.Text)
 	}
-	if err != nil || !strings.HasPrefix(path.Text, "$") {
-		return nil, path.Errorf("the %s %q is not a JSONPath", cmp.Or(path.Key, "target"), path.Text)
+	return path.query(e.narrow(source.Text)), nil
+}
+
+// dialectOf returns the dialect that an overlay names, or that its version requires.
+func dialectOf(source *tree.Node) dialect {
+	switch named := source.Get("x-speakeasy-jsonpath").String(); {
+	case named == overlay.JSONPathLegacy:
+		return olderDialect
+	case named == overlay.JSONPathRFC9535, source.Get("overlay").Text >= overlay.Version110:
+		return standardDialect
 	}
-	return selector.Query(root), nil
+	return eitherDialect
 }
