@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net/http"
 	"slices"
 
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/filter"
@@ -21,6 +22,10 @@ type Options struct {
 	Spec string
 	// Stdin is read if Spec is "-".
 	Stdin io.Reader
+	// Header is sent with each request to the origin of Spec, if that is a URL, and to no other origin.
+	Header http.Header
+	// Transport, if set, sends those requests. Give it any private authority or client certificate that the origin needs.
+	Transport http.RoundTripper
 	// Overlays are OpenAPI Overlay files, applied in order.
 	Overlays []string
 	// AllowRefs are URL prefixes and folders that references may reach, besides the document's own repository or origin.
@@ -44,8 +49,14 @@ func Parse(ctx context.Context, options Options) (*Result, error) {
 			return nil, err
 		}
 	}
-	document, err := load.Open(ctx,
-		load.Source{Spec: options.Spec, Stdin: options.Stdin, Overlays: options.Overlays, AllowRefs: options.AllowRefs})
+	document, err := load.Open(ctx, load.Source{
+		Spec:      options.Spec,
+		Stdin:     options.Stdin,
+		Overlays:  options.Overlays,
+		AllowRefs: options.AllowRefs,
+		Header:    options.Header,
+		Transport: options.Transport,
+	})
 	if err != nil {
 		return nil, publicError(err)
 	}

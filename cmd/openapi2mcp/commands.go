@@ -19,8 +19,25 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/sigv4"
 )
 
-// parseDocumentFlags adds the flags that every command has, and parses the command line.
-func parseDocumentFlags(flags *pflag.FlagSet, arguments []string, help string, std streams) (o parse.Options, err error) {
+// connectionFlags gives a command that serves nothing the server's flags for a connection, which it uses to fetch SPEC.
+func connectionFlags(flags *pflag.FlagSet) *cli.Settings {
+	settings := cli.NewSettings(runtimeapi.Options{})
+	share := func(name, usage string) {
+		flag := settings.Flags.Lookup(name)
+		flag.Usage = usage
+		flags.AddFlag(flag)
+	}
+	share("header", "send this `'Name: value'` to the origin of SPEC; may be repeated")
+	share("ca-file", "PEM `file` of further authorities to trust for that origin")
+	share("client-cert", "PEM `file` of a client certificate for that origin")
+	share("client-key", "PEM `file` of that certificate's key")
+	return settings
+}
+
+// parseDocumentFlags adds the flags that every command has, and parses the command line. flags has those of settings for a connection.
+func parseDocumentFlags(
+	flags *pflag.FlagSet, settings *cli.Settings, arguments []string, help string, std streams,
+) (o parse.Options, err error) {
 	flags.StringVar(&o.Prefix, "prefix", "", "`word` that starts each tool's name (default: from the title)")
 	flags.StringArrayVar(&o.Overlays, "overlay", nil, "apply this OpenAPI Overlay `file`; may be repeated")
 	flags.StringSliceVar(&o.Include, "include", nil,
@@ -39,7 +56,8 @@ func parseDocumentFlags(flags *pflag.FlagSet, arguments []string, help string, s
 	}
 	o.Spec = flags.Arg(0)
 	o.Stdin = std.in
-	return o, nil
+	o.Header, o.Transport, err = settings.Connection()
+	return o, err
 }
 
 const generateHelp = `Write an MCP server as Go source.
@@ -63,7 +81,7 @@ func generate(ctx context.Context, arguments []string, std streams) (err error) 
 	flags.StringSliceVar(&o.Output.Without, "without", nil, "leave out these optional `parts` of the runtime: scripts, aws")
 	flags.BoolVar(&o.Build, "build", false, "also compile it, to DIR/<prefix>-mcp")
 	flags.BoolVar(&o.Check, "check", false, "write nothing, and fail if DIR is out of date")
-	if o.Document, err = parseDocumentFlags(flags, arguments, generateHelp, std); err != nil {
+	if o.Document, err = parseDocumentFlags(flags, connectionFlags(flags), arguments, generateHelp, std); err != nil {
 		return err
 	}
 	if err := checkGenerateFlags(o); err != nil {
@@ -118,13 +136,14 @@ Examples:
   openapi2mcp serve openapi.yaml --http :8080 --read-only
 
 Each server flag has a variable, such as <PREFIX>_MCP_BASE_URL for --base-url.
+If SPEC is a URL, the flags --header, --ca-file and --client-cert also hold for its origin.
 `
 
 func serve(ctx context.Context, arguments []string, std streams) error {
 	settings := cli.NewSettings(runtimeapi.Options{Scripts: script.Engine{}, AWS: runtimeapi.AWS{Sign: sigv4.Sign}})
 	flags := cli.NewFlagSet()
 	flags.AddFlagSet(settings.Flags)
-	options, err := parseDocumentFlags(flags, arguments, serveHelp, std)
+	options, err := parseDocumentFlags(flags, settings, arguments, serveHelp, std)
 	if err != nil {
 		return err
 	}
@@ -154,7 +173,7 @@ Examples:
 func inspectDocument(ctx context.Context, arguments []string, std streams) error {
 	flags := cli.NewFlagSet()
 	asJSON := flags.Bool("json", false, "print JSON, for scripts")
-	options, err := parseDocumentFlags(flags, arguments, inspectHelp, std)
+	options, err := parseDocumentFlags(flags, connectionFlags(flags), arguments, inspectHelp, std)
 	if err != nil {
 		return err
 	}

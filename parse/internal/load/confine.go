@@ -44,8 +44,7 @@ func defaultScope(location *url.URL) *url.URL {
 func (d *Document) mayReach(location *url.URL) bool {
 	target := realPath(location)
 	return slices.ContainsFunc(d.allowed, func(prefix *url.URL) bool {
-		sameOrigin := prefix.Scheme == location.Scheme && strings.EqualFold(prefix.Host, location.Host)
-		return sameOrigin && strings.HasPrefix(target+"/", strings.TrimSuffix(realPath(prefix), "/")+"/")
+		return sameOrigin(prefix, location) && strings.HasPrefix(target+"/", strings.TrimSuffix(realPath(prefix), "/")+"/")
 	})
 }
 

@@ -4,6 +4,7 @@ package load
 import (
 	"context"
 	"io"
+	"net/http"
 	"net/url"
 	"sync"
 
@@ -28,6 +29,9 @@ type Source struct {
 	Overlays []string
 	// AllowRefs are URL prefixes and folders that references may reach, besides the document's own repository or origin.
 	AllowRefs []string
+	// Header and Transport are for requests to the origin of Spec, and no other. Either may be nil.
+	Header    http.Header
+	Transport http.RoundTripper
 }
 
 // Document is a root file and the means to follow its references. It is safe for concurrent use.
@@ -37,8 +41,10 @@ type Document struct {
 	// Problems gathers the faults that loading finds. Later stages add theirs.
 	Problems *problem.List
 
-	fetch   func(*url.URL) (*tree.File, error)
-	allowed []*url.URL
+	rootFile  *tree.File
+	fetch     func(*url.URL) (*tree.File, error)
+	allowed   []*url.URL
+	transport originTransport
 
 	mu            sync.Mutex
 	budget        tree.Budget
@@ -60,6 +66,7 @@ type readResult struct {
 func Open(ctx context.Context, source Source) (*Document, error) {
 	d := &Document{
 		Problems:      &problem.List{},
+		transport:     originTransport{origin: locate(source.Spec), header: source.Header, transport: source.Transport},
 		files:         map[string]readResult{},
 		targets:       map[reference]*tree.Node{},
 		indexes:       map[*tree.Node]map[string]*tree.Node{},
@@ -71,6 +78,7 @@ func Open(ctx context.Context, source Source) (*Document, error) {
 		return nil, err
 	}
 	d.Root = root.Root
+	d.rootFile = root
 	d.files[root.Location.String()] = readResult{file: root}
 	d.allowed = []*url.URL{defaultScope(root.Location)}
 	for _, prefix := range source.AllowRefs {

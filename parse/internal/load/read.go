@@ -2,6 +2,7 @@ package load
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,14 +12,9 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"time"
+	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
-)
-
-const (
-	fetchTimeout = 2 * time.Minute
-	maxRedirects = 10
 )
 
 // open reads what the user named, wherever it is.
@@ -76,34 +72,6 @@ func (d *Document) readFile(name, path string) (*tree.File, error) {
 	return d.parse(name, locate(path), file, info.Size())
 }
 
-func (d *Document) download(ctx context.Context, location *url.URL, mayReach func(*url.URL) bool) (*tree.File, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, location.String(), nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("Accept", "application/json, application/yaml, */*;q=0.5")
-	client := http.Client{Timeout: fetchTimeout, CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		if len(via) > maxRedirects || !mayReach(next.URL) {
-			return fmt.Errorf("it redirects to %s, which needs --allow-ref, or is a loop", shownURL(next.URL))
-		}
-		return nil
-	}}
-	response, err := client.Do(request)
-	if withURL := new(url.Error); errors.As(err, &withURL) {
-		return nil, withURL.Err // the URL may hold credentials
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
-	}
-	return d.parse(shownURL(location), response.Request.URL, response.Body, response.ContentLength)
-}
-
-// shownURL leaves out the parts of a URL that may be credentials.
-func shownURL(u *url.URL) string {
-	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
-}
-
 // parse reads a file whose size is known if it is positive.
 func (d *Document) parse(name string, location *url.URL, reader io.Reader, size int64) (*tree.File, error) {
 	room := int64(d.budget.BytesLeft())
@@ -115,6 +83,10 @@ func (d *Document) parse(name string, location *url.URL, reader io.Reader, size 
 		return nil, err
 	}
 	file, err := tree.Parse(name, location, content.Bytes(), &d.budget)
+	// Some pages are valid YAML, as one long string. A description may refer to such a file, but no document is one.
+	if err != nil || d.Root == nil && !file.Root.Is(tree.Object) {
+		err = cmp.Or(markupError(name, content.Bytes()), err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -122,4 +94,17 @@ func (d *Document) parse(name string, location *url.URL, reader io.Reader, size 
 		d.Problems.Warn(repeat.Errorf("the key %q is repeated with another value", repeat.Key), "the last one is used")
 	}
 	return file, nil
+}
+
+// markupError returns an error if content is a web page or XML, and else nil.
+func markupError(name string, content []byte) error {
+	at := tree.Position{File: name}
+	switch mediaType, _, _ := strings.Cut(http.DetectContentType(content), ";"); mediaType {
+	case "text/html":
+		return &tree.Error{Position: at, Message: "this is a web page, not an OpenAPI document; " +
+			"name the JSON or YAML file that it shows, such as /openapi.json, or if it asks for a login, pass a credential with --header"}
+	case "text/xml":
+		return &tree.Error{Position: at, Message: "this is XML or a web page, not an OpenAPI document in JSON or YAML"}
+	}
+	return nil
 }

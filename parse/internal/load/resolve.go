@@ -74,7 +74,7 @@ func (d *Document) target(ref *tree.Node) (*tree.Node, error) {
 			return target, nil
 		}
 		var err error
-		if file, err = d.file(ref, address); err != nil {
+		if file, err = d.file(file, ref, address); err != nil {
 			return nil, err
 		}
 	}
@@ -95,9 +95,9 @@ func (d *Document) target(ref *tree.Node) (*tree.Node, error) {
 	return target, nil
 }
 
-// file returns the file at the address in ref, which it reads only once.
-func (d *Document) file(ref *tree.Node, address string) (*tree.File, error) {
-	location, err := ref.File.Location.Parse(strings.ReplaceAll(address, `\`, "/"))
+// file returns the file at the address in ref, a reference in from. It reads each file only once.
+func (d *Document) file(from *tree.File, ref *tree.Node, address string) (*tree.File, error) {
+	location, err := d.locateFrom(from, strings.ReplaceAll(address, `\`, "/"))
 	if err != nil {
 		return nil, ref.Errorf("the reference %q is not a URL", ref.Text)
 	}

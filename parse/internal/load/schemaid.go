@@ -40,7 +40,7 @@ func (d *Document) indexSchemaIDs(file *tree.File) map[*tree.Node]*tree.Node {
 			walk(&n.Children[i], in)
 		}
 	}
-	walk(file.Root, scope{base: file.Location})
+	walk(file.Root, scope{base: baseOf(file)})
 
 	targets := map[*tree.Node]*tree.Node{}
 	for ref, in := range scopes {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"strings"
 
 	fastjson "github.com/segmentio/encoding/json"
 )
@@ -32,14 +33,24 @@ func (f *File) countJSON(content []byte) (values int, err error) {
 }
 
 // checkJSON is needed because the tokenizer checks tokens, but not their order.
-func (f *File) checkJSON(content []byte) error {
+func (f *File) checkJSON(content []byte) *Error {
 	if fastjson.Valid(content) {
 		return nil
 	}
 	// Only the standard library says where a fault is.
 	syntax := new(json.SyntaxError)
 	errors.As(json.Unmarshal(content, new(json.RawMessage)), &syntax)
-	return &Error{Position: f.at(max(0, int(syntax.Offset)-1)), Message: "broken JSON: " + syntax.Error()}
+	offset := max(0, int(syntax.Offset)-1)
+	if startsComment(f.text[offset:]) {
+		return &Error{Position: f.at(offset), Message: commentInJSON}
+	}
+	return &Error{Position: f.at(offset), Message: "broken JSON: " + syntax.Error()}
+}
+
+const commentInJSON = "broken JSON: a comment starts here, and JSON has none; remove it"
+
+func startsComment(text string) bool {
+	return strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*")
 }
 
 // parseJSON fills f.Root from valid JSON with a known number of values. The nodes' strings share f.text.

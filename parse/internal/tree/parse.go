@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"io"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -13,6 +14,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
+
+// commentThenObject tells a comment from a key in YAML that is a path, such as /*.
+var commentThenObject = regexp.MustCompile(`^(?:(?://.*|/\*(?s:.*?)\*/)\s*)+\{`)
 
 // Decoded returns a file's text as UTF-8, whatever its byte order mark says.
 func Decoded(file io.Reader) io.Reader {
@@ -33,6 +37,10 @@ func Parse(name string, location *url.URL, content []byte, budget *Budget) (*Fil
 			Message:  "this is not UTF-8 text; save the file as UTF-8",
 		}
 	}
+	start := strings.TrimLeft(f.text, " \t\r\n")
+	if startsComment(start) && commentThenObject.MatchString(start) {
+		return nil, &Error{Position: f.at(len(f.text) - len(start)), Message: commentInJSON}
+	}
 	if !bytes.HasPrefix(bytes.TrimSpace(content), []byte("{")) {
 		return f, f.parseYAML(content, budget)
 	}
@@ -45,8 +53,8 @@ func Parse(name string, location *url.URL, content []byte, budget *Budget) (*Fil
 	if syntaxErr == nil {
 		return f, f.parseJSON(content, values, budget)
 	}
-	// YAML has braces too, and takes JSON with trailing commas.
-	if f.parseYAML(content, budget) != nil {
+	// YAML has braces too, and takes JSON with trailing commas. But it would take a comment for part of a value.
+	if syntaxErr.Message == commentInJSON || f.parseYAML(content, budget) != nil {
 		return nil, syntaxErr // the file is most likely meant as JSON, even if it passed a limit as YAML
 	}
 	return f, nil

@@ -66,6 +66,9 @@ func (f *File) brokenYAML(err error) error {
 	syntax := &yaml.LoadError{Message: err.Error()}
 	errors.As(err, &syntax)
 	message := "broken YAML: " + syntax.Message
+	if line, _ := f.line(syntax.Mark.Line); isIndentedByTab(line) {
+		message = "broken YAML: a tab indents this line, where YAML takes only spaces"
+	}
 	if opening := syntax.ContextMark.Line; opening > 0 && opening != syntax.Mark.Line {
 		message += fmt.Sprintf(", in what starts at line %d", opening)
 	}
@@ -74,6 +77,10 @@ func (f *File) brokenYAML(err error) error {
 		message += fmt.Sprintf(": %+.60q", line)
 	}
 	return &Error{Position: Position{File: f.Name, Line: syntax.Mark.Line, Column: max(syntax.Mark.Column, 1)}, Message: message}
+}
+
+func isIndentedByTab(line string) bool {
+	return strings.HasPrefix(strings.TrimLeft(line, " -"), "\t")
 }
 
 // yamlBuilder turns the parser's nodes into a tree.
