@@ -121,7 +121,8 @@ func (s *Server) perform(ctx context.Context, in *invocation, call *checkedCall)
 	in.record.Status = answer.Status
 	answer.Notes = append(call.notes, answer.Notes...)
 	if answer.Status >= http.StatusBadRequest {
-		text := s.shaper.Refusal(call.op.Operation, (*reply.Reply)(answer), s.credentialAdvice(call.op.Operation))
+		refusal := (*reply.Reply)(answer)
+		text := s.shaper.Refusal(call.op.Operation, refusal, s.credentialAdvice(call.op.Operation, refusal))
 		return nil, &Error{Delivery: Answered, Reply: answer, Err: errors.New(text)}
 	}
 	call.findNextPage(ctx, answer)

@@ -101,6 +101,11 @@ type Options struct {
 	Headers http.Header
 	// Credential returns the token for a call, in place of the variables. An empty one leaves it to them.
 	Credential func(ctx context.Context, call *Call) (string, error)
+	// LoginFolder is where the login command stores a person's tokens. A login there is used if no variable holds a
+	// credential, and never with Credential, UserHeader or Exchange. The default is to use none; package cli sets it.
+	LoginFolder string
+	// LoginCommand is the program and arguments that a model asks the person to run. The default is "<prefix>-mcp login".
+	LoginCommand []string
 	// UserHeader names the header in which each HTTP caller sends a token of their own for the API.
 	UserHeader string
 	// ForwardHeaders names the headers, such as X-Tenant, that are passed on from each HTTP caller to the API.

@@ -139,8 +139,13 @@ Each server flag has a variable, such as <PREFIX>_MCP_BASE_URL for --base-url.
 If SPEC is a URL, the flags --header, --ca-file and --client-cert also hold for its origin.
 `
 
+// serverSettings returns the settings of a server that has every optional part.
+func serverSettings() *cli.Settings {
+	return cli.NewSettings(runtimeapi.Options{Scripts: script.Engine{}, AWS: runtimeapi.AWS{Sign: sigv4.Sign}})
+}
+
 func serve(ctx context.Context, arguments []string, std streams) error {
-	settings := cli.NewSettings(runtimeapi.Options{Scripts: script.Engine{}, AWS: runtimeapi.AWS{Sign: sigv4.Sign}})
+	settings := serverSettings()
 	flags := cli.NewFlagSet()
 	flags.AddFlagSet(settings.Flags)
 	options, err := parseDocumentFlags(flags, settings, arguments, serveHelp, std)
@@ -156,6 +161,7 @@ func serve(ctx context.Context, arguments []string, std streams) error {
 	}
 	console.Warnings(std.err, parsed)
 	c := parsed.Catalog
+	settings.SetLoginArguments(loginArguments(options, c.Prefix))
 	debug.FreeOSMemory() // the document is many times the catalog's size, and a server lives long
 	return settings.Serve(ctx, c)
 }

@@ -20,6 +20,8 @@ Usage:
   openapi2mcp generate SPEC --out DIR   write the server as Go source
   openapi2mcp serve    SPEC             run the same server, with no Go toolchain
   openapi2mcp inspect  SPEC             list the tools, their cost, and what to improve
+  openapi2mcp login    SPEC             log in to the API by OAuth 2, and store the tokens
+  openapi2mcp logout   SPEC             delete them
   openapi2mcp --version
 
 SPEC is a file, a URL, or - for standard input. Each command has --help.
@@ -57,6 +59,10 @@ func run(ctx context.Context, arguments []string, std streams) int {
 		err = serve(ctx, rest, std)
 	case "inspect":
 		err = inspectDocument(ctx, rest, std)
+	case "login":
+		err = login(ctx, rest, std)
+	case "logout":
+		err = logout(ctx, rest, std)
 	case "--version", "version":
 		fmt.Fprintln(std.out, "openapi2mcp", buildVersion())
 	case "--help", "-h", "help":
@@ -65,7 +71,7 @@ func run(ctx context.Context, arguments []string, std streams) int {
 		}
 		fmt.Fprint(std.out, help)
 	default:
-		err = cli.Usagef("the commands are generate, serve and inspect, not %q", command)
+		err = cli.Usagef("the commands are generate, serve, inspect, login and logout, not %q", command)
 	}
 	return cli.ExitCode("openapi2mcp", err, std.err)
 }

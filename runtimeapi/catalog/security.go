@@ -36,8 +36,26 @@ type Scheme struct {
 	Service string
 	// TokenURL is where OAuth 2 tokens are fetched, if the document says.
 	TokenURL string
+	// RefreshURL is where a refresh token is traded, if that is not TokenURL.
+	RefreshURL string
+	// MetadataURL is where the provider lists its endpoints, by OpenID Connect Discovery or RFC 8414.
+	MetadataURL string
+	// CodeFlow is how a person logs in with a browser on the same machine, and DeviceFlow with one on any device.
+	CodeFlow   Flow
+	DeviceFlow Flow
 	// Description is the start of the document's description, as plain text.
 	Description string
+}
+
+// Flow holds the endpoints of one way for a person to log in by OAuth 2. Each may be relative to the API's base URL.
+// It is the zero value if the document does not offer that way.
+type Flow struct {
+	// StartURL is the authorization endpoint, or the device authorization endpoint.
+	StartURL string
+	// TokenURL issues the first tokens.
+	TokenURL string
+	// RefreshURL issues the later ones, if TokenURL does not.
+	RefreshURL string
 }
 
 // Requirement is a set of schemes that together authorize a call.

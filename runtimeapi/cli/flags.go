@@ -25,6 +25,8 @@ type Settings struct {
 	headers   []string
 	log       string
 	scripts   string
+	// loginArguments name the document to the login command, in a program that was not generated from it.
+	loginArguments []string
 	// environment is as os.Environ returns it, or nil if the variables come from elsewhere.
 	environment []string
 }
@@ -64,6 +66,7 @@ func NewSettings(options runtimeapi.Options) *Settings {
 	f.StringArrayVar(&s.headers, "header", nil, "send this `'Name: value'` with every call; may be repeated")
 	text(&o.AWS.Service, "aws-service", "sign requests for the AWS service of this `name`, such as execute-api")
 	text(&o.AWS.Region, "aws-region", "AWS `region` to sign for, if the API's host names none")
+	text(&o.LoginFolder, "login-folder", "`folder` of stored logins (default: openapi2mcp in the user's configuration folder)")
 	text(&o.TLS.CAFile, "ca-file", "PEM `file` of further authorities to trust")
 	text(&o.TLS.CertFile, "client-cert", "PEM `file` of a client certificate for the API")
 	text(&o.TLS.KeyFile, "client-key", "PEM `file` of that certificate's key")
@@ -107,6 +110,8 @@ func (s *Settings) resolve(c *catalog.Catalog) (runtimeapi.Options, error) {
 	faults := []error{s.checkVariableNames(c), s.readVariables(c, env)}
 
 	options := s.options
+	options.LoginFolder = s.loginFolder()
+	options.LoginCommand = s.loginCommand(c)
 	if options.RateLimit == 0 {
 		options.RateLimit = -1 // the flag's "off" is the option's "default"
 	}

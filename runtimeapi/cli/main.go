@@ -16,7 +16,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
-// Main is the whole of a generated server's program: it serves c, or runs the tools, call or config command,
+// Main is the whole of a generated server's program: it serves c, or runs the tools, call, config, login or logout command,
 // as os.Args says. options holds the defaults of the flags, and what no flag sets. Pass the result to os.Exit.
 //
 // Unless options.Getenv is set, a variable that has the server's prefix and that the server does not read is refused.
@@ -42,6 +42,8 @@ func run(
 	flags.BoolVar(&call.yes, "yes", false, "with call: approve an irreversible call without being asked")
 	asJSON := flags.Bool("json", false, "with tools: print their definitions")
 	version := flags.Bool("version", false, "print the API's version")
+	login := newLogin(settings, person)
+	flags.AddFlagSet(login.Flags)
 	if err := Parse(flags, arguments, help(c), stdout); err != nil {
 		return err
 	}
@@ -55,6 +57,8 @@ func run(
 		return Usagef("--dry-run goes only with call")
 	case call.yes && command != "call":
 		return Usagef("--yes goes only with call; a server that is never to ask takes --confirm off")
+	case login.givenFlag() != "" && command != "login":
+		return Usagef("--%s goes only with login", login.givenFlag())
 	case command == "":
 		return settings.Serve(ctx, c)
 	case command == "tools" && operands == 0:
@@ -65,8 +69,12 @@ func run(
 		return settings.call(ctx, c, call, stdout)
 	case command == "config" && operands == 1:
 		return settings.printConfig(c, flags.Arg(1), stdout)
+	case command == "login" && operands == 0:
+		return login.Run(ctx, c, stdout)
+	case command == "logout" && operands == 0:
+		return settings.Logout(ctx, c, stdout)
 	default:
-		return Usagef("expected tools, call NAME [JSON] or config CLIENT, not %q", strings.Join(flags.Args(), " "))
+		return Usagef("expected tools, call NAME [JSON], config CLIENT, login or logout, not %q", strings.Join(flags.Args(), " "))
 	}
 }
 
@@ -82,6 +90,8 @@ Usage:
   %[1]s tools [--json]               list the operations
   %[1]s call NAME [JSON] [--dry-run] call one; an irreversible one asks first, unless --yes
   %[1]s config CLIENT                print the settings for claude, cursor, vscode or codex
+  %[1]s login [--device]             log in to the API by OAuth 2, and store the tokens
+  %[1]s logout                       delete them
 
 Credentials:
 %[3]s

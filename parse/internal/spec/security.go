@@ -93,13 +93,7 @@ func fromKin(source *openapi3.SecurityScheme) (scheme catalog.Scheme, usable boo
 	case kind == "http":
 		return catalog.Scheme{Kind: catalog.Bearer, Label: source.Scheme}, true
 	case kind == "oauth2", kind == "openidconnect":
-		scheme.Kind = catalog.OAuth2
-		if flows := source.Flows; flows != nil {
-			if flow := cmp.Or(flows.ClientCredentials, flows.AuthorizationCode, flows.Password); flow != nil {
-				scheme.TokenURL = cmp.Or(flow.TokenURL, flow.RefreshURL)
-			}
-		}
-		return scheme, true
+		return oauthScheme(source), true
 	}
 	return scheme, false // mutual TLS is set by flags
 }

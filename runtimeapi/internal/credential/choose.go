@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/secret"
@@ -27,11 +28,15 @@ type Call struct {
 }
 
 // For returns the Authorizer of one call. It takes the first of these that is set up: the call's Token, the user's header,
-// token exchange, and the operator's variables. It never falls back from a caller's own credential to the operator's.
+// token exchange, the operator's variables, and the stored login.
+// It never falls back from a caller's own credential to the operator's.
 func (s *Store) For(ctx context.Context, call Call) (Authorizer, error) {
 	chosen, err := s.choose(ctx, call)
 	if err != nil {
 		return nil, err
+	}
+	if s.login != nil {
+		s.login.readOnce(ctx)
 	}
 	known := s.Secrets()
 	if call.Operation.Anonymous {
@@ -72,6 +77,9 @@ func (s *Store) choose(ctx context.Context, call Call) (sequence, error) {
 	case s.exchange != nil:
 		return sequence{s.exchange.authorizer(call.CallerToken)}, nil
 	}
+	if chosen, err := s.fromLogin(ctx, call); chosen != nil || err != nil {
+		return chosen, err
+	}
 	return s.fromVariables(call)
 }
 
@@ -99,7 +107,7 @@ func (s *Store) personal(op *catalog.Operation, token string) sequence {
 func (s *Store) fromVariables(call Call) (sequence, error) {
 	requirement, found := s.configured(call.Operation)
 	if !found && s.token != nil {
-		return s.withProvers(sequence{stored{s.token}}, requirement), nil
+		return s.withProvers(append(s.keysBesideToken(call.Operation), stored{s.token}), requirement), nil
 	}
 	var chosen sequence
 	for _, name := range requirement.Schemes {
@@ -110,13 +118,43 @@ func (s *Store) fromVariables(call Call) (sequence, error) {
 		if s.provers[name] != nil {
 			continue
 		}
-		token, err := s.oauth[name].authorizer(call.URL, requirement.Scopes)
+		token, err := s.oauth[name].authorizer(call.URL, requirement.Scopes, s.login)
 		if err != nil {
 			return nil, err
 		}
 		chosen = append(chosen, token)
 	}
 	return s.withProvers(chosen, requirement), nil
+}
+
+// keysBesideToken returns the keys that op needs together with a bearer token, such as that of an application.
+// They are those of the first requirement that the token completes.
+func (s *Store) keysBesideToken(op *catalog.Operation) sequence {
+	for _, requirement := range op.Security {
+		var keys sequence
+		complete := true
+		for _, name := range requirement.Schemes {
+			switch {
+			case s.takesToken(name):
+			case s.fixed[name] != nil:
+				keys = append(keys, stored{s.fixed[name]})
+			default:
+				complete = false
+			}
+		}
+		if complete {
+			return keys
+		}
+	}
+	return nil
+}
+
+// takesToken reports whether the scheme with a name is one that a token in the Authorization header satisfies.
+func (s *Store) takesToken(name string) bool {
+	return slices.ContainsFunc(s.config.Catalog.Schemes, func(scheme catalog.Scheme) bool {
+		isKeyInAuthorization := scheme.In == catalog.Header && strings.EqualFold(scheme.Key, "Authorization")
+		return scheme.Name == name && (scheme.Kind == catalog.Bearer || scheme.Kind == catalog.OAuth2 || isKeyInAuthorization)
+	})
 }
 
 // stored is a credential whose secrets are among the Store's, so that a reply is not searched for them twice.

@@ -24,6 +24,8 @@ type Config struct {
 	AWS AWS
 	// Exchange, if it has a URL, trades each caller's MCP token for one to the API.
 	Exchange Exchange
+	// Login says where a person's stored login is.
+	Login LoginConfig
 	// PlainHTTP allows credentials over HTTP beyond loopback, as the operator chose the address.
 	PlainHTTP bool
 	// Client reaches token endpoints.
@@ -41,7 +43,8 @@ type Store struct {
 	provers  map[string]*prover      // by scheme
 	headers  sequence
 	exchange *exchanger
-	secrets  secret.Set // of all the above
+	login    *storedLogin // or nil
+	secrets  secret.Set   // of all the above, except the login
 	holds    bool
 }
 
@@ -58,6 +61,11 @@ func NewStore(config Config) (*Store, error) {
 	for _, scheme := range config.Catalog.Schemes {
 		s.readScheme(env, scheme)
 	}
+	providers := ReadProviders(config.Catalog, env, config.PlainHTTP)
+	for _, provider := range providers {
+		s.readClient(env, provider)
+	}
+	s.login = newStoredLogin(config, providers)
 	if config.Exchange.URL != "" {
 		s.exchange = newExchanger(config, env)
 		s.remember(secret.New(s.exchange.config.ClientSecret))
@@ -82,14 +90,19 @@ func (s *Store) readScheme(env *Environment, scheme catalog.Scheme) {
 	if value := env.Secret(variable); value != "" {
 		s.fixed[scheme.Name] = newFixed(scheme, value)
 		s.remember(s.fixed[scheme.Name].secrets)
+	}
+}
+
+// readClient sets up a scheme's OAuth 2 client, unless the scheme's own variable holds a token.
+func (s *Store) readClient(env *Environment, provider Provider) {
+	s.secrets = s.secrets.With(secret.New(provider.ClientSecret))
+	name := provider.Scheme.Name
+	if name == "" || s.fixed[name] != nil {
 		return
 	}
-	if scheme.Kind != catalog.OAuth2 {
-		return
-	}
-	if client := newOAuthClient(s.config, env, variable, scheme); client != nil {
-		s.oauth[scheme.Name] = client
-		s.remember(client.configuredSecrets())
+	if client := newOAuthClient(s.config, env, provider); client != nil {
+		s.oauth[name] = client
+		s.remember(client.refreshSecrets())
 	}
 }
 
@@ -104,6 +117,9 @@ func (s *Store) Secrets() secret.Set {
 	for _, client := range s.oauth {
 		secrets = secrets.With(client.cache.recentSecrets())
 	}
+	if s.login != nil {
+		secrets = secrets.With(s.login.secrets())
+	}
 	return secrets
 }
 
@@ -117,6 +133,9 @@ func (s *Store) WaitForRefreshes() {
 		if client.refresh != nil {
 			client.cache.wait()
 		}
+	}
+	if s.login != nil {
+		s.login.cache.wait()
 	}
 }
 

@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/VictoriaMetrics/metrics v1.45.1
 	github.com/agnivade/levenshtein v1.2.2
+	github.com/cli/browser v1.3.0
 	github.com/coreos/go-oidc/v3 v3.22.0
 	github.com/icholy/digest v1.2.0
 	github.com/kljensen/snowball v0.10.0

@@ -1,0 +1,17 @@
+package request
+
+import (
+	"net/url"
+
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+)
+
+// MainServerURL returns the base URL that stands for a whole API: the document's own, or else that of its first operation.
+// override is as for ServerURL.
+func MainServerURL(c *catalog.Catalog, override string) (*url.URL, error) {
+	server, err := ServerURL(c.Server, override)
+	if err != nil && len(c.Operations) > 0 {
+		return ServerURL(c.ServerOf(c.Operations[0]), override)
+	}
+	return server, err
+}
