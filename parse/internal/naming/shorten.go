@@ -14,7 +14,13 @@ var (
 	connectors = []string{"for", "of", "in", "on", "to", "from", "with", "by", "and", "at"}
 )
 
-func fits(prefix string, words []string) bool { return len(join(prefix, words)) <= LongestTool }
+func fits(prefix string, words []string) bool {
+	length := len(prefix)
+	for _, word := range words {
+		length += len("_") + len(word)
+	}
+	return length <= LongestTool
+}
 
 // shorten drops filler, least telling first, until the name fits or there is none left.
 func shorten(prefix string, words []string) []string {
@@ -38,7 +44,9 @@ func shorten(prefix string, words []string) []string {
 		},
 	} {
 		for i := len(words) - 1; i > 0 && !fits(prefix, words); i-- {
-			words = slices.Concat(words[:i], strings.Fields(step(words, i)), words[i+1:])
+			if left := step(words, i); left != words[i] {
+				words = slices.Concat(words[:i], strings.Fields(left), words[i+1:])
+			}
 		}
 	}
 	return words

@@ -7,34 +7,67 @@ import (
 	"strings"
 
 	fastjson "github.com/segmentio/encoding/json"
+	"github.com/tidwall/gjson"
 )
 
-// countJSON returns the number of values in content, which need not be valid. It refuses nesting past MaxDepth.
-func (f *File) countJSON(content []byte) (values int, err error) {
+// countJSON returns the number of values in the file, which need not be valid. It refuses nesting past MaxDepth.
+// It looks only at punctuation, which takes a quarter of the tokenizer's time: besides the root,
+// there is a value after each comma, and at the start of each object or array that is not empty.
+func (f *File) countJSON() (values int, err error) {
+	text := f.text
+	values = 1
 	depth := 0
-	for tokens := fastjson.NewTokenizer(content); tokens.Next(); {
-		switch tokens.Value[0] {
+	var previous byte
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		if c <= ' ' {
+			continue
+		}
+		switch c {
+		case '"':
+			i = endOfString(text, i)
 		case ',':
-		case ':':
-			values-- // the string before it was a key
-		case '}', ']':
-			depth--
+			values++
 		case '{', '[':
 			values++
 			depth++
 			if depth > MaxDepth {
-				return 0, TooDeep(f.at(len(content) - tokens.Remaining() - 1))
+				return 0, TooDeep(f.at(i))
 			}
-		default:
-			values++
+		case '}', ']':
+			depth--
+			if previous == '{' || previous == '[' {
+				values--
+			}
+		case '\'', '#', '/':
+			return values, nil // this is not JSON, and brackets after it may be text
 		}
+		previous = c
 	}
 	return values, nil
 }
 
+// endOfString returns the offset of the quotation mark that ends the string at start, or the length of text.
+func endOfString(text string, start int) int {
+	for end := start; ; {
+		distance := strings.IndexByte(text[end+1:], '"')
+		if distance < 0 {
+			return len(text)
+		}
+		end += distance + 1
+		backslashes := 0
+		for text[end-1-backslashes] == '\\' {
+			backslashes++
+		}
+		if backslashes%2 == 0 {
+			return end
+		}
+	}
+}
+
 // checkJSON is needed because the tokenizer checks tokens, but not their order.
 func (f *File) checkJSON(content []byte) *Error {
-	if fastjson.Valid(content) {
+	if gjson.Valid(f.text) {
 		return nil
 	}
 	// Only the standard library says where a fault is.

@@ -45,7 +45,7 @@ func Parse(name string, location *url.URL, content []byte, budget *Budget) (*Fil
 		return f, f.parseYAML(content, budget)
 	}
 
-	values, err := f.countJSON(content)
+	values, err := f.countJSON()
 	if err != nil {
 		return nil, err
 	}
