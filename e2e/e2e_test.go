@@ -35,6 +35,7 @@ func Test(t *testing.T) {
 	t.Run("Embedding", p.testEmbedding)
 	t.Run("Memory", p.testMemory)
 	t.Run("Replicas", p.testReplicas)
+	t.Run("S3", p.testS3)
 	t.Run("Conformance", p.testConformance)
 	t.Run("Inspector", p.testInspector)
 	t.Run("LargeLists", p.testLargeLists)

@@ -106,8 +106,8 @@ func (d *deployment) testReadScope(t *testing.T) {
 	wantTools(t, d.connect(t, "writer"), countOperations(t, read(t, notesDocument)))
 
 	client.Call[struct{}](t, reader, "notes_get_note", client.Object{"id": 1})
-	if err := createNote(t.Context(), reader, "forbidden"); err == nil || !strings.Contains(err.Error(), "unknown tool") {
-		t.Errorf("a reader's write ended with %v, want an unknown tool", err)
+	if err := createNote(t.Context(), reader, "forbidden"); err == nil || !strings.Contains(err.Error(), "Forbidden") {
+		t.Errorf("a reader's write ended with %v, want a 403", err)
 	}
 	d.wantRequests(t, "GET")
 }

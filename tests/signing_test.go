@@ -1,0 +1,231 @@
+package tests
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/icholy/digest"
+
+	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/sigv4"
+)
+
+const (
+	gatewayScheme = "{type: apiKey, in: header, name: Authorization, x-amazon-apigateway-authtype: awsSigv4}"
+	awsSecretKey  = "secret/key+0123456789"
+	awsSession    = "session-token-0123456789"
+)
+
+// securedBy returns a document with a read, a write and one scheme, which is named s.
+func securedBy(scheme string) string {
+	return h.Document(`security: [{s: []}]
+components: {securitySchemes: {s: ` + scheme + `}}
+paths:
+  /x:
+    parameters: [{name: X-Amz-Date, in: header}, {name: X-Amz-Security-Token, in: header}, {name: X-Amz-Acl, in: header}]
+    get: {operationId: get}
+    post: {operationId: add, requestBody: {content: {application/json: {schema: {type: object, properties: {a: {type: string}}}}}}}`)
+}
+
+func awsVariables() map[string]string {
+	return map[string]string{
+		"T_MCP_AWS_ACCESS_KEY_ID": "AKID", "T_MCP_AWS_SECRET_ACCESS_KEY": awsSecretKey, "T_MCP_AWS_SESSION_TOKEN": awsSession,
+	}
+}
+
+// echoHeaders answers with the request's headers.
+func echoHeaders(w http.ResponseWriter, r *http.Request) {
+	h.Reply(jsonType, fmt.Sprintf("%q", fmt.Sprint(r.Header)))(w, r)
+}
+
+// startUpError returns why a server does not start, or "<nil>". It sends nothing.
+func startUpError(t *testing.T, document string, options runtimeapi.Options, env map[string]string) string {
+	t.Helper()
+	options.BaseURL = "http://localhost"
+	options.Logger = quiet()
+	options.Getenv = func(name string) string { return env[name] }
+	_, err := runtimeapi.New(h.Parse(t, document).Catalog, options)
+	return fmt.Sprint(err)
+}
+
+func TestHowAWSSigningIsTurnedOn(t *testing.T) {
+	const server = "\nservers: [{url: 'https://a1.execute-api.eu-west-1.amazonaws.com'}]"
+	oneVariable := map[string]string{"T_MCP_AUTH_S": "AKID:" + awsSecretKey + ":" + awsSession}
+	named := strings.Replace(securedBy(gatewayScheme), "title: T", "title: T, x-aws-signingName: ses", 1)
+	for name, c := range map[string]struct {
+		document string
+		env      map[string]string
+		aws      runtimeapi.AWS
+		scope    string
+	}{
+		"by API Gateway's marker": {securedBy(gatewayScheme) + server, awsVariables(), runtimeapi.AWS{}, "eu-west-1/execute-api"},
+		"with one variable":       {securedBy(gatewayScheme) + server, oneVariable, runtimeapi.AWS{Region: "r"}, "r/execute-api"},
+		"with a signing name":     {named + server, awsVariables(), runtimeapi.AWS{}, "eu-west-1/ses"},
+		"by an HTTP scheme":       {securedBy("{type: http, scheme: AWS4-HMAC-SHA256}"), oneVariable, runtimeapi.AWS{Region: "r"}, "r/execute-api"},
+		"by the operator":         {securedBy("{type: http, scheme: basic}") + server, awsVariables(), runtimeapi.AWS{Service: "es"}, "eu-west-1/es"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c.aws.Sign = sigv4.Sign
+			rig := h.Start(t, h.Setup{Document: c.document, Env: c.env, API: echoHeaders, Options: runtimeapi.Options{AWS: c.aws}})
+			h.Contains(t, rig.Succeed(t, "t_add", `{"a":"b"}`).Text, "Credential=AKID/", "!"+awsSession, "!"+awsSecretKey)
+			sent := rig.API.Last(t).Header
+			h.Contains(t, sent.Get("Authorization"), "/"+c.scope+"/aws4_request", "x-amz-security-token")
+			h.Contains(t, sent.Get("X-Amz-Security-Token"), awsSession)
+			listed, err := json.Marshal(rig.Server.Tools())
+			h.Must(t, err)
+			h.Contains(t, strings.ToLower(string(listed)), "acl", "!amz_date", "!amz-date", "!security")
+		})
+	}
+}
+
+func TestEachRequestIsSignedAnewAndOnlyForTheAPI(t *testing.T) {
+	elsewhere := h.NewAPI(t, nil)
+	var requests atomic.Int32
+	rig := h.Start(t, h.Setup{
+		Document: securedBy(gatewayScheme),
+		Env:      awsVariables(),
+		Options:  runtimeapi.Options{AWS: runtimeapi.AWS{Region: "r", Sign: sigv4.Sign}, RedirectHosts: []string{"127.0.0.1"}},
+		API: func(w http.ResponseWriter, r *http.Request) {
+			switch requests.Add(1) {
+			case 1:
+				w.Header().Set("Retry-After", "0")
+				w.WriteHeader(http.StatusServiceUnavailable)
+			case 2:
+				http.Redirect(w, r, "/moved", http.StatusFound)
+			default:
+				http.Redirect(w, r, elsewhere.URL, http.StatusFound)
+			}
+		},
+	})
+	rig.Succeed(t, "t_get", `{}`)
+	sent := rig.API.Requests()
+	for _, request := range sent {
+		h.Contains(t, request.Header.Get("Authorization"), "Signature=")
+	}
+	if sent[1].Header.Get("Authorization") == sent[2].Header.Get("Authorization") {
+		t.Error("a redirect kept the signature of another path")
+	}
+	h.Contains(t, fmt.Sprint(elsewhere.Last(t).Header), "!Authorization", "!X-Amz")
+}
+
+func TestAWSsOwnVariablesAreNotRead(t *testing.T) {
+	env := map[string]string{"AWS_ACCESS_KEY_ID": "AKID", "AWS_SECRET_ACCESS_KEY": awsSecretKey}
+	for name, value := range env {
+		t.Setenv(name, value)
+	}
+	options := runtimeapi.Options{AWS: runtimeapi.AWS{Region: "r", Sign: sigv4.Sign}}
+	rig := h.Start(t, h.Setup{Document: securedBy(gatewayScheme), Env: env, Options: options})
+	rig.Succeed(t, "t_get", `{}`)
+	h.Contains(t, fmt.Sprint(rig.API.Last(t).Header), "!Authorization")
+}
+
+func TestCredentialsThatAreRefusedAtStartUp(t *testing.T) {
+	const bearer = "{type: http, scheme: bearer}"
+	ready := runtimeapi.AWS{Region: "r", Sign: sigv4.Sign}
+	turnedOn := runtimeapi.AWS{Service: "es", Region: "r", Sign: sigv4.Sign}
+	withToken := awsVariables()
+	withToken["T_MCP_TOKEN"] = "a-token"
+	for want, c := range map[string]struct {
+		scheme string
+		aws    runtimeapi.AWS
+		env    map[string]string
+	}{
+		"--with aws":                  {gatewayScheme, runtimeapi.AWS{Region: "r"}, awsVariables()},
+		"set --aws-region":            {gatewayScheme, runtimeapi.AWS{Sign: sigv4.Sign}, awsVariables()},
+		"needs both":                  {gatewayScheme, ready, map[string]string{"T_MCP_AWS_SECRET_ACCESS_KEY": awsSecretKey}},
+		"T_MCP_TOKEN: AWS keys are":   {gatewayScheme, ready, map[string]string{"T_MCP_TOKEN": awsSecretKey}},
+		"with --aws-service":          {bearer, ready, awsVariables()},
+		"--aws-service needs":         {bearer, turnedOn, nil},
+		"another credential":          {bearer, turnedOn, withToken},
+		"cannot sign in by NTLM":      {"{type: http, scheme: NTLM}", ready, map[string]string{"T_MCP_AUTH_S": awsSecretKey}},
+		"cannot sign in by negotiate": {"{type: http, scheme: negotiate}", ready, map[string]string{"T_MCP_TOKEN": awsSecretKey}},
+		"<nil>":                       {"{type: http, scheme: SCRAM-SHA-256}", ready, nil},
+	} {
+		h.Contains(t, startUpError(t, securedBy(c.scheme), runtimeapi.Options{AWS: c.aws}, c.env), want, "!"+awsSecretKey)
+	}
+}
+
+// digestAPI takes ann's password, and counts the requests that it processes.
+type digestAPI struct {
+	challenge digest.Challenge
+	// staleNonces is how many right answers it first turns away as stale.
+	staleNonces int32
+
+	answers, processed atomic.Int32
+}
+
+func (a *digestAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	challenge := a.challenge
+	if got, err := digest.ParseCredentials(r.Header.Get("Authorization")); err == nil {
+		want, _ := digest.Digest(&challenge, digest.Options{
+			Method: r.Method, URI: r.RequestURI, Count: got.Nc, Cnonce: got.Cnonce, Username: "ann", Password: "right:password",
+		})
+		isRight := got.Response == want.Response
+		challenge.Stale = isRight && a.answers.Add(1) <= a.staleNonces
+		if isRight && !challenge.Stale {
+			a.processed.Add(1)
+			h.Reply(jsonType, `"right:password"`)(w, r)
+			return
+		}
+	}
+	w.Header().Add("WWW-Authenticate", `Basic realm="r"`)
+	w.Header().Add("WWW-Authenticate", challenge.String())
+	w.WriteHeader(http.StatusUnauthorized)
+}
+
+func TestDigest(t *testing.T) {
+	for name, c := range map[string]struct {
+		algorithm, password string
+		staleNonces         int32
+		requests, processed int
+		says                string
+	}{
+		"MD5":                  {"MD5", "right:password", 0, 2, 1, "MASKED"},
+		"SHA-256":              {"SHA-256", "right:password", 0, 2, 1, "MASKED"},
+		"a stale nonce":        {"MD5", "right:password", 1, 3, 1, "MASKED"},
+		"nonces always stale":  {"MD5", "right:password", 100, 3, 0, "401"},
+		"a wrong password":     {"MD5", "wrong:password", 0, 2, 0, "check T_MCP_AUTH_S"},
+		"an unknown algorithm": {"MD5-sess", "right:password", 0, 1, 0, "no Digest challenge"},
+	} {
+		for tool, arguments := range map[string]string{"t_get": `{}`, "t_add": `{"a":"b"}`} {
+			t.Run(name+"/"+tool, func(t *testing.T) {
+				challenge := digest.Challenge{Realm: "r", Nonce: "n", Algorithm: c.algorithm, QOP: []string{"auth"}}
+				api := &digestAPI{challenge: challenge, staleNonces: c.staleNonces}
+				env := map[string]string{"T_MCP_AUTH_S": "ann:" + c.password}
+				rig := h.Start(t, h.Setup{Document: securedBy("{type: http, scheme: Digest}"), Env: env, API: api.ServeHTTP})
+				h.Contains(t, rig.Call(t, tool, arguments).Text, c.says, "!"+c.password)
+
+				sent := rig.API.Requests()
+				if len(sent) != c.requests || int(api.processed.Load()) != c.processed {
+					t.Errorf("%d requests, of which %d were processed; want %d and %d", len(sent), api.processed.Load(), c.requests, c.processed)
+				}
+				for _, request := range sent {
+					h.Contains(t, fmt.Sprint(request.Header), "!password", "!Basic")
+					if tool == "t_add" && request.Content != arguments {
+						t.Errorf("the body was %q", request.Content)
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestACallersOwnCredentialIsProvedAndNotSent(t *testing.T) {
+	for scheme, want := range map[string]string{
+		gatewayScheme:                  "Credential=ann/",
+		"{type: http, scheme: digest}": `"status":200`,
+		"{type: http, scheme: ntlm}":   "cannot sign in by ntlm",
+	} {
+		options := runtimeapi.Options{UserHeader: "X-Own", AWS: runtimeapi.AWS{Region: "r", Sign: sigv4.Sign}}
+		rig, url := serveHTTP(t, h.Setup{Document: securedBy(scheme), API: echoHeaders, Options: options})
+		h.Contains(t, post(t, url, callGet, "X-Own", "ann:"+awsSecretKey), want)
+		for _, request := range rig.API.Requests() {
+			h.Contains(t, fmt.Sprint(request.Header), "!"+awsSecretKey)
+		}
+	}
+}
