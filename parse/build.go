@@ -179,6 +179,10 @@ func (b *builder) complete(all, usable []*candidate) {
 			b.document.Problems.Warn(err, "it is only a tool")
 		}
 		c.Resource = resource
+		// This comes last, so that a resource's URI has a segment for each parameter that the document requires.
+		if c.Effect == catalog.Read {
+			argument.RelaxForRead(c.Operation, &routes)
+		}
 	}
 }
 

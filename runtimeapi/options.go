@@ -46,6 +46,17 @@ const (
 	ConfirmOff Confirm = "off"
 )
 
+// Checks is whether a call may waive the check of its arguments against the document.
+type Checks string
+
+// The settings of Checks.
+const (
+	// ChecksAuto checks each call unless it gives _unchecked, which is for a document that is wrong.
+	ChecksAuto Checks = "auto"
+	// ChecksStrict checks each call, and refuses _unchecked.
+	ChecksStrict Checks = "strict"
+)
+
 // MostDirectTools is the number of operations that ModeAuto still lists one by one.
 const MostDirectTools = 80
 
@@ -70,6 +81,8 @@ type Options struct {
 	Toolsets []string
 	// ReadOnly serves only the operations and hand-written tools that change nothing.
 	ReadOnly bool
+	// Checks is whether a call may waive the check of its arguments. The default is ChecksAuto.
+	Checks Checks
 	// Confirm is when the person is asked before an irreversible call. The default is ConfirmAuto.
 	Confirm Confirm
 	// Approve asks the person about an irreversible call that comes from no MCP client, and returns their answer.
@@ -141,6 +154,7 @@ type Options struct {
 // WithDefaults returns o with each unset field at its default.
 func (o Options) WithDefaults() Options {
 	o.Mode = cmp.Or(o.Mode, ModeAuto)
+	o.Checks = cmp.Or(o.Checks, ChecksAuto)
 	o.Confirm = cmp.Or(o.Confirm, ConfirmAuto)
 	o.Timeout = cmp.Or(o.Timeout, 50*time.Second)
 	o.MaxResult = cmp.Or(o.MaxResult, 40000)
@@ -167,6 +181,7 @@ func (o Options) Validate() error {
 		}
 	}
 	require(o.Mode == ModeAuto || o.Mode == ModeDirect || o.Mode == ModeSearch, "--mode must be auto, direct or search, not %q", o.Mode)
+	require(o.Checks == ChecksAuto || o.Checks == ChecksStrict, "--checks must be auto or strict, not %q", o.Checks)
 	require(o.Confirm == ConfirmAuto || o.Confirm == ConfirmRequire || o.Confirm == ConfirmOff,
 		"--confirm must be auto, require or off, not %q", o.Confirm)
 	require(o.MaxResult >= result.MinBytes, "--max-result must be at least %d", result.MinBytes)

@@ -1,6 +1,9 @@
 package catalog
 
-import "net/http"
+import (
+	"net/http"
+	"strings"
+)
 
 // Body says how a request's body is written in one media type.
 type Body struct {
@@ -12,6 +15,8 @@ type Body struct {
 	Layout    string  // for XML, a schema whose xml keywords name the elements and attributes
 	Rule      string  // for the tool's description: which fields go together, and how a patch is applied
 
+	// Annotations says that a call may give further fields that annotate a field or the whole body, as owner@odata.bind does.
+	Annotations bool
 	// Alternatives are the operation's other media types that the same arguments can be written in.
 	// They have no Required, Rule or Alternatives of their own.
 	Alternatives []Body
@@ -63,6 +68,16 @@ func (o *Operation) BodyIn(mediaType string) *Body {
 // TakesAnyPatch reports whether the operation is a PATCH whose arguments can be written in any JSON patch format.
 func (o *Operation) TakesAnyPatch() bool {
 	return o.Method == http.MethodPatch && o.Body != nil && o.Body.Format != Bytes
+}
+
+// Annotated returns the field that a name such as owner@odata.bind annotates, which is "" for the whole body.
+// It reports false if the name is no annotation, or if the body takes none. b may be nil.
+func (b *Body) Annotated(name string) (field string, ok bool) {
+	if b == nil || !b.Annotations {
+		return "", false
+	}
+	field, term, _ := strings.Cut(name, "@")
+	return field, term != ""
 }
 
 // Part returns how the named field of a form is written. For a field that Parts leaves out, that is the default way.

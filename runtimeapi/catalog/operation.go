@@ -114,6 +114,7 @@ const (
 	TabDelimited   Style = "tabDelimited"
 	DeepObject     Style = "deepObject"
 	RawCookie      Style = "cookie"
+	HeaderPrefix   Style = "headerPrefix" // each member of an object is a header, whose name follows the argument's key
 )
 
 // Paging is the way in which an argument chooses a page.
@@ -130,22 +131,26 @@ const (
 type Encoding struct {
 	Style     Style
 	Explode   bool
-	Reserved  bool   // keep reserved characters; in a path, keep slashes
+	Reserved  bool   // keep percent escapes, and the reserved characters that cannot end the value
+	Slashes   bool   // a value in a path may span segments
+	Quoted    bool   // a value in a path stands between apostrophes, so its own are doubled
 	MediaType string // write the value in this type, and not in a style
 }
 
 // Argument is one input of a tool: a parameter, a top-level field of the body, or the whole body.
 type Argument struct {
-	Name      string // as the model knows it
-	Key       string // as the API knows it, if that differs
-	In        Location
-	Required  bool // for a field of an optional body: once the body is used
-	Encoding  Encoding
-	Paging    Paging   // empty unless the argument chooses a page
-	Fixed     string   // a JSON value that is always sent, and hidden from the model; null outside JSON and XML sends nothing
-	Suppliers []string // the tools whose replies hold this id, best first
-	Schema    string   // JSON Schema; empty if the value is fixed
-	Linked    bool     // Schema refers to the catalog's Definitions, so it cannot be shown as it stands
+	Name       string // as the model knows it
+	Key        string // as the API knows it, if that differs
+	In         Location
+	Required   bool // for a field of an optional body: once the body is used
+	Encoding   Encoding
+	Paging     Paging   // empty unless the argument chooses a page
+	Fixed      string   // a JSON value that is always sent, and hidden from the model; null outside JSON and XML sends nothing
+	Default    string   // a JSON value that is sent if a call gives none
+	MayBeEmpty bool     // the end of a path, which is empty for the root of a tree
+	Suppliers  []string // the tools whose replies hold this id, best first
+	Schema     string   // JSON Schema; empty if the value is fixed
+	Linked     bool     // Schema refers to the catalog's Definitions, so it cannot be shown as it stands
 }
 
 // WireName returns the argument's name in the request: Key if it has one, and otherwise Name.

@@ -48,6 +48,7 @@ func NewSettings(options runtimeapi.Options) *Settings {
 		fmt.Sprintf("`mode`: direct, search, or auto for search above %d operations", runtimeapi.MostDirectTools))
 	list(&o.Toolsets, "toolsets", "serve only the toolsets with these `names`")
 	f.BoolVar(&o.ReadOnly, "read-only", o.ReadOnly, "serve only operations that change nothing")
+	text((*string)(&o.Checks), "checks", "`how` arguments are checked: auto, or strict to refuse _unchecked")
 	text((*string)(&o.Confirm), "confirm", "`when` to ask before an irreversible call: auto, require or off")
 	s.scripts = "on"
 	if o.NoScripts || o.Scripts == nil {

@@ -68,6 +68,8 @@ func (d *Decoder) keyword(s *Schema, keyword string, value gjson.Result) {
 		s.Description = value.Str
 	case "enum":
 		s.Enum = slices.Collect(value.ValuesRaw())
+	case "examples":
+		s.Examples = slices.Collect(value.ValuesRaw())
 	case "default":
 		s.Default = value.Raw
 	case "format":

@@ -179,11 +179,7 @@ func (e *encoder) keywords(s *Schema, level int, nullBranch bool) {
 		return
 	}
 	e.text("type", string(s.Type))
-	if s.Enum != nil && len(s.Enum) <= e.enum {
-		e.member("enum", rawjson.Array(s.Enum))
-	} else if s.Enum != nil && e.enum > 0 {
-		e.member("examples", rawjson.Array(s.Enum[:3]))
-	}
+	e.values(s)
 	e.text("format", s.Format)
 	e.text("pattern", s.Pattern)
 	for _, bound := range s.Bounds {
@@ -209,6 +205,21 @@ func (e *encoder) keywords(s *Schema, level int, nullBranch bool) {
 			e.out = append(e.out, `,{"type":"null"}`...)
 		}
 		e.out = append(e.out, ']')
+	}
+}
+
+// values writes an enum or its examples. Of one that is too long, it writes a few as examples.
+func (e *encoder) values(s *Schema) {
+	keyword := "enum"
+	values := s.Enum
+	if values == nil {
+		keyword = "examples"
+		values = s.Examples
+	}
+	if values != nil && len(values) <= e.enum {
+		e.member(keyword, rawjson.Array(values))
+	} else if values != nil && e.enum > 0 {
+		e.member("examples", rawjson.Array(values[:3]))
 	}
 }
 

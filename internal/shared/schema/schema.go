@@ -63,6 +63,7 @@ type Schema struct {
 	Quotable    bool // an integer that may be too large for a host, and so may be given as a string of digits
 	Description string
 	Enum        []string
+	Examples    []string // the known values of an enum that takes others too
 	Default     string
 	Format      string
 	Pattern     string
@@ -77,10 +78,25 @@ type Schema struct {
 
 	// These are never shown to a model.
 	XML       *XML
-	Exclusive bool     // the union was a oneOf
-	Binary    bool     // the bytes of a file
-	Wide      bool     // the document says that the integer has 64 bits
-	Omitted   []string // properties that belong to the other direction
+	Exclusive bool      // the union was a oneOf
+	Binary    bool      // the bytes of a file
+	Wide      bool      // the document says that the integer has 64 bits
+	Annotated bool      // its members may have annotations, as in OData
+	Omitted   []Omitted // properties that belong to the other direction
+}
+
+// IntegerPattern is the Pattern of a string that holds an integer. The integer itself is taken in its place.
+const IntegerPattern = `^-?[0-9]+$`
+
+// Omitted is a property that is read-only in a request, or write-only in a reply.
+type Omitted struct {
+	Name   string
+	Schema func() *Schema // converts it, which is seldom needed
+}
+
+// Omits reports whether a property belongs to the other direction.
+func (s *Schema) Omits(name string) bool {
+	return slices.ContainsFunc(s.Omitted, func(o Omitted) bool { return o.Name == name })
 }
 
 // Property is a named member of an object.

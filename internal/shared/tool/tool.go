@@ -43,6 +43,10 @@ func SkipArgument(op *catalog.Operation) string {
 // Every tool accepts it, but only one whose reply is not JSON lists it, on a server that has a folder for files.
 func SaveArgument(op *catalog.Operation) string { return freeName(op, Save) }
 
+// UncheckedArgument returns the name of the argument that sends values which the document forbids.
+// Every tool accepts it and none lists it: the refusal that calls for it names it.
+func UncheckedArgument(op *catalog.Operation) string { return freeName(op, "_unchecked") }
+
 // WithoutOwn returns checked arguments less those that only choose what is shown of the reply.
 func WithoutOwn(op *catalog.Operation, values rawjson.Object) rawjson.Object {
 	return values.Without(FieldsArgument(op)).Without(SkipArgument(op)).Without(SaveArgument(op))

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/convert"
@@ -25,17 +26,21 @@ type Flattener struct {
 	values   *convert.Converter // for what a model gives
 	layouts  *convert.Converter // for how XML is written
 
-	descriptionUses map[string]int    // how many operations have a parameter with each description
-	definitions     map[string]string // those that the arguments so far refer to, by name
+	odata           bool                   // some operation takes OData's query options
+	paths           func() map[string]bool // the document's
+	descriptionUses map[string]int         // how many operations have a parameter with each description
+	definitions     map[string]string      // those that the arguments so far refer to, by name
 }
 
 // NewFlattener returns a Flattener for the operations of api, which was read from document.
 func NewFlattener(document *load.Document, api *spec.API) *Flattener {
 	cleaner := prose.NewCleaner()
 	descriptionUses := map[string]int{}
+	odata := false
 	for _, op := range api.Operations {
 		for _, p := range op.Parameters {
 			descriptionUses[p.Description]++
+			odata = odata || p.Name == "$select" || p.Name == "$expand"
 		}
 	}
 	return &Flattener{
@@ -44,9 +49,19 @@ func NewFlattener(document *load.Document, api *spec.API) *Flattener {
 		cleaner:         cleaner,
 		values:          convert.New(document, convert.Request, api.StrictRefs, cleaner),
 		layouts:         convert.New(document, convert.XMLLayout, api.StrictRefs, cleaner),
+		odata:           odata,
+		paths:           sync.OnceValue(func() map[string]bool { return pathsOf(api) }),
 		descriptionUses: descriptionUses,
 		definitions:     map[string]string{},
 	}
+}
+
+func pathsOf(api *spec.API) map[string]bool {
+	paths := map[string]bool{}
+	for _, op := range api.Operations {
+		paths[op.Path] = true
+	}
+	return paths
 }
 
 // Request is what a call of an operation gives, and how its body is written.

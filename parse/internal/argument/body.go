@@ -37,13 +37,32 @@ func (f *Flattener) body(source *spec.Operation) (*catalog.Body, []*draft, error
 	}
 	body.Alternatives = f.alternatives(source, body, s, withoutFile)
 
+	if isMergePatch(body) && s.Required != nil {
+		partial := *s
+		partial.Required = nil
+		s = &partial
+		root = s
+	}
+
 	if flattens(s) && body.Format != catalog.Bytes {
+		body.Annotations = body.Format == catalog.JSON && (s.Annotated || f.odata)
 		body.Rule = strings.TrimSpace(convert.Rule(s) + " " + patchRule(body, s))
 		return body, f.fields(s, body), nil
 	}
 	body.Rule = patchRule(body, s)
 	root = described(root, convert.Describe(f.cleaner, source.Body.Description, false))
-	return body, []*draft{{catalog.Argument{Key: "body", In: catalog.WholeBody, Required: body.Required}, root}}, nil
+	required := body.Required && !mayBeEmptyObject(source.Method, body, s)
+	return body, []*draft{{catalog.Argument{Key: "body", In: catalog.WholeBody, Required: required}, root}}, nil
+}
+
+// mayBeEmptyObject reports whether a body is an object of which the document says nothing more, as is that of an action
+// with no options. {} is then sent unasked, but not by a PUT or a PATCH, where it could replace what exists.
+func mayBeEmptyObject(method string, body *catalog.Body, s *schema.Schema) bool {
+	hasMembers := len(s.Properties) > 0 || s.AnyOf != nil || s.Additional != nil
+	needsMembers := len(s.Required) > 0 || s.Bounds != nil
+	replaces := method == http.MethodPut || method == http.MethodPatch
+	isJSONObject := body.Format == catalog.JSON && s.Type == schema.Object
+	return isJSONObject && !hasMembers && !needsMembers && !replaces
 }
 
 // applyFormat records in body what its format needs to be written, and returns the schema of what a model gives for it.
@@ -71,7 +90,8 @@ func (f *Flattener) applyFormat(body *catalog.Body, media spec.Media, root *sche
 
 // takesNothing reports whether s is an object that can have no member: it is closed, or all of its members are read-only.
 func takesNothing(s *schema.Schema) bool {
-	hasMembers := len(s.Properties) > 0 || s.AnyOf != nil || s.Additional != nil
+	hasWritable := slices.ContainsFunc(s.Properties, func(p schema.Property) bool { return !s.Omits(p.Name) })
+	hasMembers := hasWritable || s.AnyOf != nil || s.Additional != nil
 	meantEmpty := s.Closed || s.Omitted != nil
 	return s.Type == schema.Object && !hasMembers && meantEmpty
 }

@@ -2,7 +2,6 @@ package argument
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,7 +19,7 @@ func (f *Flattener) parameters(source *spec.Operation) ([]*draft, error) {
 	var drafts []*draft
 	op := catalog.Operation{Path: source.Template}
 	for _, variable := range pathtemplate.Variables(op.Route()) {
-		d, err := f.pathParameter(variable, source.Parameters)
+		d, err := f.pathParameter(variable, source)
 		if err != nil {
 			return nil, err
 		}
@@ -37,78 +36,6 @@ func (f *Flattener) parameters(source *spec.Operation) ([]*draft, error) {
 		drafts = append(drafts, d)
 	}
 	return drafts, nil
-}
-
-// pathParameter returns the argument for a variable of the path, whether or not a parameter declares it.
-func (f *Flattener) pathParameter(variable pathtemplate.Variable, declared []spec.Parameter) (*draft, error) {
-	p := spec.Parameter{In: catalog.Path}
-	declares := func(p spec.Parameter) bool {
-		return p.In == catalog.Path && (strings.EqualFold(p.Name, variable.Name) || p.Name == variable.Text)
-	}
-	if i := slices.IndexFunc(declared, declares); i >= 0 {
-		p = declared[i]
-	}
-	p.Name = variable.Text
-	p.Required = true
-	p.Encoding.Reserved = p.Encoding.Reserved || variable.Wide
-	d, err := f.parameter(p)
-	if err != nil {
-		return nil, err
-	}
-	d.Name = variable.Name
-	resolved := d.schema.Resolved()
-	switch pattern := resourcePattern(variable, resolved); {
-	case pattern != resolved.Pattern:
-		d.schema = described(resolved, "")
-		d.schema.Type = schema.String
-		d.schema.Pattern = pattern
-	case p.Schema == nil:
-		d.schema.AnyOf = []*schema.Schema{{Type: schema.String}, {Type: schema.Number}}
-	}
-	return d, nil
-}
-
-// resourcePattern returns the pattern for a variable of the path. A pattern with a slash describes a whole resource name,
-// so it is anchored: projects/[^/]+ would otherwise admit projects/p/books/b, which is another operation's path.
-func resourcePattern(variable pathtemplate.Variable, s *schema.Schema) string {
-	if s.Type != "" && s.Type != schema.String {
-		return s.Pattern
-	}
-	if s.Pattern == "" {
-		return globPattern(variable)
-	}
-	inner := strings.TrimPrefix(s.Pattern, "^")
-	if !strings.HasSuffix(inner, `\$`) {
-		inner = strings.TrimSuffix(inner, "$")
-	}
-	onlyPrefix := strings.HasSuffix(s.Pattern, "/") // such as ^projects/
-	switch {
-	case !strings.Contains(inner, "/"), onlyPrefix:
-		return s.Pattern
-	case strings.Contains(inner, "|"):
-		return "^(?:" + inner + ")$"
-	}
-	return "^" + inner + "$"
-}
-
-// globPattern returns the pattern that a template such as {name=shelves/*/books/**} gives its variable, or "".
-func globPattern(variable pathtemplate.Variable) string {
-	_, glob, _ := strings.Cut(variable.Text, "=")
-	if !strings.Contains(glob, "/") {
-		return ""
-	}
-	segments := strings.Split(glob, "/")
-	for i, segment := range segments {
-		switch segment {
-		case "*":
-			segments[i] = "[^/]+"
-		case "**":
-			segments[i] = ".+"
-		default:
-			segments[i] = regexp.QuoteMeta(segment)
-		}
-	}
-	return "^" + strings.Join(segments, "/") + "$"
 }
 
 func (f *Flattener) parameter(p spec.Parameter) (*draft, error) {
@@ -130,12 +57,48 @@ func (f *Flattener) parameter(p spec.Parameter) (*draft, error) {
 	if p.In == catalog.QueryString {
 		d.Name = cmp.Or(p.Name, "query")
 	}
-	resolved := s.Resolved()
-	if p.Required && len(resolved.Enum) == 1 {
-		d.Fixed = resolved.Enum[0]
+	if p.Encoding.Style == catalog.HeaderPrefix {
+		d.Name = strings.TrimSuffix(p.Name, "-")
 	}
-	d.Encoding = withoutDefaults(d.Encoding, p.In, resolved)
+	d.Fixed = cmp.Or(p.Fixed, onlyValue(p, s.Resolved()))
+	if d.Fixed == "" {
+		d.schema = withBracketsAsList(p, s)
+		f.applyDefault(d, p)
+	}
+	d.Encoding = withoutDefaults(d.Encoding, p.In, d.schema.Resolved())
 	return d, nil
+}
+
+// onlyValue returns the one value that a required parameter is known to take, or "".
+func onlyValue(p spec.Parameter, s *schema.Schema) string {
+	values := s.Enum
+	if values == nil {
+		values = s.Examples
+	}
+	if !p.Required || len(values) != 1 {
+		return ""
+	}
+	return values[0]
+}
+
+// withBracketsAsList returns a list of s for a parameter such as state[], whose document describes only one of its values.
+func withBracketsAsList(p spec.Parameter, s *schema.Schema) *schema.Schema {
+	repeats := p.In == catalog.Query && p.Encoding.MediaType == "" && strings.HasSuffix(p.Name, "[]")
+	if !repeats || !isScalar(s.Resolved()) {
+		return s
+	}
+	item := *s.Resolved()
+	list := &schema.Schema{Type: schema.Array, Description: item.Description, Items: &item}
+	if item.Default != "" {
+		list.Default = "[" + item.Default + "]"
+	}
+	item.Description = ""
+	item.Default = ""
+	return list
+}
+
+func isScalar(s *schema.Schema) bool {
+	return s.Type != "" && s.Type != schema.Array && s.Type != schema.Object
 }
 
 // description is shorter the more operations share it, and never tells a model to encode what the server will.
@@ -176,9 +139,8 @@ func withoutDefaults(e catalog.Encoding, in catalog.Location, s *schema.Schema) 
 	if in == catalog.Path || in == catalog.Header {
 		isDefault = e.Style == catalog.Simple && !e.Explode
 	}
-	scalar := s.Type != "" && s.Type != schema.Array && s.Type != schema.Object
 	changesScalars := e.Style == catalog.Label || e.Style == catalog.Matrix || e.Style == catalog.RawCookie
-	if isDefault || scalar && !changesScalars {
+	if isDefault || isScalar(s) && !changesScalars {
 		e.Style = ""
 		e.Explode = false
 	}

@@ -46,16 +46,22 @@ func offerSteps(body *catalog.Body, drafts []*draft) {
 	drafts[i].schema = either
 }
 
+// usualMediaType returns the media type of a call that names none, and gives neither a file nor a list.
+func usualMediaType(body *catalog.Body) string {
+	return cmp.Or(body.For(catalog.HasNoFile), body).MediaType
+}
+
+func isMergePatch(body *catalog.Body) bool { return catalog.IsMergePatch(usualMediaType(body)) }
+
 // patchRule says what a merge patch of the schema s does that a model would not expect. For any other body it is "".
 func patchRule(body *catalog.Body, s *schema.Schema) string {
 	const nulls = "Null removes a field."
-	mediaType := cmp.Or(body.For(catalog.HasNoFile), body).MediaType
 	switch {
-	case !catalog.IsMergePatch(mediaType):
+	case !isMergePatch(body):
 		return ""
 	case !mayHoldList(s, map[*schema.Definition]bool{}):
 		return nulls
-	case catalog.BareMediaType(mediaType) == catalog.StrategicMergePatch:
+	case catalog.BareMediaType(usualMediaType(body)) == catalog.StrategicMergePatch:
 		return "Lists with a merge key, such as name, are merged by it; other lists are replaced whole. " + nulls
 	}
 	return "Lists are replaced whole, so give every item to keep. " + nulls

@@ -29,6 +29,7 @@ type Converter struct {
 	use        Use
 	strictRefs bool
 	cleaner    *prose.Cleaner
+	protobuf   bool
 
 	definitions map[definitionKey]*definition
 	byPublic    map[*schema.Definition]*definition
@@ -56,7 +57,7 @@ type definition struct {
 // New returns a Converter for the schemas of document. strictRefs says that keywords beside a $ref
 // apply too, as they do from OpenAPI 3.1 on. Otherwise only a description, nullable and xml are read there.
 func New(document *load.Document, use Use, strictRefs bool, cleaner *prose.Cleaner) *Converter {
-	return &Converter{
+	c := &Converter{
 		document:    document,
 		use:         use,
 		strictRefs:  strictRefs,
@@ -66,6 +67,8 @@ func New(document *load.Document, use Use, strictRefs bool, cleaner *prose.Clean
 		names:       map[string]int{},
 		patterns:    map[string]bool{},
 	}
+	c.protobuf = use == Request && hasProtobufSchemas(c.namedSchemas())
+	return c
 }
 
 // Root converts the schema of a parameter, body or reply. It fails if that schema's own
@@ -204,7 +207,7 @@ func (c *Converter) convert(node, owner *tree.Node) (*schema.Schema, error) {
 
 	merged, err := c.mergeAll(append(parts, own))
 	if err == nil && merged.Ref == nil {
-		finish(merged, node)
+		c.finish(merged, node)
 	}
 	return merged, err
 }
@@ -245,7 +248,7 @@ func isConstraint(keyword string) bool {
 	switch keyword {
 	case "type", "enum", "const", "default", "format", "pattern", "uniqueItems", "items", "prefixItems",
 		"properties", "patternProperties", "required", "additionalProperties", "oneOf", "anyOf",
-		"contentMediaType", "contentEncoding":
+		"contentMediaType", "contentEncoding", intOrString:
 		return true
 	}
 	return schema.BoundType(keyword) != ""

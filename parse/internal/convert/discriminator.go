@@ -17,6 +17,7 @@ type tags struct {
 	property string
 	subtypes []*tree.Node
 	values   map[*tree.Node][]string // as JSON
+	fallback *tree.Node              // the subtype of a value that has no tag, or an unknown one
 }
 
 func (c *Converter) namedSchemas() *tree.Node {
@@ -47,6 +48,9 @@ func (c *Converter) discriminator(node *tree.Node) (t tags) {
 		}
 		t.values[subtype] = append(t.values[subtype], rawjson.Quote(entry.Key))
 	}
+	if entry := declared.Get("defaultMapping"); entry != nil {
+		t.fallback = c.mapped(entry)
+	}
 	return t
 }
 
@@ -63,6 +67,9 @@ func (c *Converter) mapped(entry *tree.Node) (subtype *tree.Node) {
 
 // tagged returns a subtype whose discriminating property says which value chooses it.
 func (c *Converter) tagged(s *schema.Schema, subtype *tree.Node, t tags) *schema.Schema {
+	if subtype == t.fallback {
+		return s
+	}
 	values := t.values[subtype]
 	if own := cmp.Or(subtype.Get("x-ms-discriminator-value"), subtype.Get("x-discriminator-value")); own != nil && values == nil {
 		values = []string{rawjson.Quote(own.Text)}
@@ -132,6 +139,9 @@ func (c *Converter) subtypes(parent *tree.Node) *schema.Schema {
 		}
 	}
 	add(t.subtypes)
+	if t.fallback != nil {
+		add([]*tree.Node{t.fallback})
+	}
 	for i := 0; i < len(related); i++ {
 		add(c.extendersOf(related[i]))
 	}
@@ -154,7 +164,7 @@ func (c *Converter) subtypes(parent *tree.Node) *schema.Schema {
 
 // ownBranch returns the branch for a value of the parent's own type, or nil if every tag belongs to a subtype.
 func (c *Converter) ownBranch(base *schema.Schema, parent *tree.Node, t tags) *schema.Schema {
-	if t.values[parent] != nil || t.subtypes == nil {
+	if t.values[parent] != nil || t.subtypes == nil || t.fallback == parent {
 		return c.tagged(base, parent, t)
 	}
 	resolved := base.Resolved()

@@ -12,11 +12,9 @@ import (
 )
 
 // finish completes a merged schema: it drops what no longer applies, and fills in what is implied.
-func finish(s *schema.Schema, node *tree.Node) {
+func (c *Converter) finish(s *schema.Schema, node *tree.Node) {
 	if s.Omitted != nil {
-		omitted := setOf(s.Omitted)
-		s.Required = slices.DeleteFunc(slices.Clone(s.Required), func(name string) bool { return omitted[name] })
-		s.Properties = slices.DeleteFunc(slices.Clone(s.Properties), func(p schema.Property) bool { return omitted[p.Name] })
+		c.dropOmitted(s)
 	}
 	if s.Type == "" && s.Enum != nil && s.AnyOf == nil {
 		s.Type = commonType(s.Enum)
@@ -27,7 +25,7 @@ func finish(s *schema.Schema, node *tree.Node) {
 	if node.Get("format").String() == "unix-time" && !Mentions(s.Description, "unix", "unixtime") {
 		s.Description = wording.Then(s.Description, "In Unix seconds.")
 	}
-	explained := s.Enum != nil || cmp.Or(s.Description, s.Format, s.Default) != ""
+	explained := s.Enum != nil || s.Examples != nil || cmp.Or(s.Description, s.Format, s.Default) != ""
 	if example := usefulExample(node.Get("example")); s.Type == schema.String && !explained && example != "" {
 		s.Description = "Like " + strconv.Quote(example) + "."
 	}

@@ -1,12 +1,13 @@
 package convert
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
-	"github.com/openapi2mcp/openapi2mcp/parse/internal/load"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/prose"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
@@ -19,7 +20,11 @@ func (c *Converter) description(node *tree.Node) string {
 	if c.use != Request {
 		return ""
 	}
-	return Describe(c.cleaner, c.document.Optional(node.Get("description")).String(), node.Get("deprecated").True())
+	source := c.document.Optional(node.Get("description")).String()
+	if source == "" && c.protobuf {
+		source = node.Get("title").String() // where grpc-gateway puts a comment that ends in no full stop
+	}
+	return Describe(c.cleaner, source, node.Get("deprecated").True())
 }
 
 // Describe returns the description of an argument or a field: source as plain text of at most DescriptionBytes,
@@ -50,7 +55,7 @@ func (c *Converter) annotations(node *tree.Node) *schema.Schema {
 			},
 			Attribute: layout.Get("attribute").True() || kind == "attribute",
 			Wrapped:   layout.Get("wrapped").True() || kind == "element",
-			Text:      layout.Get("x-text").True() || kind == "text" || kind == "cdata",
+			Text:      cmp.Or(layout.Get("x-text"), layout.Get("x-ms-text")).True() || kind == "text" || kind == "cdata",
 		}
 	}
 	return s
@@ -97,6 +102,9 @@ func isNull(node *tree.Node) bool {
 func (c *Converter) keywords(s *schema.Schema, node *tree.Node) {
 	types, null := declaredTypes(node)
 	s.Nullable = s.Nullable || null
+	if isIntOrString(node) {
+		types = []schema.Type{schema.Integer, schema.String}
+	}
 	switch {
 	case isNull(node):
 		s.Type = schema.Null
@@ -120,7 +128,7 @@ func (c *Converter) keywords(s *schema.Schema, node *tree.Node) {
 func (c *Converter) constrain(s *schema.Schema, node *tree.Node, repair bool) {
 	if s.Type == "" && (node.Get("properties").Is(tree.Object) || node.Get("additionalProperties").Is(tree.Object)) {
 		s.Type = schema.Object
-	} else if s.Type == "" && node.Get("items") != nil {
+	} else if s.Type == "" && cmp.Or(node.Get("items"), node.Get("prefixItems")) != nil {
 		s.Type = schema.Array
 	}
 	applies := func(t schema.Type) bool {
@@ -166,8 +174,9 @@ func (c *Converter) object(s *schema.Schema, node *tree.Node) {
 		s.Required = required.Strings()
 	}
 	for property := range c.document.Optional(node.Get("properties")).Members {
+		s.Annotated = s.Annotated || c.use == Request && isOData(property)
 		if c.omits(property, 0) {
-			s.Omitted = append(s.Omitted, property.Key)
+			s.Omitted = append(s.Omitted, c.omitted(property))
 			continue
 		}
 		s.Properties = append(s.Properties, schema.Property{Name: property.Key, Schema: c.property(property)})
@@ -183,39 +192,37 @@ func (c *Converter) object(s *schema.Schema, node *tree.Node) {
 		s.Closed = true
 	case additional.Is(tree.Object):
 		s.Additional = c.nested(additional)
+	case keepsUnknownFields(node):
+		s.Additional = &schema.Schema{}
 	}
-}
-
-// omits reports whether a property never travels in this direction.
-func (c *Converter) omits(property *tree.Node, depth int) bool {
-	keyword := "readOnly"
-	if c.use == Reply {
-		keyword = "writeOnly"
-	}
-	if own := property.Get(keyword); own != nil || property.Is(tree.Bool) {
-		return own.True() || property.False()
-	}
-	const deepestWrapper = 4
-	if load.Ref(property) != nil && depth < deepestWrapper {
-		return c.omits(c.target(property), depth+1)
-	}
-	for part := range property.Get("allOf").Items {
-		// A read-only base says nothing of what extends it.
-		isBase := depth > 0 && load.Ref(part) != nil
-		if depth < deepestWrapper && !isBase && c.omits(part, depth+1) {
-			return true
-		}
-	}
-	return false
 }
 
 func (c *Converter) array(s *schema.Schema, node *tree.Node) {
+	first := node.Get("prefixItems")
+	rest := node.Get("items")
+	if first == nil && rest.Is(tree.Array) {
+		// Before 2020-12 a tuple was written so. Many documents mean a list of those types by it, so it takes no others unasked.
+		first = rest
+		rest = node.Get("additionalItems")
+	}
 	var choices []*schema.Schema
-	for _, keyword := range []string{"prefixItems", "items"} {
-		for item := range node.Get(keyword).Items {
+	for _, items := range []*tree.Node{first, rest} {
+		for item := range items.Items {
 			if !item.Is(tree.Bool) {
 				choices = append(choices, c.nested(item))
 			}
+		}
+	}
+	if first.Is(tree.Array) && choices != nil {
+		length := len(first.Children)
+		most, err := strconv.Atoi(node.Get("maxItems").String())
+		mayBeLonger := err != nil || most > length
+		takesAnyMore := rest.True() || rest == nil && first.Key == "prefixItems"
+		switch {
+		case takesAnyMore && mayBeLonger:
+			choices = append(choices, &schema.Schema{})
+		case rest.False() && err != nil && c.use != Reply:
+			s.Bounds = append(s.Bounds, schema.Bound{Keyword: "maxItems", Value: strconv.Itoa(length)})
 		}
 	}
 	if len(choices) == 1 {
@@ -244,6 +251,9 @@ func (c *Converter) text(s *schema.Schema, node *tree.Node) {
 	}
 	if encoded && !Mentions(s.Description, "base64", "base64url") {
 		s.Description = wording.Then(s.Description, "In base64.")
+	}
+	if node.Get("enum") == nil && s.Type == schema.String {
+		s.Pattern = integerPattern(format)
 	}
 	if pattern := node.Get("pattern").String(); pattern != "" {
 		if _, known := c.patterns[pattern]; !known {

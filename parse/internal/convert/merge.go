@@ -63,6 +63,9 @@ func (c *Converter) merge(a, b *schema.Schema) *schema.Schema {
 	m := annotated(a, b)
 	m.Type = narrowerType(a.Type, b.Type)
 	m.Enum = commonValues(a.Enum, b.Enum)
+	if b.Examples != nil {
+		m.Examples = b.Examples
+	}
 	m.Default = cmp.Or(b.Default, a.Default)
 	m.Format = cmp.Or(b.Format, a.Format)
 	m.Pattern = cmp.Or(b.Pattern, a.Pattern)
@@ -75,7 +78,8 @@ func (c *Converter) merge(a, b *schema.Schema) *schema.Schema {
 	m.UniqueItems = a.UniqueItems || b.UniqueItems
 
 	m.Required = distinct(a.Required, b.Required)
-	m.Omitted = distinct(a.Omitted, b.Omitted)
+	m.Omitted = mergeOmitted(a, b)
+	m.Annotated = a.Annotated || b.Annotated
 	m.Additional = c.mergeNested(a.Additional, b.Additional)
 	m.Closed = (a.Closed || b.Closed) && m.Additional == nil
 	m.Properties = c.mergeProperties(a.Properties, b.Properties)

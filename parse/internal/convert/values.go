@@ -42,7 +42,7 @@ func addBound(s *schema.Schema, node, member *tree.Node) {
 }
 
 func (c *Converter) enum(s *schema.Schema, node *tree.Node, repair bool) {
-	values := slices.Collect(c.document.Optional(node.Get("enum")).Items)
+	values := slices.Collect(c.document.Optional(cmp.Or(node.Get("enum"), node.Get("x-extensible-enum"))).Items)
 	if only := node.Get("const"); only != nil {
 		values = []*tree.Node{only}
 	}
@@ -63,6 +63,11 @@ func (c *Converter) enum(s *schema.Schema, node *tree.Node, repair bool) {
 			seen[text] = true
 			s.Enum = append(s.Enum, text)
 		}
+	}
+	if s.Enum != nil && isOpenEnum(node, len(s.Enum)) {
+		s.Type = cmp.Or(s.Type, commonType(s.Enum))
+		s.Examples = s.Enum
+		s.Enum = nil
 	}
 }
 

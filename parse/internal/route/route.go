@@ -62,6 +62,17 @@ func (t *Table) ConflictingPaths(op *catalog.Operation) []string {
 	return slices.Compact(s.found)
 }
 
+// HasParent reports whether another route has the URL that op has when the last segment of its path is empty.
+// Servers often read a path alike with and without a slash at its end, so both count.
+func (t *Table) HasParent(op *catalog.Operation) bool {
+	segments := pathtemplate.Segments(op.Method + op.Route())
+	parent := slices.Clip(segments[:len(segments)-1])
+	s := search{op: op}
+	s.walk(&t.root, parent, true)
+	s.walk(&t.root, append(parent, pathtemplate.Segment{}), true)
+	return s.found != nil
+}
+
 // search gathers the conflicting paths of one operation.
 type search struct {
 	op    *catalog.Operation
@@ -106,7 +117,7 @@ func (s *search) walk(at *node, segments []pathtemplate.Segment, narrower bool) 
 func (s *search) takesSlashes(segment pathtemplate.Segment) bool {
 	return slices.ContainsFunc(pathtemplate.Variables(segment.Text), func(variable pathtemplate.Variable) bool {
 		return slices.ContainsFunc(s.op.Arguments, func(a catalog.Argument) bool {
-			return a.In == catalog.Path && a.Encoding.Reserved && a.WireName() == variable.Text
+			return a.In == catalog.Path && a.Encoding.Slashes && a.WireName() == variable.Text
 		})
 	})
 }

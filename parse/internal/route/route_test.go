@@ -25,7 +25,7 @@ func TestConflictingPaths(t *testing.T) {
 		{"/users/{id}/keys", false, "/users/me/keys"},
 		{"/users/{id}", true, "/users/me /users/me/keys /users/me/keys/all /users/{id}.json /users/{id}/keys"},
 	} {
-		id := catalog.Argument{Name: "id", In: catalog.Path, Encoding: catalog.Encoding{Reserved: c.takesSlashes}}
+		id := catalog.Argument{Name: "id", In: catalog.Path, Encoding: catalog.Encoding{Slashes: c.takesSlashes}}
 		op := &catalog.Operation{Method: "GET", Path: c.path, Arguments: []catalog.Argument{id}}
 		if got := strings.Join(table.ConflictingPaths(op), " "); got != c.want {
 			t.Errorf("%+v: got %s", c, got)

@@ -8,6 +8,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/pathtemplate"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
@@ -21,6 +22,10 @@ type Parameter struct {
 	Deprecated  bool
 	Encoding    catalog.Encoding
 	Schema      *tree.Node
+	// Default is a JSON value to send when a call gives none, from elsewhere than Schema.
+	Default string
+	// Fixed is a JSON value that every call sends.
+	Fixed string
 }
 
 // request reads an operation's parameters and body.
@@ -59,11 +64,12 @@ func (r *reader) request(op *Operation, item, node *tree.Node) error {
 				return err
 			} else if err != nil {
 				r.Problems.Warn(err, "it is left out")
-			} else if !setByServer(p) {
+			} else if p.Fixed != "" || !setByServer(p) {
 				op.Parameters = append(op.Parameters, p)
 			}
 		}
 	}
+	op.Parameters = r.withSpringPaging(op.Node, op.Parameters)
 	if form != nil && op.Body == nil {
 		op.Body = r.swaggerForm(node, form)
 	}
@@ -113,9 +119,40 @@ func (r *reader) parameter(op *Operation, node *tree.Node, in catalog.Location) 
 			p.Encoding = catalog.Encoding{Style: catalog.Style(method.Style), Explode: method.Explode}
 		}
 	}
-	spansSegments := node.Get("x-multi-segment").True() || node.Get("x-ms-skip-url-encoding").True()
-	p.Encoding.Reserved = node.Get("allowReserved").True() || p.In == catalog.Path && spansSegments
-	return p, nil
+	if p.In == catalog.Path && r.spansSegments(node) {
+		p.Encoding.Slashes = true
+	} else {
+		p.Encoding.Reserved = node.Get("allowReserved").True()
+	}
+	p.Fixed = r.requiredAccept(op, p)
+	return r.withAzureSettings(p, node), nil
+}
+
+// spansSegments reports whether a parameter of the path is marked as one whose value keeps its slashes.
+func (r *reader) spansSegments(node *tree.Node) bool {
+	// From 3.2 on allowReserved has a meaning in a path, which leaves out slashes. Before, authors used it for them.
+	byAllowReserved := node.Get("allowReserved").True() && r.version < "3.2"
+	bySpeakeasy := node.Get("x-speakeasy-param-encoding-override").String() == "allowReserved"
+	byExtension := node.Get("x-multi-segment").True() || node.Get("x-ms-skip-url-encoding").True()
+	return byAllowReserved || bySpeakeasy || byExtension
+}
+
+// requiredAccept returns, as JSON, the default or only value of a required Accept header, and otherwise "".
+// OpenAPI says to ignore that header, but APIs choose their version by it.
+func (r *reader) requiredAccept(op *Operation, p Parameter) string {
+	if p.In != catalog.Header || !p.Required || !strings.EqualFold(p.Name, "Accept") {
+		return ""
+	}
+	s := r.Optional(p.Schema)
+	values := cmp.Or(s.Get("default"), s.Get("const"), s.Get("enum")).Strings()
+	if len(values) != 1 || !strings.Contains(values[0], "/") {
+		return ""
+	}
+	isJSON := func(mediaType string) bool { return strings.Contains(mediaType, "json") }
+	if !isJSON(values[0]) && slices.ContainsFunc(op.Reply.MediaTypes, isJSON) {
+		return ""
+	}
+	return rawjson.Quote(values[0])
 }
 
 func style(node *tree.Node) string {

@@ -52,6 +52,10 @@ func (o *Operation) readQueryPair(pair string) (constant string) {
 	if key == "" || strings.ContainsAny(key, "{}") {
 		return ""
 	}
+	// These only keep two paths apart: ?comp=lease&acquire, and the key that TypeSpec makes up.
+	if o.overloads && (!hasValue || key == "_overload") {
+		return ""
+	}
 	variables := pathtemplate.Variables(value)
 	if declared := indexOf(o.Parameters, catalog.Query, key); declared >= 0 {
 		if variables != nil || o.Parameters[declared].Required {
@@ -82,8 +86,13 @@ func indexOf(parameters []Parameter, in catalog.Location, name string) int {
 
 // escapeOnce escapes text for a query, whether or not the document already has.
 func escapeOnce(text string) string {
+	return url.QueryEscape(unescaped(text))
+}
+
+// unescaped returns part of a query as a server reads it, or as it is if it has a malformed escape.
+func unescaped(text string) string {
 	if decoded, err := url.QueryUnescape(text); err == nil {
-		text = decoded
+		return decoded
 	}
-	return url.QueryEscape(text)
+	return text
 }

@@ -23,7 +23,7 @@ func (r *reader) readSchemes() (schemes []catalog.Scheme) {
 	r.mutualTLS = map[string]bool{}
 	cleaner := prose.NewCleaner()
 	declared := cmp.Or(r.Optional(r.Root.Get("components")).Get("securitySchemes"), r.Root.Get("securityDefinitions"))
-	for member := range r.Optional(declared).Members {
+	for member := range r.withSchemesByURI(r.Optional(declared)).Members {
 		scheme, usable := fromKin(decodeScheme(r.Optional(member)))
 		scheme = r.withProof(scheme, r.Optional(member))
 		r.mutualTLS[member.Key] = strings.EqualFold(r.Optional(member).Get("type").String(), "mutualTLS")
@@ -105,8 +105,9 @@ func (r *reader) security(node *tree.Node) (alternatives []catalog.Requirement, 
 	for item := range node.Items {
 		var requirement catalog.Requirement
 		for member := range item.Members {
-			anonymous = anonymous && r.mutualTLS[member.Key]
-			if name := r.schemes[member.Key]; name != "" {
+			key := cmp.Or(r.schemeKeys[member.Key], member.Key)
+			anonymous = anonymous && r.mutualTLS[key]
+			if name := r.schemes[key]; name != "" {
 				requirement.Schemes = append(requirement.Schemes, name)
 				requirement.Scopes = append(requirement.Scopes, member.Strings()...)
 			}

@@ -56,6 +56,10 @@ type Operation struct {
 	Parameters []Parameter
 	Body       *Body
 	Reply      Reply
+	// serverQuery is the query of the server's URL, as it is written.
+	serverQuery string
+	// overloads says that Path is one of x-ms-paths, whose query may serve only to tell it from another.
+	overloads bool
 	// Err says why the request cannot be known.
 	Err error
 }
@@ -68,9 +72,11 @@ func (o *Operation) Group() string { return cmp.Or(o.Settings.Toolset, cmp.Or(o.
 
 type reader struct {
 	*load.Document
-	swagger   bool
-	schemes   map[string]string // our names, by the document's
-	mutualTLS map[string]bool   // by the document's names
+	swagger    bool
+	version    string            // of OpenAPI
+	schemes    map[string]string // our names, by the document's
+	schemeKeys map[string]string // the document's names, by the URIs that stand for them
+	mutualTLS  map[string]bool   // by the document's names
 }
 
 // Read returns the API that a document describes. It fails only if the document is not OpenAPI, or its paths cannot be
@@ -90,7 +96,7 @@ func Read(d *load.Document) (*API, error) {
 		return nil, version.Errorf("OpenAPI version %q is not one of 2.0, 3.0, 3.1 and 3.2", version.Text)
 	}
 
-	r := reader{Document: d, swagger: major == "2"}
+	r := reader{Document: d, swagger: major == "2", version: version.Text}
 	info := d.Optional(root.Get("info"))
 	api := &API{
 		Title:       r.text(info.Get("title")),
@@ -99,22 +105,41 @@ func Read(d *load.Document) (*API, error) {
 		StrictRefs:  version.Text >= "3.1",
 		Tags:        map[string]string{},
 		Settings:    d.Optional(root.Get("x-mcp")),
-		Server:      r.server(root),
 	}
+	api.Server, _ = r.server(root)
 	for tag := range d.Optional(root.Get("tags")).Items {
 		api.Tags[tag.Get("name").String()] = r.text(tag.Get("description"))
 	}
 	api.Schemes = r.readSchemes()
 
-	paths, err := d.Resolve(root.Get("paths"))
-	if err != nil {
+	if err := r.readPaths(api, root.Get("paths")); err != nil {
 		return nil, err
+	}
+	ordinary := len(api.Operations)
+	if err := r.readPaths(api, root.Get("x-ms-paths")); err != nil {
+		return nil, err
+	}
+	api.fitParametersToAWS()
+	api.adoptCredentialParameters()
+	for i, op := range api.Operations {
+		op.overloads = i >= ordinary
+		op.readPath()
+		r.addServerQuery(api, op)
+	}
+	return api, nil
+}
+
+// readPaths adds the operations of a Paths Object to api.
+func (r *reader) readPaths(api *API, node *tree.Node) error {
+	paths, err := r.Resolve(node)
+	if err != nil {
+		return err
 	}
 	for member := range paths.Members {
 		if strings.HasPrefix(member.Key, "x-") {
 			continue
 		}
-		item, err := d.Resolve(member)
+		item, err := r.Resolve(member)
 		if err != nil {
 			api.Unreadable = append(api.Unreadable, err)
 			continue
@@ -128,12 +153,7 @@ func Read(d *load.Document) (*API, error) {
 			api.Operations = append(api.Operations, r.operation(node.Key, member.Key, item, node))
 		}
 	}
-	api.fitParametersToAWS()
-	api.adoptCredentialParameters()
-	for _, op := range api.Operations {
-		op.readPath()
-	}
-	return api, nil
+	return nil
 }
 
 func isMethod(name string) bool {
@@ -161,7 +181,7 @@ func (r *reader) operation(method, path string, item, member *tree.Node) *Operat
 		op.Description = r.text(cmp.Or(item.Get("summary"), item.Get("description")))
 		op.DescribedByPath = true
 	}
-	op.Server = r.server(node, item, r.Root)
+	op.Server, op.serverQuery = r.server(node, item, r.Root)
 	op.Security, op.Anonymous = r.security(cmp.Or(node.Get("security"), r.Root.Get("security")))
 	op.Reply = r.reply(node)
 	op.Err = r.request(op, item, node)
