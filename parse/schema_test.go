@@ -37,7 +37,7 @@ func TestSchemas(t *testing.T) {
 		{"enum values of the wrong type", "{type: string, enum: [1, 007, true, 2020-01-01]}", "", `{"type":"string","enum":["1","007","true","2020-01-01"]}`},
 		{"an enum beside items", "{type: array, items: {type: string}, enum: [a]}", "", `{"type":"array","items":{"type":"string","enum":["a"]}}`},
 		{"a union of constants", "{oneOf: [{const: 1, title: Low}, {const: 2, title: High}]}", "", `{"type":"integer","enum":[1,2],"description":"1: Low; 2: High."}`},
-		{"a tuple", "{prefixItems: [{type: string}, true, {type: number}], type: array}", "", `{"type":"array","items":{"anyOf":[{"type":"string"},{"type":"number"}]}}`},
+		{"a tuple", "{prefixItems: [{type: string}, true, {type: number}], type: array}", "", `{"type":"array","items":{"anyOf":[{"type":"string"},{"type":"number"},{}]}}`},
 		{"a cycle", "{$ref: '@A'}", "A: {properties: {a: {allOf: [{$ref: '@A'}], description: Again}}}", `{"type":"object","properties":{"a":{"type":"object","description":"Again"}}}`},
 		{"local definitions", "{$ref: '@A'}", "A: {items: {$ref: '#/$defs/B'}, $defs: {B: {type: boolean}}}", `{"type":"array","items":{"type":"boolean"}}`},
 		{"an anchor", "{$ref: '#flag'}", "A: {$anchor: flag, type: boolean}", `{"type":"boolean"}`},

@@ -38,14 +38,14 @@ func TestUncheckedLoosensNothingElse(t *testing.T) {
 	fields := fixed("application/json", "schema: {properties: {v: {}, tenant: {}}}")
 	whole := fixed("application/json", "schema: {type: object, additionalProperties: true}")
 	form := fixed("application/x-www-form-urlencoded",
-		"schema: {properties: {v: {type: array}, tenant: {}}}, encoding: {v: {style: form, explode: true}}")
+		"schema: {properties: {v: {type: object, additionalProperties: false}, tenant: {}}}, encoding: {v: {style: form, explode: true}}")
 	query := withParameters("GET /x", "{name: v, in: query, schema: {type: string}}")
 	cases := []dialectCase{
 		{name: "an undeclared argument", document: fields, call: `"w":1`, refusal: "w: is unknown"},
 		{name: "a fixed field", document: fields, call: `"tenant":"b"`, refusal: "tenant: is unknown"},
 		{name: "a fixed member", document: whole, call: `"body":{"tenant":"b"}`, refusal: "set by the server"},
 		{name: "a body that cannot hold it", document: whole, call: `"body":[{"tenant":"b"}]`, refusal: "must be an object"},
-		{name: "members that would be fields", document: form, call: `"v":{"tenant":"b"}`, refusal: "must be an array"},
+		{name: "members that would be fields", document: form, call: `"v":{"tenant":"b"}`, refusal: "is unknown"},
 		{name: "members that would be parameters", document: query, call: `"v":{"admin":true}`, refusal: "must be a string"},
 		{name: "the server's own argument", document: query, call: `"_fields":3`, refusal: "must be an array"},
 		{name: "a rounded integer", document: fields, call: `"v":[1234567890123456800]`, refusal: "looks rounded"},

@@ -20,7 +20,7 @@ paths:
   /b: {get: {security: [{'shared.yaml#/partner': [], own: []}]}}
 `,
 	})
-	result, err := parse.Parse(t.Context(), parse.Options{Source: filepath.Join(folder, "api.yaml"), Prefix: "t"})
+	result, err := parse.Parse(t.Context(), parse.Options{Spec: filepath.Join(folder, "api.yaml"), Prefix: "t"})
 	h.Must(t, err)
 	if schemes := result.Catalog.Schemes; len(schemes) != 2 || schemes[1].Key != "X-Partner" {
 		t.Errorf("the schemes are %v", schemes)

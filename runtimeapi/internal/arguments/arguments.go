@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -191,6 +192,7 @@ func (w *walker) argument(a accepted, value gjson.Result) string {
 	w.unions.choices = nil // they are known by position, which a retyped value shares with others
 	switch {
 	case w.unchecked:
+		w.out = slices.Grow(w.out, len(value.Raw))
 		w.asGiven(a.rule().Schema, value)
 	case a.isPlainText():
 		w.value(rules, w.retyped(a.rule(), value))
