@@ -29,6 +29,9 @@ const (
 	notGzip  fault = "not gzip"
 )
 
+// hugeTokens is how many times a huge reply has its token.
+const hugeTokens = 5000
+
 // faults is what callers draw from: half of it is sound.
 func faults() []fault {
 	return append(slices.Repeat([]fault{none}, 8), huge, busy, stall, stallMid, reset, hangUp, half, notHTTP, notJSON, notGzip)
@@ -69,7 +72,7 @@ func (a *faultyAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body := `{"tokens":["` + token + `"]}`
 	switch asked {
 	case huge:
-		body = `{"tokens":[` + strings.Repeat(`"`+token+`",`, 5000) + `"end"]}`
+		body = `{"tokens":[` + strings.Repeat(`"`+token+`",`, hugeTokens) + `"end"]}`
 	case busy:
 		w.WriteHeader(http.StatusServiceUnavailable)
 	case notJSON:

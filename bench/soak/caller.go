@@ -22,11 +22,17 @@ import (
 const mostCalls = 100_000
 
 // tally counts how calls ended.
-type tally struct{ echoed, faulted, unlucky, cancelled, vanished atomic.Int64 }
+type tally struct {
+	echoed, faulted, unlucky, cancelled, vanished atomic.Int64
+	scripts, scriptsEchoed                        atomic.Int64
+	heldRead, heldRefused                         atomic.Int64
+}
 
 func (t *tally) String() string {
-	return fmt.Sprintf("%d echoed, %d met a fault, %d failed without one, %d cancelled, %d vanished",
-		t.echoed.Load(), t.faulted.Load(), t.unlucky.Load(), t.cancelled.Load(), t.vanished.Load())
+	return fmt.Sprintf("%d echoed, %d met a fault, %d failed without one, %d cancelled, %d vanished; "+
+		"%d of %d scripts echoed; %d held replies read by their owner, %d refused to another",
+		t.echoed.Load(), t.faulted.Load(), t.unlucky.Load(), t.cancelled.Load(), t.vanished.Load(),
+		t.scriptsEchoed.Load(), t.scripts.Load(), t.heldRead.Load(), t.heldRefused.Load())
 }
 
 // caller is one client. All of them use the same request ids, and only tokens tell their calls apart.
@@ -36,16 +42,25 @@ type caller struct {
 	transport     *rpc.HTTP
 	client        *rpc.Client
 	tally         *tally
+	ownHeld       *heldReply
+	latestHeld    *atomic.Pointer[heldReply] // of any caller
 }
 
 func (s *soak) newCaller(number int) *caller {
 	return &caller{
-		number: number, random: rand.New(rand.NewPCG(uint64(number), 0)), tally: &s.tally,
+		number: number, random: rand.New(rand.NewPCG(uint64(number), 0)), tally: &s.tally, latestHeld: &s.latestHeld,
 		transport: &rpc.HTTP{
 			Client: &http.Client{Transport: &http.Transport{}, Timeout: patience},
-			URL:    s.origin + "/mcp", Agent: fmt.Sprint("caller-", number),
+			URL:    s.origin + "/mcp", User: fmt.Sprint("caller-", number),
 		},
 	}
+}
+
+// connect returns a caller that is ready for calls outside a wave.
+func (s *soak) connect(ctx context.Context, number int) (c *caller, err error) {
+	c = s.newCaller(number)
+	c.client, err = rpc.Connect(ctx, c.transport)
+	return c, err
 }
 
 // run makes calls until a time, and at least one.
@@ -53,8 +68,13 @@ func (c *caller) run(ctx context.Context, until time.Time) (err error) {
 	defer c.transport.Client.CloseIdleConnections()
 	c.client, err = rpc.Connect(ctx, c.transport)
 	manners := append(slices.Repeat([]func(context.Context, call) error{c.wait}, 7), c.cancel, c.vanish, c.vanishEarly)
+	manners = append(manners, c.readOwnHeld, c.readLatestHeld)
 	for err == nil && c.calls < mostCalls && (c.calls == 0 || time.Now().Before(until)) {
-		err = draw(c.random, manners)(ctx, c.newCall(draw(c.random, []string{"soak_read", "soak_write"}), draw(c.random, faults())))
+		k := c.newCall(draw(c.random, []string{"soak_read", "soak_write"}), draw(c.random, faults()))
+		if c.random.IntN(scriptOdds) == 0 {
+			k.ending = draw(c.random, endings())
+		}
+		err = draw(c.random, manners)(ctx, k)
 	}
 	return err
 }
@@ -64,11 +84,16 @@ func draw[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(fr
 type call struct {
 	tool, token string
 	fault       fault
+	// ending, if set, has a script make the call.
+	ending ending
 }
+
+// sound reports whether the call should bring its token back.
+func (k call) sound() bool { return k.fault.sound() && (k.ending == "" || k.ending == returns) }
 
 func (c *caller) newCall(tool string, f fault) call {
 	c.calls++
-	return call{tool, fmt.Sprintf("token-%d-%d.", c.number, c.calls), f}
+	return call{tool: tool, token: fmt.Sprintf("token-%d-%d.", c.number, c.calls), fault: f}
 }
 
 // send makes a call, and checks that its result holds nobody else's token.
@@ -77,11 +102,23 @@ func (c *caller) send(ctx context.Context, k call) (echoed bool, err error) {
 	if k.tool == "soak_write" {
 		arguments += fmt.Sprintf(`,"Idempotency-Key":%q`, k.token)
 	}
-	result, err := c.client.Call(ctx, k.tool, []byte("{"+arguments+"}"))
+	tool := k.tool
+	arguments = "{" + arguments + "}"
+	if k.ending != "" {
+		c.tally.scripts.Add(1)
+		tool = "soak_run_write"
+		arguments = inScript(k.tool, arguments, k.ending)
+	}
+	result, err := c.client.Call(ctx, tool, []byte(arguments))
 	if err != nil {
 		return false, fmt.Errorf("%+v: %w", k, err)
 	}
-	return k.judge(result)
+	c.noteHeld(k, result)
+	echoed, err = k.judge(result)
+	if echoed && k.ending != "" {
+		c.tally.scriptsEchoed.Add(1)
+	}
+	return echoed, err
 }
 
 // judge allows for a reply that broke off inside a token, as any may on a busy machine.
@@ -90,7 +127,7 @@ func (k call) judge(result rpc.Result) (echoed bool, err error) {
 	if stray := wholeToken.FindString(others); stray != "" {
 		return false, fmt.Errorf("%+v: %w, with %s", k, errWrongCaller, stray)
 	}
-	echoed = k.fault.sound() && !result.Failed() && !strings.Contains(others, "The reply broke off")
+	echoed = k.sound() && !result.Failed() && !strings.Contains(others, "The reply broke off")
 	if echoed && others == result.JSON {
 		return false, fmt.Errorf("%+v: %w, or none: %.300s", k, errWrongCaller, result.Text())
 	}
@@ -107,7 +144,7 @@ func (c *caller) wait(ctx context.Context, k call) error {
 	switch {
 	case echoed:
 		c.tally.echoed.Add(1)
-	case k.fault.sound():
+	case k.sound():
 		c.tally.unlucky.Add(1) // a busy machine can make any call time out
 	default:
 		c.tally.faulted.Add(1)

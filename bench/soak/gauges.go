@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/openapi2mcp/openapi2mcp/bench/internal/rpc"
 )
 
 // What a server at rest may hold beyond its baseline. A leak of one in a thousand calls soon passes it.
@@ -21,14 +19,16 @@ const (
 	heapSlack       = 4 << 20
 )
 
-// gauges are the server's own counts, from /metrics.
+// gauges are the server's own counts, from /metrics, and that of its processes.
 type gauges struct {
 	goroutines, descriptors, inFlight, collections int64
+	children                                       int
 	heap                                           int64 // the collector's goal, which follows the live heap
 }
 
 func (g gauges) String() string {
-	return fmt.Sprintf("%d goroutines, %d descriptors, a heap goal of %.1f MiB", g.goroutines, g.descriptors, float64(g.heap)/(1<<20))
+	return fmt.Sprintf("%d goroutines, %d descriptors, %d child processes, a heap goal of %.1f MiB",
+		g.goroutines, g.descriptors, g.children, float64(g.heap)/(1<<20))
 }
 
 func (s *soak) read(ctx context.Context) (g gauges, err error) {
@@ -54,9 +54,14 @@ func (s *soak) read(ctx context.Context) (g gauges, err error) {
 	}
 	g.goroutines, g.inFlight = gauge("go_goroutines"), gauge("mcp_tool_calls_in_flight")
 	g.heap, g.collections = gauge("go_memstats_next_gc_bytes"), gauge("go_gc_duration_seconds_count")
-	if runtime.GOOS == "linux" { // the server counts them nowhere else
-		g.descriptors = gauge("process_open_fds")
+	if runtime.GOOS != "linux" { // these are counted nowhere else
+		return g, err
 	}
+	g.descriptors = gauge("process_open_fds")
+	if err != nil {
+		return g, err
+	}
+	g.children, err = s.server.Children()
 	return g, err
 }
 
@@ -64,23 +69,30 @@ func (s *soak) read(ctx context.Context) (g gauges, err error) {
 func (s *soak) atRest(ctx context.Context, fresh gauges) (gauges, error) {
 	s.host.Config.SetKeepAlivesEnabled(false) // empties the server's pool of idle connections
 	defer s.host.Config.SetKeepAlivesEnabled(true)
-	quiet, err := s.poll(ctx, "goroutines, descriptors or calls are left over", func(g gauges) (bool, error) {
+	quiet, err := s.poll(ctx, "goroutines, descriptors, processes or calls are left over", func(g gauges) (bool, error) {
 		time.Sleep(20 * time.Millisecond)
-		return g.inFlight == 0 && g.goroutines <= fresh.goroutines+goroutineSlack && g.descriptors <= fresh.descriptors+descriptorSlack, nil
+		idle := g.inFlight == 0 && g.children == 0
+		return idle && g.goroutines <= fresh.goroutines+goroutineSlack && g.descriptors <= fresh.descriptors+descriptorSlack, nil
 	})
 	if err != nil {
 		return quiet, err
 	}
 
 	// Nothing outside the server can start a collection, so large calls do. It takes two to empty a sync.Pool.
-	c := s.newCaller(-1)
-	defer c.transport.Client.CloseIdleConnections()
-	if c.client, err = rpc.Connect(ctx, c.transport); err != nil {
+	// They also fill the room for held replies, so that those weigh the same at each measuring.
+	const enoughToFill = maxMemory / 4 / (hugeTokens * len(`"token--1-1.",`))
+	c, err := s.connect(ctx, -1)
+	if err != nil {
 		return quiet, err
 	}
+	defer c.transport.Client.CloseIdleConnections()
+	var filled gauges
 	collected, err := s.poll(ctx, "sound calls fail, or no garbage is collected", func(g gauges) (bool, error) {
 		echoed, err := c.send(ctx, c.newCall("soak_read", huge))
-		return echoed && g.collections >= quiet.collections+4, err
+		if c.calls <= enoughToFill {
+			filled = g
+		}
+		return echoed && g.collections >= filled.collections+4, err
 	})
 	quiet.heap = collected.heap
 	return quiet, err

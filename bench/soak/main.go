@@ -2,8 +2,8 @@
 //
 //	go run ./bench/soak --duration 10m
 //
-// It fails on a crash, a call left unanswered, a reply given to the wrong caller, a write
-// sent twice, or memory, goroutines or descriptors that grow from one wave of calls to the next.
+// It fails on a crash, a call left unanswered, a reply or a held reply given to the wrong caller, a write sent twice,
+// a script's process that is left over, or memory, goroutines or descriptors that grow from one wave of calls to the next.
 package main
 
 import (

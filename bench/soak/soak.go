@@ -9,7 +9,9 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -28,6 +30,8 @@ const (
 	callTimeout = time.Second
 	// patience bounds each wait. It tells a hang from a slow machine.
 	patience = time.Minute
+	// maxMemory is the server's. A quarter of it is for held replies, which is little enough to fill before each measuring.
+	maxMemory = 32 << 20
 )
 
 type plan struct {
@@ -41,7 +45,10 @@ type soak struct {
 	api    *faultyAPI
 	host   *httptest.Server // of api
 	origin string           // the server's
+	server *process.Process
 	tally  tally
+
+	latestHeld atomic.Pointer[heldReply]
 }
 
 func (p plan) run(ctx context.Context, report func(line string)) error {
@@ -64,13 +71,14 @@ func (p plan) run(ctx context.Context, report func(line string)) error {
 	server, address, err := process.Listen(ctx, func(port string) []string {
 		return []string{
 			binary, "--http", "127.0.0.1:" + port, "--base-url", s.host.URL,
-			"--timeout", callTimeout.String(), "--rate-limit", "0", "--log", "off",
+			"--timeout", callTimeout.String(), "--rate-limit", "0", "--log", "off", "--max-memory", strconv.Itoa(maxMemory),
 		}
 	})
 	if err != nil {
 		return err
 	}
 	defer server.Stop()
+	s.server = server
 	s.origin = "http://" + address
 	err = s.allWaves(ctx, report)
 	return cmp.Or(ctx.Err(), crash(server), err)
@@ -126,7 +134,29 @@ func (s *soak) allWaves(ctx context.Context, report func(line string)) error {
 	if s.tally.echoed.Load() == 0 || s.api.writes.Load() == 0 {
 		return errors.New("no reply or no write came through, so nothing was shown")
 	}
-	return nil
+	return s.showScriptsAndHeldReplies(ctx)
+}
+
+// showScriptsAndHeldReplies has a script's result held, read by its owner, and refused to another caller.
+// On a busy machine, a short run may not have come to one of those by chance.
+func (s *soak) showScriptsAndHeldReplies(ctx context.Context) error {
+	owner, err := s.connect(ctx, -2)
+	if err != nil {
+		return err
+	}
+	defer owner.transport.Client.CloseIdleConnections()
+	other, err := s.connect(ctx, -3)
+	if err != nil {
+		return err
+	}
+	defer other.transport.Client.CloseIdleConnections()
+	_, err = s.poll(ctx, "scripts fail, or no reply is held", func(gauges) (bool, error) {
+		k := owner.newCall("soak_read", huge)
+		k.ending = returns
+		err := errors.Join(owner.wait(ctx, k), owner.readOwnHeld(ctx, k), other.readLatestHeld(ctx, k))
+		return owner.ownHeld != nil && s.tally.heldRead.Load() > 0, err
+	})
+	return err
 }
 
 func (s *soak) wave(ctx context.Context, wave int) error {

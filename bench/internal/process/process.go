@@ -142,6 +142,7 @@ func (p *Process) removeLog() {
 
 // Usage is what a running child has used.
 type Usage struct {
+	// CPU includes that of its own children that have ended, to the hundredth of a second.
 	CPU          time.Duration
 	Memory, Peak int64 // resident bytes
 }

@@ -12,6 +12,9 @@ var errNotLinux = errors.New("CPU time and memory can be measured only on Linux"
 // Usage reads the child's counters.
 func (*Process) Usage() (Usage, error) { return Usage{}, errNotLinux }
 
+// Children counts the processes that the child has started and not yet waited for.
+func (*Process) Children() (int, error) { return 0, errNotLinux }
+
 func forgetOwnPeak() error { return errNotLinux }
 
 func peakOf(*os.ProcessState) int64 { return 0 }

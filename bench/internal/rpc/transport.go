@@ -2,7 +2,6 @@ package rpc
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -46,7 +45,8 @@ func isAnswer(message string) bool {
 type HTTP struct {
 	Client *http.Client
 	URL    string
-	Agent  string // the User-Agent
+	// User, if set, is sent as X-User, by which the server tells its callers apart.
+	User string
 
 	session string
 }
@@ -96,7 +96,10 @@ func (h *HTTP) NewRequest(ctx context.Context, message string) (*http.Request, e
 	}
 	request.Header = http.Header{
 		"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
-		"Mcp-Protocol-Version": {revision}, "User-Agent": {cmp.Or(h.Agent, "bench")},
+		"Mcp-Protocol-Version": {revision}, "User-Agent": {"bench"},
+	}
+	if h.User != "" {
+		request.Header.Set("X-User", h.User)
 	}
 	if h.session != "" {
 		request.Header.Set("Mcp-Session-Id", h.session)
