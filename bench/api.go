@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -24,7 +25,11 @@ import (
 var callsDocument string
 
 const (
-	rows1KB, rows30KB, rows300KB, rows3MB = 13, 400, 4000, 40000
+	rows1KB   = 13
+	rows30KB  = 400
+	rows300KB = 4000
+	rows3MB   = 40_000
+	rows10MB  = 130_000
 
 	noteTitle   = "Hello"
 	uploadBytes = 30000
@@ -32,15 +37,20 @@ const (
 
 func rowName(i int) string { return fmt.Sprintf("row-%d-name", i) }
 
+func rowsReply(count int) []byte {
+	rows := make([]string, count)
+	for i := range rows {
+		rows[i] = fmt.Sprintf(`{"id":%d,"name":%q,"open":true,"score":0.5,"tags":["a","b"]}`, i, rowName(i))
+	}
+	return []byte(`{"items":[` + strings.Join(rows, ",") + `]}`)
+}
+
 // newAPI returns the API that all calls go to. It refuses a body that is not what the document describes.
 func newAPI() http.Handler {
-	replies := map[string][]byte{}
-	for _, count := range []int{rows1KB, rows30KB, rows300KB, rows3MB} {
-		rows := make([]string, count)
-		for i := range rows {
-			rows[i] = fmt.Sprintf(`{"id":%d,"name":%q,"open":true,"score":0.5,"tags":["a","b"]}`, i, rowName(i))
-		}
-		replies[strconv.Itoa(count)] = []byte(`{"items":[` + strings.Join(rows, ",") + `]}`)
+	// Each is made when it is first asked for, so that the largest is not in the heap of a server with the API in process.
+	replies := map[string]func() []byte{}
+	for _, count := range []int{rows1KB, rows30KB, rows300KB, rows3MB, rows10MB} {
+		replies[strconv.Itoa(count)] = sync.OnceValue(func() []byte { return rowsReply(count) })
 	}
 	reply := func(w http.ResponseWriter, count string, understood bool) {
 		if !understood || replies[count] == nil {
@@ -48,8 +58,8 @@ func newAPI() http.Handler {
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
-		w.Header().Set("Content-Length", strconv.Itoa(len(replies[count])))
-		_, _ = w.Write(replies[count]) // the caller checks what arrives
+		w.Header().Set("Content-Length", strconv.Itoa(len(replies[count]())))
+		_, _ = w.Write(replies[count]()) // the caller checks what arrives
 	}
 
 	routes, short := http.NewServeMux(), strconv.Itoa(rows1KB)

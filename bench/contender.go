@@ -36,6 +36,7 @@ type contender struct {
 
 	// Only this project has these.
 	serve, inProcess command
+	withoutScripts   target // of the document that calls has
 }
 
 func (c *contender) isOurs() bool { return c.name == ourName }

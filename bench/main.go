@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -16,9 +17,11 @@ const usage = `Time openapi2mcp and its peers. Run it inside the module, on Linu
 
 Usage:
   go run ./bench --large SPEC --small SPEC [--peer NAME.KEY=VALUE]... [flags]
+  go run ./bench --only scripts,stdio [flags]
 
 The two documents are only generated from and listed. Calls go to an API of
-the benchmark's own, on loopback.
+the benchmark's own, on loopback. Only the groups generation, start-up and search
+need --large, and only start-up needs --small.
 
 A peer has these keys, of which it needs only stdio:
   stdio      the command that serves {spec} over stdio, calling the API at {url}
@@ -35,7 +38,7 @@ Flags:
 
 type settings struct {
 	large, small   string
-	peers          []string
+	peers, only    []string
 	rounds, builds int
 	window         time.Duration
 	chart          string
@@ -46,6 +49,7 @@ func main() {
 	pflag.StringVar(&s.large, "large", "", "a large OpenAPI `document`")
 	pflag.StringVar(&s.small, "small", "", "a small OpenAPI `document`")
 	pflag.StringArrayVar(&s.peers, "peer", nil, "one `NAME.KEY=VALUE` of a peer; may be repeated")
+	pflag.StringSliceVar(&s.only, "only", nil, "take only these `groups` of measures: "+strings.Join(allGroups().names(), ", "))
 	pflag.IntVar(&s.rounds, "rounds", 5, "`times` that each figure is taken")
 	pflag.IntVar(&s.builds, "builds", 3, "`times` that the large document is compiled, in the first rounds")
 	pflag.DurationVar(&s.window, "window", 300*time.Millisecond, "how long each kind of call is timed, after as long a warm-up")
@@ -68,16 +72,33 @@ func main() {
 	}
 }
 
+// check returns the groups to take, if the settings have all that those need.
+func (s settings) check() (groups, error) {
+	chosen, err := chooseGroups(s.only)
+	switch {
+	case err != nil:
+		return nil, err
+	case chosen.needLarge() && s.large == "":
+		return nil, errors.New("give --large; see --help")
+	case chosen.needSmall() && s.small == "":
+		return nil, errors.New("give --small; see --help")
+	case s.rounds < 1 || s.builds < 1 || s.window <= 0:
+		return nil, errors.New("--rounds, --builds and --window must be positive")
+	}
+	return chosen, nil
+}
+
 func run(ctx context.Context, s settings) error {
-	if s.large == "" || s.small == "" || s.rounds < 1 || s.builds < 1 || s.window <= 0 {
-		return errors.New("give --large and --small, and positive counts; see --help")
+	chosen, err := s.check()
+	if err != nil {
+		return err
 	}
 	folder, err := os.MkdirTemp("", "bench-")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
-	results, err := race(ctx, s, folder)
+	results, err := race(ctx, s, chosen, folder)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/openapi2mcp/openapi2mcp/bench/internal/process"
@@ -18,6 +19,7 @@ const patience = 5 * time.Minute
 // bench is one run.
 type bench struct {
 	settings
+	groups  groups
 	folder  string
 	api     string // the URL that every server is given
 	results *results
@@ -26,10 +28,10 @@ type bench struct {
 }
 
 // race takes every figure once a round, and has the contenders take turns, so that a slow spell hurts all alike.
-func race(ctx context.Context, s settings, folder string) (*results, error) {
+func race(ctx context.Context, s settings, chosen groups, folder string) (*results, error) {
 	api := httptest.NewServer(newAPI())
 	defer api.Close()
-	b := &bench{settings: s, folder: folder, api: api.URL}
+	b := &bench{settings: s, groups: chosen, folder: folder, api: api.URL}
 	contenders, err := b.enter(ctx)
 	if err != nil {
 		return nil, err
@@ -37,10 +39,10 @@ func race(ctx context.Context, s settings, folder string) (*results, error) {
 	b.results = newResults(contenders)
 	for b.round = range s.rounds {
 		fmt.Fprintf(os.Stderr, "round %d of %d\n", b.round+1, s.rounds)
-		for _, measure := range []func(context.Context, *contender){b.generation, b.startUp, b.search, b.stdioCalls, b.httpCalls, b.scaling} {
+		for _, g := range chosen {
 			for _, c := range contenders {
 				turn, cancel := context.WithTimeout(ctx, patience)
-				measure(turn, c)
+				g.take(b, turn, c)
 				if cancel(); ctx.Err() != nil {
 					return nil, ctx.Err()
 				}
@@ -50,7 +52,7 @@ func race(ctx context.Context, s settings, folder string) (*results, error) {
 	return b.results, nil
 }
 
-// enter builds each contender's servers for the small documents, which also caches their dependencies.
+// enter returns the contenders, each with its servers built.
 func (b *bench) enter(ctx context.Context) ([]*contender, error) {
 	peers, err := parsePeers(b.peers)
 	if err != nil {
@@ -71,19 +73,41 @@ func (b *bench) enter(ctx context.Context) ([]*contender, error) {
 	contenders := append([]*contender{ours(binary, self)}, peers...)
 	for _, c := range contenders {
 		fmt.Fprintln(os.Stderr, "preparing", c.name)
-		c.large.spec, c.small, c.calls = cmp.Or(c.large.spec, b.large), b.newTarget(b.small), b.newTarget(calls)
-		if c.generate == nil {
-			continue
-		}
-		for _, t := range []target{c.small, c.calls} {
-			for _, step := range []command{c.generate, c.build} {
-				if _, _, err := process.Run(ctx, step.expand(t, b.api, "")); err != nil {
-					return nil, fmt.Errorf("%s on %s: %w", c.name, t.spec, err)
-				}
-			}
+		c.large = b.newTarget(cmp.Or(c.large.spec, b.large))
+		c.small = b.newTarget(b.small)
+		c.calls = b.newTarget(calls)
+		if err := b.prepare(ctx, c); err != nil {
+			return nil, fmt.Errorf("%s: %w", c.name, err)
 		}
 	}
 	return contenders, nil
+}
+
+// prepare builds the servers that the groups need, which also caches their dependencies.
+func (b *bench) prepare(ctx context.Context, c *contender) error {
+	if c.generate == nil {
+		return nil
+	}
+	targets := []target{c.calls}
+	if b.groups.needSmall() {
+		targets = append(targets, c.small)
+	}
+	if b.groups.needLarge() && !slices.Contains(b.groups.names(), generationGroup) { // that group builds it
+		targets = append(targets, c.large)
+	}
+	for _, t := range targets {
+		for _, step := range []command{c.generate, c.build} {
+			if _, _, err := process.Run(ctx, step.expand(t, b.api, "")); err != nil {
+				return fmt.Errorf("%s: %w", t.spec, err)
+			}
+		}
+	}
+	if !c.isOurs() || !b.groups.needWithoutScripts() {
+		return nil
+	}
+	c.withoutScripts = b.newTarget(c.calls.spec)
+	_, _, err := process.Run(ctx, c.build.with("--without", "scripts").expand(c.withoutScripts, b.api, ""))
+	return err
 }
 
 func (b *bench) newTarget(spec string) target {

@@ -47,11 +47,16 @@ func (r *results) add(c *contender, m measure, value float64, err error) {
 
 // median has no figure for a contender that failed in any round.
 func (r *results) median(contender string, m measure) (float64, bool) {
-	sorted := slices.Sorted(slices.Values(r.samples[cell{contender, m}]))
-	if len(sorted) == 0 || r.failures[contender][m] != nil {
+	samples := r.samples[cell{contender, m}]
+	if len(samples) == 0 || r.failures[contender][m] != nil {
 		return 0, false
 	}
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2, true
+	return median(samples), true
+}
+
+func median(samples []float64) float64 {
+	sorted := slices.Sorted(slices.Values(samples))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
 // lead returns how many times better this project does than the best peer; below 1, it does worse.
