@@ -18,8 +18,9 @@ func (p product) testAlertmanager(t *testing.T) {
 		"--config.file=testdata/alertmanager.yml", "--storage.path="+t.TempDir(),
 		"--web.listen-address="+address, "--cluster.listen-address=",
 	).Serve(t, address)
-	server := p.build(t, corpus+"alertmanager.yaml", "alertmanager-mcp").With("--base-url", api.URL())
+	server := p.build(t, corpus+"alertmanager.yaml", "alertmanager-mcp", "--without", "scripts").With("--base-url", api.URL())
 
+	t.Run("no scripts", func(t *testing.T) { wantNoScripts(t, server, client.Go(t, overStdio(server))) })
 	eachTransport(t, "sdk", server, func(t *testing.T, endpoint client.Endpoint) {
 		c := client.V1.Connect(t, endpoint)
 		c.Answer = "accept"
@@ -45,7 +46,6 @@ func listAlertmanager(t *testing.T, c client.Client) {
 		"alertmanager_delete_silence", "alertmanager_get_alert_groups", "alertmanager_get_alerts",
 		"alertmanager_get_receivers", "alertmanager_get_silence", "alertmanager_get_silences",
 		"alertmanager_get_status", "alertmanager_more", "alertmanager_post_alerts", "alertmanager_post_silences",
-		"alertmanager_run_irreversible", "alertmanager_run_read", "alertmanager_run_write",
 	}
 	if got := client.Tools(t, c); !slices.Equal(got, want) {
 		t.Fatalf("tools = %q, want %q", got, want)

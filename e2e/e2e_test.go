@@ -32,6 +32,7 @@ func Test(t *testing.T) {
 	t.Run("Cancellation", p.testCancellation)
 	t.Run("Gitea", p.testGitea)
 	t.Run("Kubernetes", p.testKubernetes)
+	t.Run("JupyterJobs", p.testJupyterJobs)
 	t.Run("Embedding", p.testEmbedding)
 	t.Run("Memory", p.testMemory)
 	t.Run("Replicas", p.testReplicas)

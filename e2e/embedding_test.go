@@ -48,24 +48,20 @@ func (p product) testEmbedding(t *testing.T) {
 			)
 		}
 	}
+	t.Run("no scripts", func(t *testing.T) {
+		wantNoScripts(t, program, startLibrary(t, program, plainSignIn).connect(t, adaToken))
+	})
+	t.Run("with scripts", func(t *testing.T) { startLibrary(t, p.buildLibrary(t, "--with", "scripts"), plainSignIn).testScript(t) })
 }
 
 // buildLibrary generates a package into a copy of the user's module, and compiles it.
-func (p product) buildLibrary(t *testing.T) process.Command {
+func (p product) buildLibrary(t *testing.T, flags ...string) process.Command {
 	module := t.TempDir()
 	if err := os.CopyFS(module, os.DirFS("testdata/embedding")); err != nil {
 		t.Fatal(err)
 	}
-	p.With(
-		"generate",
-		filepath.Join(module, "openapi.yaml"),
-		"--out",
-		filepath.Join(module, "librarymcp"),
-		"--package",
-		"librarymcp",
-	).Run(
-		t,
-	)
+	generate := p.With("generate", filepath.Join(module, "openapi.yaml"), "--out", filepath.Join(module, "librarymcp"))
+	generate.With("--package", "librarymcp").With(flags...).Run(t)
 	process.New(t, "go", "-C", module, "mod", "tidy").Run(t) // in case the runtime has gained a dependency
 	process.New(t, "go", "build", "-C", module, "-o", "library").Run(t)
 	return process.New(t, filepath.Join(module, "library"))

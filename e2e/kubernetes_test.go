@@ -30,6 +30,8 @@ func (p product) testKubernetes(t *testing.T) {
 	t.Run("change one image", k.testChangeOneImage)
 	t.Run("dry run", k.testDryRun)
 	t.Run("relabel", k.testRelabel)
+	t.Run("count by script", k.testCountByScript)
+	t.Run("relabel by script", k.testRelabelByScript)
 }
 
 // connect returns a client to which each operation is a tool.

@@ -23,9 +23,9 @@ func (p product) generate(t *testing.T, document string, flags ...string) string
 }
 
 // build generates and compiles a document's server, whose binary has the given name.
-func (p product) build(t *testing.T, document, binary string) process.Command {
+func (p product) build(t *testing.T, document, binary string, flags ...string) process.Command {
 	t.Helper()
-	return process.New(t, filepath.Join(p.generate(t, document, "--build"), binary))
+	return process.New(t, filepath.Join(p.generate(t, document, append(flags, "--build")...), binary))
 }
 
 // serveDirect lists each of a document's operations as a tool, and keeps any call from reaching the real API.

@@ -27,6 +27,8 @@ func (p product) testReplicas(t *testing.T) {
 	t.Run("tokens", func(t *testing.T) { deploy(t, server).testTokens(t) })
 	t.Run("read scope", func(t *testing.T) { deploy(t, server).testReadScope(t) })
 	t.Run("confirmation", func(t *testing.T) { deploy(t, server).testConfirmation(t) })
+	t.Run("a script's confirmation", func(t *testing.T) { deploy(t, server).testScriptConfirmation(t) })
+	t.Run("SIGKILL during a script", func(t *testing.T) { testKillDuringScript(t, server) })
 	t.Run("SIGTERM", func(t *testing.T) { deploy(t, server).testStopUnderLoad(t) })
 }
 
