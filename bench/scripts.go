@@ -57,9 +57,9 @@ func (s timedScript) run(ctx context.Context, server *session) error {
 	return err
 }
 
-// openUnlimited starts a server with no rate limit, for which a script of many calls would wait.
+// openUnlimited starts a server at which a script of many calls meets neither the rate limit nor, on a slow machine, the timeout.
 func (b *bench) openUnlimited(ctx context.Context, c *contender) (*session, error) {
-	return b.open(ctx, c.stdio.with("--rate-limit", "0"), c.calls)
+	return b.open(ctx, c.stdio.with("--rate-limit", "0", "--timeout", patience.String()), c.calls)
 }
 
 func (b *bench) scriptTimes(ctx context.Context, c *contender) {
