@@ -61,7 +61,7 @@ func (r *renamer) rename(wants func(i int) bool, wordsOf func(i int) []string) {
 		}
 	}
 	for text, rivals := range offers {
-		if !r.take(text) || len(rivals) > 1 {
+		if len(rivals) > 1 || !r.take(text) {
 			continue
 		}
 		i := rivals[0].request

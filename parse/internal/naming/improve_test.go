@@ -27,6 +27,11 @@ func TestBetterNames(t *testing.T) {
 		{"a handler that is the path", []string{"POST /auth/login login_auth_login_post"}, "login"},
 		{"a handler that is only a verb", []string{"POST /api/users/ create_api_users__post"}, "create_users"},
 		{"one handler's name twice", []string{"GET /v1/a read_all_v1_a_get", "GET /v2/a read_all_v2_a_get"}, "read_all_v1_a read_all_v2_a"},
+		{
+			"a handler whose path adds nothing",
+			[]string{"POST /queues create_queue_queues_post", "POST /pools/{id}/queues create_queue_pools__id__queues_post"},
+			"create_queue create_queue_pools",
+		},
 		{"a handler's name that is taken", []string{"GET /x get_pet_x_get", "GET /y getPet"}, "get_pet_x get_pet"},
 		{"an id that only ends in its method", []string{"GET /pets pets_get"}, "pets_get"},
 		{
