@@ -2,9 +2,11 @@ package describe
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/spec"
 )
 
@@ -32,7 +34,22 @@ var (
 // IsDeprecated reports whether the document marks an operation as deprecated, by the keyword or in its prose.
 // Prose that says so of something else, such as a parameter, does not count.
 func IsDeprecated(op *spec.Operation) bool {
-	return op.Deprecated || saysDeprecated(op.Summary, summaryDeprecation) || saysDeprecated(op.Description, descriptionDeprecation)
+	for line := range strings.Lines(op.Summary) {
+		if saysDeprecated(line, summaryDeprecation) {
+			return true
+		}
+	}
+	return op.Deprecated || saysDeprecated(op.Description, descriptionDeprecation)
+}
+
+// onlyNamesReplacement reports whether a sentence such as "Deprecated; use setRules" says nothing of what the operation does.
+func onlyNamesReplacement(sentence string) bool {
+	const notice = "deprecated"
+	if !strings.EqualFold(wording.Clip(sentence, len(notice)), notice) {
+		return false
+	}
+	words := wording.Words(sentence)
+	return len(words) > 2 && slices.Contains([]string{"use", "see", "please"}, words[1])
 }
 
 func saysDeprecated(text string, pattern func() *regexp.Regexp) bool {

@@ -19,6 +19,7 @@ func TestIsDeprecated(t *testing.T) {
 		{spec.Operation{Description: "**Deprecated** since 2.0."}, true},
 		{spec.Operation{Description: "Marks a user as active. Deprecated and non-functional."}, true},
 		{spec.Operation{Description: "Lists files.\n\n**Note:** This endpoint has been deprecated."}, true},
+		{spec.Operation{Summary: "Dump refs\nDeprecated: a new API will do this"}, true},
 		{spec.Operation{Summary: "List deprecated versions"}, false},
 		{spec.Operation{Summary: "Mark an image as deprecated"}, false},
 		{spec.Operation{Description: "Lists images. Deprecated images are left out."}, false},

@@ -78,6 +78,9 @@ func Drafts(operations []*spec.Operation) []Draft {
 // newDraft returns a draft whose detail still has every sentence, the summary included.
 func newDraft(cleaner *prose.Cleaner, op *spec.Operation, detailBytes int) Draft {
 	summary := wording.Sentence(cleaner.Plain(op.Summary))
+	if isBanner(op.Summary) {
+		summary = ""
+	}
 	description := cleaner.Plain(op.Description)
 	sentences := slices.Concat(wording.Sentences(summary), wording.Sentences(description))
 	if op.DescribedByPath && sentences != nil {
@@ -92,11 +95,23 @@ func newDraft(cleaner *prose.Cleaner, op *spec.Operation, detailBytes int) Draft
 	}
 }
 
+// isBanner reports whether a summary is a comment that heads a section of source code, such as "--- Users start ---".
+// Generators take it for the summary of whichever operation comes next.
+func isBanner(summary string) bool {
+	summary = strings.TrimSpace(summary)
+	return slices.ContainsFunc([]string{"---", "===", "///"}, func(rule string) bool {
+		return strings.HasPrefix(summary, rule) && strings.HasSuffix(summary, rule)
+	})
+}
+
 // summarize takes the summary and the title from the first sentence, and drops the later ones that add nothing.
 func (d *Draft) summarize(isBoilerplate func(sentence string) bool) {
 	d.Derived = len(d.detail) == 0 || !strings.ContainsFunc(d.detail[0], unicode.IsLetter)
 	if d.Derived {
 		d.detail = []string{fromName(d.source)}
+	} else if onlyNamesReplacement(d.detail[0]) {
+		d.Derived = true
+		d.detail = slices.Insert(d.detail, 0, fromName(d.source))
 	}
 	d.Summary = capitalized(wording.Sentence(wording.Shorten(d.detail[0], longestSummary)))
 	addsNothing := func(sentence string) bool { return isBoilerplate(sentence) || restates(sentence, d.Summary) }

@@ -48,6 +48,14 @@ func TestDescription(t *testing.T) {
 		title, want string
 	}{
 		{source: spec.Operation{Summary: "list pets", Description: "Lists all the pets. Newest first."}, title: "List pets", want: "List pets. Newest first."},
+		{
+			source: spec.Operation{ID: "createUser", Method: "POST", Path: "/u", Summary: "--- User start ---"},
+			title:  "Create user", want: "Create user (POST /u).",
+		},
+		{
+			source: spec.Operation{ID: "setOldRules", Method: "PUT", Path: "/r", Description: "Deprecated; use setRules."},
+			title:  "Set old rules", want: "Set old rules (PUT /r). Deprecated; use setRules.",
+		},
 		{source: spec.Operation{Summary: "eBay orders"}, title: "eBay orders", want: "eBay orders."},
 		{source: spec.Operation{ID: "pets_petList", Method: "GET", Path: "/p"}, title: "Pets list", want: "Pets pet list (GET /p)."},
 		{
