@@ -168,6 +168,7 @@ func (b *builder) complete(all, usable []*candidate) {
 		c.Headers = c.reply.Headers
 		c.Effect = c.verdict.Effect
 		c.Additive = c.verdict.Additive
+		c.Appends = c.verdict.Appends
 		c.IsQuery = c.verdict.IsQuery
 		c.Searches = c.Reads() && effect.Searches(c.source.ID+" "+c.source.Settings.Name, c.Operation)
 		c.Title = c.draft.Title

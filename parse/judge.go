@@ -19,9 +19,11 @@ func judge(operations []*spec.Operation, drafts []describe.Draft) []effect.Verdi
 	verdicts := make([]effect.Verdict, len(operations))
 	for i, op := range operations {
 		evidence := effect.Evidence{Method: op.Method, Path: op.Template, ID: op.ID, Creates: op.Reply.Created}
-		if !drafts[i].Derived && !op.DescribedByPath {
-			evidence.Summary = drafts[i].Summary
+		if !op.DescribedByPath {
 			evidence.Description = drafts[i].Text
+		}
+		if !op.DescribedByPath && !drafts[i].Derived {
+			evidence.Summary = drafts[i].Summary
 		}
 		for _, other := range sharing[wordingAtPath{op.Path, drafts[i].Summary}] {
 			if other != op {
@@ -45,5 +47,6 @@ func withSettings(inferred effect.Verdict, settings spec.Settings) effect.Verdic
 		verdict.Effect = catalog.Write
 	}
 	verdict.Additive = verdict.Effect == catalog.Write && inferred.Additive && !settings.Destructive
+	verdict.Appends = verdict.Effect == catalog.Write && inferred.Appends
 	return verdict
 }

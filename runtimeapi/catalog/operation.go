@@ -28,6 +28,7 @@ type Operation struct {
 	Toolset     string
 	Effect      Effect
 	Additive    bool // a write that plainly only adds
+	Appends     bool // a PUT that makes a new thing each time
 	IsQuery     bool // a write only by its method: a POST that plainly only reads
 	Searches    bool // a read or a query that finds things by name
 	Deprecated  bool
@@ -66,7 +67,7 @@ func (o *Operation) Destructive() bool {
 
 // Idempotent reports whether a second identical call has no further effect.
 func (o *Operation) Idempotent() bool {
-	replaces := o.Method == http.MethodPut && o.Effect == Write
+	replaces := o.Method == http.MethodPut && o.Effect == Write && !o.Appends
 	return o.Effect == Read || o.Method == http.MethodDelete || replaces
 }
 

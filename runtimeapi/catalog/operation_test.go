@@ -33,6 +33,7 @@ func TestHintsOfAnOperation(t *testing.T) {
 		{catalog.Operation{Method: "GET", Effect: catalog.Read}, false, true},
 		{catalog.Operation{Method: "POST", Effect: catalog.Write, Additive: true}, false, false},
 		{catalog.Operation{Method: "PUT", Effect: catalog.Write}, true, true},
+		{catalog.Operation{Method: "PUT", Effect: catalog.Write, Appends: true}, true, false},
 		{catalog.Operation{Method: "PUT", Effect: catalog.Irreversible}, true, false},
 		{catalog.Operation{Method: "DELETE", Effect: catalog.Irreversible}, true, true},
 	} {

@@ -29,6 +29,8 @@ type Verdict struct {
 	Effect catalog.Effect
 	// Additive marks a write that plainly only adds.
 	Additive bool
+	// Appends marks a PUT that makes a new thing each time, and so is not idempotent.
+	Appends bool
 	// LooksLikeRead marks a POST that has a verb that reads and no verb of change. Only its author may call it a read.
 	LooksLikeRead bool
 	// IsQuery marks a POST that looks like a read, and whose verb only finds what is stored.

@@ -40,6 +40,21 @@ func TestJudge(t *testing.T) {
 		{"POST /jobs/{id}", "", "Cancel and delete a job", "irreversible"},
 		{"POST /Messages.json", "CreateMessage", "Send a message", "irreversible"},
 
+		{"POST /flows/filter", "read_flows_flows_filter_post", "Read Flows", "write, query"},
+		{"POST /messages/seen", "readMessages", "Read messages", "write"},
+		{"POST /user/deletion/confirm", "", "Confirm a user deletion request", "irreversible"},
+		{"POST /user/deletion/cancel", "", "Abort a user deletion request", "write"},
+		{"PUT /branches/{b}/hard_reset", "hardResetBranch", "Hard reset branch", "irreversible"},
+		{"POST /password/reset", "resetPassword", "", "write"},
+		{"GET /sessions/token-exchange", "exchangeSessionToken", "Exchange Session Token", "write"},
+		{"GET /rates", "exchangeRates", "Exchange rates", "read, only by method"},
+		{"GET /exchange", "getExchangeTokens", "List exchange tokens", "read"},
+		{"GET /repos/{r}/restore", "restoreStatus", "Status of a restore request", "read"},
+		{"GET /orders/{id}", "resetStatus", "Status of an order", "write"},
+		{"PUT /filters", "", "Creates a new saved filter", "write, appends"},
+		{"PUT /filters", "", "Create or update filters", "write"},
+		{"PUT /filters/{name}", "", "Create a filter", "write"},
+
 		// A verb of change counts wherever it stands.
 		{"GET /api/PriceList/Delete", "PriceList_Delete", "", "irreversible"},
 		{"GET /x", "PriceList_DeleteAll", "", "irreversible"},
@@ -175,6 +190,8 @@ func describe(v effect.Verdict) string {
 	switch {
 	case v.Additive:
 		text += ", additive"
+	case v.Appends:
+		text += ", appends"
 	case v.IsQuery:
 		text += ", query"
 	case v.LooksLikeRead:

@@ -43,10 +43,14 @@ func (p phrase) verbAt(i int, lookup func(string) verb.Verb) verb.Verb {
 		if next == "out" || next == "in" {
 			return verb.Verb{Kind: verb.Changes, AsNoun: verb.Sometimes}
 		}
-	case "generate":
-		// Most of what is generated, such as a chart, is only computed.
+	case "generate", "exchange":
+		// Most of what is generated, such as a chart, is only computed. A code that is exchanged for a token is used up.
 		if slices.ContainsFunc(p.following(i, 4), namesCredential) {
 			return verb.Verb{Kind: verb.Changes}
+		}
+	case "reset":
+		if p.at(i-1) == "hard" || p.at(i-1) == "factory" {
+			return verb.Verb{Kind: verb.Destroys}
 		}
 	case "pay":
 		if namesPayrollRecord(next) {

@@ -21,10 +21,20 @@ func (s *sources) judgeSafeMethod() Verdict {
 	switch {
 	case kind == verb.Destroys || s.warnsOfNoUndo(!kind.Writes() && s.saysRead()):
 		return Verdict{Effect: catalog.Irreversible}
-	case kind.Writes():
+	case kind.Writes() && !s.reportsOnChange():
 		return Verdict{Effect: catalog.Write}
 	}
 	return Verdict{Effect: catalog.Read, OnlyByMethod: s.Method == http.MethodGet && !s.anyWordReads()}
+}
+
+// reportsOnChange reports whether the summary and the id agree that the operation only gives the state of a change,
+// as "Status of a restore" and restoreStatus do.
+func (s *sources) reportsOnChange() bool {
+	state := s.summary.at(0)
+	isState := slices.Contains([]string{"status", "progress", "result", "history"}, state)
+	startsWithState := isState && s.summary.at(1) == "of"
+	namesChange := slices.Contains(s.summary, s.inID.word) && !s.summary.joinedVerb().Writes()
+	return startsWithState && namesChange && s.id.last() == state
 }
 
 // mainVerbOfChange returns the strongest of the main verbs of the id and the summary.

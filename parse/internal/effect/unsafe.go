@@ -22,6 +22,7 @@ func (s *sources) judgeUnsafeMethod() Verdict {
 	return Verdict{
 		Effect:        catalog.Write,
 		Additive:      s.onlyAdds(),
+		Appends:       s.appends(),
 		LooksLikeRead: looksLikeRead,
 		IsQuery:       looksLikeRead && readKind == verb.Finds,
 	}
@@ -52,7 +53,12 @@ func (s *sources) readKind() verb.Kind {
 func (s *sources) settleMayRead() verb.Kind {
 	weaker := min(s.inSummary.kind, s.inID.kind)
 	isConjugated := s.inSummary.kind == verb.MayRead && verb.Lookup(s.inSummary.word).Kind == verb.None
+	// "Read the flows" at /flows/filter finds them, where "Read the messages" at /messages/seen may mark them.
+	last := s.lastSegment()
+	pathFinds := len(last) == 1 && !s.endsInVariable && s.inPath.kind == verb.Finds
 	switch {
+	case pathFinds && (s.inID.word == "read" || s.inSummary.word == "read"):
+		return verb.Finds
 	case weaker != verb.None:
 		return weaker
 	case isConjugated: // "Returns the users", unlike "Return a book"
@@ -125,7 +131,16 @@ func (s *sources) postsIrreversibleThing() bool {
 	sendsMessage := len(last) == 1 && !s.endsInVariable && namesMessage(last[0])
 	changesOne := s.inID.is(verb.Changes) || s.inSummary.is(verb.Changes) // "Cancel a deletion"
 	isDestruction := namesDestruction(last.last()) || namesDestruction(s.id.last())
-	return sendsMessage || isDestruction && !changesOne
+	return sendsMessage || isDestruction && !changesOne || s.carriesOutDestruction()
+}
+
+// carriesOutDestruction reports whether the path ends as /deletion/confirm and /erasures/{id}/approve do.
+func (s *sources) carriesOutDestruction() bool {
+	count := len(s.segments)
+	if count < 2 || !namesDestruction(s.segments[count-2].last()) {
+		return false
+	}
+	return slices.Contains([]string{"confirm", "approve", "execute"}, s.lastSegment().last())
 }
 
 func (s *sources) onlyAdds() bool {
@@ -139,6 +154,15 @@ func (s *sources) onlyAdds() bool {
 	}
 	// A PUT that creates also replaces what was there.
 	return s.Method == http.MethodPost || wording.Singular(mainVerbs[adding].word) == "add"
+}
+
+// appends reports whether a PUT creates a member of a collection, and so makes another when it is repeated.
+func (s *sources) appends() bool {
+	collection := s.lastSegment().last()
+	isAtCollection := !s.endsInVariable && wording.Singular(collection) != collection
+	creates := wording.Singular(s.inSummary.word) == "create" || s.inID.word == "create"
+	overwrites := slices.ContainsFunc(slices.Concat(s.id, s.summary), meansOverwrite)
+	return s.Method == http.MethodPut && isAtCollection && creates && !overwrites
 }
 
 func meansOverwrite(word string) bool {
