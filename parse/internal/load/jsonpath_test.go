@@ -83,7 +83,9 @@ func TestActionsTogetherAndAlone(t *testing.T) {
 		"$.paths.*.get.list[?@.id == 'i#']", "$.paths['/p#'].get.list", "$.paths['/p#'].get.id",
 	}
 	changes := []string{"remove: true", "update: {id: i#}", "update: {get: {id: i#}}", "update: [{id: i#}]", "update: i#"}
-	pick := func(from []string) string { return strings.ReplaceAll(from[r.IntN(len(from))], "#", fmt.Sprint(r.IntN(4))) }
+	pick := func(from []string) string {
+		return strings.ReplaceAll(from[r.IntN(len(from))], "#", fmt.Sprint(r.IntN(4)))
+	}
 	for range 30 {
 		content := files{"api.yaml": root}
 		var actions, alone []string

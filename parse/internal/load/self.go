@@ -42,15 +42,20 @@ func (d *Document) locateFrom(from *tree.File, address string) (*url.URL, error)
 	if isAtHome || !sameOrigin(base, named) {
 		return named, nil
 	}
+	return besideCopy(from.Location, base, named), nil
+}
+
+// besideCopy returns the place that is to a file's location as named is to its base. It returns named if no such file exists.
+func besideCopy(location, base, named *url.URL) *url.URL {
 	relative, err := filepath.Rel(path.Dir(base.Path), named.Path)
 	if err != nil {
-		return named, nil
+		return named
 	}
-	beside := from.Location.ResolveReference(&url.URL{Path: filepath.ToSlash(relative), RawQuery: named.RawQuery})
+	beside := location.ResolveReference(&url.URL{Path: filepath.ToSlash(relative), RawQuery: named.RawQuery})
 	if beside.Scheme == "file" && named.Scheme != "file" {
 		if _, err := os.Stat(filePath(beside)); err != nil {
-			return named, nil
+			return named
 		}
 	}
-	return beside, nil
+	return beside
 }
