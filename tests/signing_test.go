@@ -113,6 +113,34 @@ func TestEachRequestIsSignedAnewAndOnlyForTheAPI(t *testing.T) {
 	h.Contains(t, fmt.Sprint(elsewhere.Last(t).Header), "!Authorization", "!X-Amz")
 }
 
+func TestAPIGatewayGetsItsKeyAndASignature(t *testing.T) {
+	document := securedBy(gatewayScheme + ", key: {type: apiKey, in: header, name: x-api-key}")
+	env := awsVariables()
+	env["T_MCP_AUTH_KEY"] = "usage"
+	rig := h.Start(t, h.Setup{
+		Document: strings.Replace(document, "[{s: []}]", "[{s: []}, {key: []}]", 1),
+		Env:      env,
+		Options:  runtimeapi.Options{AWS: runtimeapi.AWS{Region: "r", Sign: sigv4.Sign}},
+	})
+	rig.Succeed(t, "t_get", `{}`)
+	h.Contains(t, fmt.Sprint(rig.API.Last(t).Header), "X-Api-Key:[usage]", ";x-api-key, Signature=")
+}
+
+func TestAnS3KeyIsSentExactly(t *testing.T) {
+	rig := h.Start(t, h.Setup{Document: h.Document(`
+components: {securitySchemes: {s: {type: apiKey, in: header, name: Authorization, x-amazon-apigateway-authtype: awsS3}}}
+paths:
+  /{Bucket}/{Key}:
+    get: {operationId: get, parameters: [{name: Bucket, in: path, required: true}, {name: Key, in: path, required: true}]}`)})
+	for key, want := range map[string]string{"a/b": "/n/a/b", "/a": "/n//a", "a//b/": "/n/a//b/", "%41 ?": "/n/%2541%20%3F"} {
+		rig.Succeed(t, "t_get", fmt.Sprintf(`{"Bucket":"n","Key":%q}`, key))
+		if got := rig.API.Last(t).RequestURI; got != want {
+			t.Errorf("%s: got %s, want %s", key, got, want)
+		}
+	}
+	rig.Fail(t, "t_get", `{"Bucket":"n","Key":"../other/a"}`, `".."`)
+}
+
 func TestAWSsOwnVariablesAreNotRead(t *testing.T) {
 	env := map[string]string{"AWS_ACCESS_KEY_ID": "AKID", "AWS_SECRET_ACCESS_KEY": awsSecretKey}
 	for name, value := range env {

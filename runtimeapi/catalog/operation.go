@@ -134,6 +134,7 @@ type Encoding struct {
 	Explode   bool
 	Reserved  bool   // keep percent escapes, and the reserved characters that cannot end the value
 	Slashes   bool   // a value in a path may span segments
+	Exact     bool   // with Slashes, a leading or repeated slash is a part of the name, as in an S3 key
 	Quoted    bool   // a value in a path stands between apostrophes, so its own are doubled
 	MediaType string // write the value in this type, and not in a style
 }

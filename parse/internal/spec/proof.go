@@ -54,21 +54,39 @@ func (api *API) fitParametersToAWS() {
 	if i < 0 {
 		return
 	}
+	var usageKey string
+	for _, scheme := range api.Schemes {
+		if scheme.In == catalog.Header && strings.EqualFold(scheme.Key, "X-Api-Key") {
+			usageKey = scheme.Name
+		}
+	}
 	for _, op := range api.Operations {
 		op.Parameters = slices.DeleteFunc(op.Parameters, func(p Parameter) bool {
 			return p.In != catalog.Path && catalog.IsOfAWSSignature(p.Name)
 		})
+		op.acceptKeyWithSignature(api.Schemes[i].Name, usageKey)
 		if api.Schemes[i].Service == "s3" {
 			op.keepSlashesInObjectKey()
 		}
 	}
 }
 
+// acceptKeyWithSignature sends both where both are set up. API Gateway exports them as alternatives, and requires both.
+func (o *Operation) acceptKeyWithSignature(signature, key string) {
+	isAlternative := func(scheme string) bool {
+		return slices.ContainsFunc(o.Security, func(r catalog.Requirement) bool { return slices.Equal(r.Schemes, []string{scheme}) })
+	}
+	if isAlternative(signature) && isAlternative(key) {
+		o.Security = slices.Insert(o.Security, 0, catalog.Requirement{Schemes: []string{key, signature}})
+	}
+}
+
 // keepSlashesInObjectKey follows S3, which signs an object's key with its slashes unescaped.
+// There "/a" and "a" are two objects, so no slash may be dropped.
 func (o *Operation) keepSlashesInObjectKey() {
 	for i, p := range o.Parameters {
 		if p.In == catalog.Path && strings.EqualFold(p.Name, "key") {
-			o.Parameters[i].Encoding.Reserved = true
+			o.Parameters[i].Encoding = catalog.Encoding{Style: catalog.Simple, Slashes: true, Exact: true}
 		}
 	}
 }

@@ -31,6 +31,8 @@ func pathValue(argument *catalog.Argument, value gjson.Result) (string, error) {
 		return "", errors.New("is part of the path and cannot be empty")
 	case hasDotSegment(plain):
 		return "", errors.New(`is part of the path and cannot have a "." or ".." segment`)
+	case encoding.Exact:
+		return expand(argument.WireName(), encoding, value, pathEscaper(encoding)), nil
 	case encoding.Slashes && strings.Contains(plain, "//"):
 		return "", errors.New("is part of the path and cannot have an empty segment")
 	}
