@@ -80,7 +80,7 @@ func form(body *catalog.Body, media spec.Media, root *schema.Schema, depth int) 
 		resolved := property.Schema.Resolved()
 		if body.Format == catalog.Multipart {
 			file := withFiles(property.Schema, 0)
-			if untypedFile(part, resolved) {
+			if untypedFile(part, resolved) || fileTypedAsText(part, resolved) {
 				file = fileSchema(resolved.Description)
 			}
 			part.File = file != nil
@@ -110,6 +110,13 @@ func untypedFile(part catalog.Part, s *schema.Schema) bool {
 	mediaType := part.Encoding.MediaType
 	notJSON := mediaType != "" && catalog.FormatOf(mediaType) != catalog.JSON
 	return notJSON || namesFile(part.Name)
+}
+
+// fileTypedAsText recognizes a file that is declared as a plain string: both its name and its description say what it is.
+func fileTypedAsText(part catalog.Part, s *schema.Schema) bool {
+	isPlainString := s.Type == schema.String && s.Enum == nil && s.Format == ""
+	mayBeAddress := wording.ContainsWords(s.Description, "url", "uri", "id", "path", "name", "base64")
+	return isPlainString && namesFile(part.Name) && wording.ContainsWords(s.Description, "multipart", "form file") && !mayBeAddress
 }
 
 // namesFile reports whether a name means a file, as file2, log_files and file_data do, and profile and file_name do not.
