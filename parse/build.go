@@ -38,6 +38,7 @@ type candidate struct {
 	draft   describe.Draft
 	reply   output.Reply
 	verdict effect.Verdict
+	pages   catalog.Pages
 }
 
 // build names and describes all operations, and only then filters, so that a filter changes no other tool.
@@ -150,6 +151,7 @@ func (b *builder) flatten(chosen []*candidate) ([]*candidate, []catalog.Definiti
 		}
 		c.Arguments = request.Arguments
 		c.Body = request.Body
+		c.pages = request.Pages
 		usable = append(usable, c)
 	}
 	return usable, flattener.Definitions()
@@ -171,6 +173,9 @@ func (b *builder) complete(all, usable []*candidate) {
 		c.Appends = c.verdict.Appends
 		c.IsQuery = c.verdict.IsQuery
 		c.Searches = c.Reads() && effect.Searches(c.source.ID+" "+c.source.Settings.Name, c.Operation)
+		if c.Reads() {
+			c.Pages = argument.WithReply(c.pages, c.source, c.reply.Whole)
+		}
 		c.Title = c.draft.Title
 		c.Description = c.draft.Description(c.Operation)
 		c.ConflictingPaths = routes.ConflictingPaths(c.Operation)
@@ -244,6 +249,7 @@ func (b *builder) catalog(tools, all []*candidate, definitions []catalog.Definit
 		Instructions: wording.Shorten(wording.Line(b.api.Settings.Get("instructions").String()), longestInstructions),
 		Prompts:      b.prompts(tools, all),
 		Definitions:  definitions,
+		LinkLimits:   b.linkLimits(len(tools)),
 	}
 	toolsets := map[string]string{}
 	for _, t := range tools {

@@ -53,7 +53,7 @@ func (j *job) answer(ctx context.Context, request scriptrun.Request) (scriptrun.
 	if err := j.checkAllowed(request.Function, op); err != nil {
 		return scriptrun.Answer{}, notSent(err)
 	}
-	call := namedCall{op: op, arguments: request.Arguments}
+	call := namedCall{op: op, arguments: request.Arguments, allPages: request.Function == scriptrun.Pages}
 	if op.Effect == Irreversible || op.Effect == Write && j.arguments.DryRun {
 		return scriptrun.Answer{}, j.plan(ctx, call)
 	}
@@ -69,7 +69,7 @@ func (j *job) answer(ctx context.Context, request scriptrun.Request) (scriptrun.
 		return answer, nil
 	}
 	if fetched.More && fetched.Next == "" {
-		return scriptrun.Answer{}, fmt.Errorf("%s has a further page, but its arguments are not known. Page it with call()", op.Name)
+		return scriptrun.Answer{}, fmt.Errorf("%s may have more than it gave, but the arguments of its next page are not known. Use call()", op.Name)
 	}
 	answer.Next = rawjson.QuoteLargeIntegers(fetched.Next)
 	return answer, nil

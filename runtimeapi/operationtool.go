@@ -9,6 +9,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/paging"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
 )
@@ -37,7 +38,7 @@ func (t operationTool) call(ctx context.Context, in *invocation, arguments strin
 	if call.saves() {
 		return s.saveForModel(ctx, in, call, shaping)
 	}
-	if call.values.Get(tool.SkipArgument(t.op)) == "" {
+	if paging.SplitSkip(call.values.Get(tool.SkipArgument(t.op))).Position == "" {
 		call.enough = s.options.MaxResult
 	} else if continued, err := s.shaper.Continue(ctx, shaping); err != nil {
 		return nil, notSent(err)

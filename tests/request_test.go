@@ -166,13 +166,13 @@ func TestMultipart(t *testing.T) {
 		got = append(got, strings.Join([]string{part.FormName(), part.FileName(), part.Header.Get("Content-Type"), string(content)}, "|"))
 	}
 	want := []string{
-		`files|a".json|application/json|1`,
-		"files|files|text/x-b|2",
-		"icon|icon|image/png|3",
 		"tags|||x",
 		"tags|||2",
 		"csv|||p,q",
 		`meta||application/vnd.meta+json|{"k":1}`,
+		`files|a".json|application/json|1`,
+		"files|files|text/x-b|2",
+		"icon|icon|image/png|3",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

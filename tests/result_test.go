@@ -55,7 +55,7 @@ func TestNext(t *testing.T) {
 		{"the last id", "starting_after", "", `{"data":[{"id":"x"},{"id":"y"}],"has_more":true}`, `{"q":"a","starting_after":"y"}`},
 		{"a URL in the body", "offset", "", `{"links":{"next":{"href":"/x?offset=20&q=a"}}}`, `{"q":"a","offset":"20"}`},
 		{"a link with a comma", "page", `</x?page=1>; rel=first, </x?page=2&q=a,b>; title="x"; rel="next last"`, `[]`, `{"q":"a,b","page":"2"}`},
-		{"a link that the tool cannot follow", "size", `</x?token=t&size=9>; rel="next"`, `[]`, ""},
+		{"a link that the tool cannot follow", "size", `<https://elsewhere.test/x?token=t&size=9>; rel="next"`, `[]`, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			const text = "in: query, schema: {type: string}"

@@ -17,6 +17,10 @@ type Body struct {
 
 	// Annotations says that a call may give further fields that annotate a field or the whole body, as owner@odata.bind does.
 	Annotations bool
+	// ByPosition says that a multipart body is a list, whose parts have no names. Parts then has one entry for each of the
+	// first items, and a last one for all the others.
+	ByPosition bool
+
 	// Alternatives are the operation's other media types that the same arguments can be written in.
 	// They have no Required, Rule or Alternatives of their own.
 	Alternatives []Body
@@ -90,11 +94,17 @@ func (b *Body) Part(name string) Part {
 	return Part{Name: name}
 }
 
-// Part is a field of a form.
+// Part is a field of a form, or an item of a multipart body that is a list.
 type Part struct {
 	Name     string
 	File     bool // an object given for it describes a file to upload
 	Encoding Encoding
+	// Content says how an object or a list is written in the part, if that is as XML or as parts of its own.
+	Content *Body
+	// Headers is a JSON object of the part's headers whose values the document gives.
+	Headers string
+	// HeadersOf, if set, says that this field is no part, but holds headers for the part of that name.
+	HeadersOf string
 }
 
 // XMLName names an XML element or attribute.

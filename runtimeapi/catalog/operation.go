@@ -43,6 +43,7 @@ type Operation struct {
 	Anonymous        bool          // never gets a credential
 	Arguments        []Argument
 	Body             *Body
+	Pages            *Pages // nil unless it is a read or a query, and the document shows something of its pages
 
 	Accept   string
 	NoJSON   bool     // the reply is known not to be JSON
@@ -81,8 +82,11 @@ func (o *Operation) Needs(a *Argument) bool {
 	return a.Required && a.Fixed == "" && !inOptionalBody
 }
 
-// Paged reports whether some argument chooses a page of the reply.
+// Paged reports whether some argument chooses a page of the reply, or the reply links to its next page.
 func (o *Operation) Paged() bool {
+	if p := o.Pages; p != nil && (cmp.Or(p.Number, p.Offset, p.Cursor).Exists() || p.NextLink != "") {
+		return true
+	}
 	return slices.ContainsFunc(o.Arguments, func(a Argument) bool { return a.Paging != "" })
 }
 

@@ -90,7 +90,7 @@
         if (seen.has(json)) throw Object.assign(error, { message: `the pages of ${name} go round in a circle` });
         seen.add(json);
         request("pages", name, json, error, (answer) => {
-          all.push(answer.data);
+          if (answer.data !== undefined) all.push(answer.data); // a page past the end has none
           if (answer.next) fetchPage(answer.next);
           else resolve(all);
         }, reject);

@@ -139,7 +139,7 @@ func TestAnErrorGivesTheLineAndTheRemedy(t *testing.T) {
 }
 
 func TestPagesThrowsUnlessItReachesTheEnd(t *testing.T) {
-	for link, says := range map[string]string{"/items/page/2": "not known", "/items?page=%d": "circle"} {
+	for link, says := range map[string]string{"https://elsewhere.test/items/page/2": "not known", "/items?page=%d": "circle"} {
 		var calls atomic.Int32
 		rig := start(t, h.Setup{API: func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Link", "<"+strings.ReplaceAll(link, "%d", fmt.Sprint(calls.Add(1)%2))+`>; rel="next"`)

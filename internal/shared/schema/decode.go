@@ -103,6 +103,8 @@ func (d *Decoder) keyword(s *Schema, keyword string, value gjson.Result) {
 			Attribute: value.Get("attribute").Bool(),
 			Wrapped:   value.Get("wrapped").Bool(),
 			Text:      value.Get("text").Bool(),
+			CDATA:     value.Get("cdata").Bool(),
+			NoNode:    value.Get("none").Bool(),
 		}
 	default:
 		s.Bounds = append(s.Bounds, Bound{keyword, value.Raw})

@@ -284,6 +284,10 @@ func (e *encoder) xml(x *XML) {
 		e.member("wrapped", "true")
 	case x.Text:
 		e.member("text", "true")
+	case x.CDATA:
+		e.member("cdata", "true")
+	case x.NoNode:
+		e.member("none", "true")
 	}
 	e.out = append(e.out, '}')
 }

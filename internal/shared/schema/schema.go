@@ -132,11 +132,14 @@ type XML struct {
 	Attribute bool // it is an attribute of its parent
 	Wrapped   bool // a list has an element around its items
 	Text      bool // it is the text of its parent
+	CDATA     bool // it is a CDATA section in its parent
+	NoNode    bool // its members stand directly in its parent
 }
 
 // Definition is a named schema that is loaded when first needed. Its Schema is never itself a Ref.
 type Definition struct {
 	Name   string
+	Key    string // under which the document has it; known only while that is read
 	Schema func() *Schema
 }
 

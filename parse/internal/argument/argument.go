@@ -68,6 +68,7 @@ func pathsOf(api *spec.API) map[string]bool {
 type Request struct {
 	Arguments []catalog.Argument // those of the path, then the other parameters, then the body's
 	Body      *catalog.Body      // nil if none is sent
+	Pages     catalog.Pages      // what the arguments show of how pages are counted
 }
 
 // draft is an argument whose schema can still change.
@@ -94,7 +95,7 @@ func (f *Flattener) Flatten(source *spec.Operation) (Request, error) {
 		offerSteps(body, drafts)
 	}
 
-	request := Request{Body: body}
+	request := Request{Body: body, Pages: pages(drafts)}
 	for _, d := range drafts {
 		if d.Key == d.Name {
 			d.Key = ""

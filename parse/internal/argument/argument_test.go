@@ -158,7 +158,7 @@ func TestPaging(t *testing.T) {
 		"name: page, in: query, schema: {type: string}":                                catalog.Cursor,
 		"name: skip, in: query, schema: {type: boolean}":                               "",
 		"name: homepage, in: query":                                                    "",
-		"name: cursor, in: header":                                                     "",
+		"name: X-Cursor, in: header":                                                   catalog.Cursor,
 	} {
 		if got := operation(t, "GET /x", "parameters: [{"+parameter+"}]").Arguments[0].Paging; got != want {
 			t.Errorf("%s: got %q, want %q", parameter, got, want)

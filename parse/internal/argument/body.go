@@ -76,7 +76,7 @@ func (f *Flattener) applyFormat(body *catalog.Body, media spec.Media, root *sche
 	case catalog.JSONLines:
 		return cmp.Or(ofType(root, schema.Array), ofType(root, schema.String), &schema.Schema{Type: schema.Array, Items: root}), nil
 	case catalog.URLEncoded, catalog.Multipart:
-		return form(body, media, root, 0), nil
+		return f.form(body, media, root)
 	case catalog.XML:
 		layout, err := f.layouts.Root(media.Schema)
 		if err != nil {

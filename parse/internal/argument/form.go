@@ -8,6 +8,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/spec"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
@@ -61,55 +62,149 @@ func withFiles(s *schema.Schema, depth int) *schema.Schema {
 	return &copied
 }
 
-// form records in body how a form's fields are written, and returns its schema with files in place.
-func form(body *catalog.Body, media spec.Media, root *schema.Schema, depth int) *schema.Schema {
-	s := *root.Resolved()
-	if body.Format == catalog.Multipart && s.Type != schema.Object && s.AnyOf == nil {
+// form records in body how its parts or fields are written, and returns its schema with files in place.
+func (f *Flattener) form(body *catalog.Body, media spec.Media, root *schema.Schema) (*schema.Schema, error) {
+	w := formWriter{Flattener: f, body: body, media: media}
+	if declaresXML(media) {
+		layout, err := f.layouts.Root(media.Schema)
+		if err != nil {
+			return nil, err
+		}
+		w.layout = layout
+	}
+	return w.root(root), nil
+}
+
+// formWriter fills in the Body of one form, or of one part that has parts of its own.
+type formWriter struct {
+	*Flattener
+	body   *catalog.Body
+	media  spec.Media
+	layout *schema.Schema // the same schema with its xml keywords, or nil if no part is XML
+}
+
+func (w formWriter) root(root *schema.Schema) *schema.Schema {
+	if w.body.Format != catalog.Multipart {
+		return w.fields(root.Resolved(), 0)
+	}
+	if strings.Contains(w.media.Type, ";") {
+		w.body.MediaType = cmp.Or(concrete(w.media.Type), w.body.MediaType) // such as the type of multipart/related
+	}
+	s := root.Resolved()
+	hasPositions := w.media.PrefixParts != nil || w.media.ItemPart != nil
+	isUnnamedList := s.Type == schema.Array && catalog.BareMediaType(w.body.MediaType) != "multipart/form-data"
+	switch {
+	case s.Type == schema.Object:
+	case hasPositions, isUnnamedList:
+		return w.items(s)
+	case s.AnyOf == nil:
 		// A form that is described as one file, or not at all, most often takes a part named file.
-		s = schema.Schema{
+		s = &schema.Schema{
 			Type:        schema.Object,
 			Description: s.Description,
 			Properties:  []schema.Property{{Name: "file", Schema: &schema.Schema{Binary: true}}},
 			Additional:  &schema.Schema{},
 		}
 	}
+	return w.fields(s, 0)
+}
+
+// fields handles parts that have names.
+func (w formWriter) fields(object *schema.Schema, depth int) *schema.Schema {
+	s := *object
 	s.Properties = slices.Clone(s.Properties)
 	s.AnyOf = slices.Clone(s.AnyOf)
-	for i, property := range s.Properties {
-		part := catalog.Part{Name: property.Name, Encoding: media.Encodings[property.Name]}
-		resolved := property.Schema.Resolved()
-		if body.Format == catalog.Multipart {
-			file := withFiles(property.Schema, 0)
-			if untypedFile(part, resolved) || fileTypedAsText(part, resolved) {
-				file = fileSchema(resolved.Description)
-			}
-			part.File = file != nil
-			s.Properties[i].Schema = cmp.Or(file, property.Schema)
-		}
-		if resolved.Type != "" && resolved.Type != schema.Object {
+	for i, property := range object.Properties {
+		declared := w.media.Parts[property.Name]
+		part, given := w.part(property.Name, declared, property.Schema, w.layoutOf(property.Name))
+		if resolved := property.Schema.Resolved(); resolved.Type != "" && resolved.Type != schema.Object {
 			part.Encoding = withoutDefaults(part.Encoding, catalog.Field, resolved)
 		}
-		usual := catalog.Part{Name: part.Name}
-		if part != usual && body.Part(part.Name) == usual {
-			body.Parts = append(body.Parts, part)
+		s.Properties[i].Schema = given
+		w.record(part)
+
+		// A file takes its headers itself. Any other value has no place for them.
+		name := property.Name + "_headers"
+		if _, open := w.headers(declared); open != nil && !part.File && object.Property(name) == nil {
+			s.Properties = append(s.Properties, schema.Property{Name: name, Schema: open})
+			if open.Required != nil && slices.Contains(s.Required, property.Name) {
+				s.Required = append(slices.Clip(s.Required), name)
+			}
+			w.record(catalog.Part{Name: name, HeadersOf: property.Name})
 		}
 	}
 	for i := 0; i < len(s.AnyOf) && depth < deepestFile; i++ {
-		if s.AnyOf[i].Resolved().Type == schema.Object {
-			s.AnyOf[i] = form(body, media, s.AnyOf[i], depth+1)
+		if branch := s.AnyOf[i].Resolved(); branch.Type == schema.Object {
+			s.AnyOf[i] = w.fields(branch, depth+1)
 		}
 	}
 	return &s
 }
 
-// untypedFile recognizes 3.1's way to describe bytes: a field with no type, here with a media type or a name that says so.
-func untypedFile(part catalog.Part, s *schema.Schema) bool {
-	if s.Type != "" || s.AnyOf != nil || s.Enum != nil {
-		return false
+func (w formWriter) layoutOf(field string) *schema.Schema {
+	if w.layout == nil {
+		return nil
 	}
-	mediaType := part.Encoding.MediaType
-	notJSON := mediaType != "" && catalog.FormatOf(mediaType) != catalog.JSON
-	return notJSON || namesFile(part.Name)
+	return w.layout.Member(field)
+}
+
+// record keeps the first part of each name, unless it is written in the default way.
+func (w formWriter) record(part catalog.Part) {
+	if usual := (catalog.Part{Name: part.Name}); part != usual && w.body.Part(part.Name) == usual {
+		w.body.Parts = append(w.body.Parts, part)
+	}
+}
+
+// items handles parts that go by position. A tool's schema has no positions, so its description gives them.
+func (w formWriter) items(list *schema.Schema) *schema.Schema {
+	w.body.ByPosition = true
+	var prefix []*tree.Node
+	node := w.document.Optional(w.media.Schema)
+	for item := range node.Get("prefixItems").Items {
+		prefix = append(prefix, item)
+	}
+	union := &schema.Schema{}
+	var order []string
+	for i := range max(len(prefix), len(w.media.PrefixParts)) + 1 {
+		declared := *cmp.Or(w.media.ItemPart, &spec.Part{})
+		if i < len(w.media.PrefixParts) {
+			declared = w.media.PrefixParts[i]
+		}
+		item := list.Items
+		layout := w.layout.Resolved().Items
+		if prefix != nil {
+			source := node.Get("items")
+			if i < len(prefix) {
+				source = prefix[i]
+			}
+			item = w.schemaOf(spec.Media{Schema: source})
+			layout, _ = w.layouts.Root(source) // without one, XML has the default layout
+		}
+		if _, open := w.headers(declared); open != nil && open.Required != nil {
+			item = &schema.Schema{Binary: true} // only a file has a place for headers
+		}
+		part, given := w.part("", declared, item.Resolved(), layout)
+		w.body.Parts = append(w.body.Parts, part)
+		order = append(order, describePart(part))
+		union.AnyOf = append(union.AnyOf, given)
+	}
+	description := "One item for each part: " + strings.Join(order, ", then ") + " for any others."
+	if len(order) == 1 {
+		union = union.AnyOf[0]
+		description = "One item for each part."
+	}
+	return &schema.Schema{Type: schema.Array, Description: wording.Then(list.Description, description), Items: union, Bounds: list.Bounds}
+}
+
+func describePart(part catalog.Part) string {
+	kind := "a value"
+	if part.File {
+		kind = "a file"
+	}
+	if part.Encoding.MediaType == "" {
+		return kind
+	}
+	return kind + " (" + wording.Shorten(wording.Line(part.Encoding.MediaType), 60) + ")"
 }
 
 // fileTypedAsText recognizes a file that is declared as a plain string: both its name and its description say what it is.

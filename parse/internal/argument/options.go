@@ -35,7 +35,7 @@ func mergeOptions(method string, parameters []*draft, body *catalog.Body, fields
 		shared := optionalQuery && members[d.Key] && !inPath[d.Key]
 		switch {
 		case !shared, !holdsOptions && !namesDryRun(d.Key):
-		case keepQuery, paging(d) == catalog.Position: // only in a query does a page number count as one
+		case keepQuery, paging(d) == catalog.Position: // a next link gives its page number in the query
 			fields = slices.DeleteFunc(fields, func(field *draft) bool { return field.In == catalog.Field && field.Key == d.Key })
 		default:
 			continue

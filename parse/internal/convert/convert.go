@@ -124,7 +124,7 @@ func (c *Converter) lazy(at *tree.Node, build func() (*schema.Schema, error)) *s
 	if c.names[name] > 1 {
 		name += "." + strconv.Itoa(c.names[name])
 	}
-	d := &definition{Definition: schema.Definition{Name: name}, at: at}
+	d := &definition{Definition: schema.Definition{Name: name, Key: at.Key}, at: at}
 	d.Schema = func() *schema.Schema {
 		if d.converted != nil {
 			return d.converted

@@ -55,7 +55,12 @@ func (c *Converter) annotations(node *tree.Node) *schema.Schema {
 			},
 			Attribute: layout.Get("attribute").True() || kind == "attribute",
 			Wrapped:   layout.Get("wrapped").True() || kind == "element",
-			Text:      cmp.Or(layout.Get("x-text"), layout.Get("x-ms-text")).True() || kind == "text" || kind == "cdata",
+			Text:      cmp.Or(layout.Get("x-text"), layout.Get("x-ms-text")).True() || kind == "text",
+			CDATA:     kind == "cdata",
+			NoNode:    kind == "none",
+		}
+		if s.XML.NoNode && node.Get("$ref") != nil {
+			s.XML = nil // the node is that of the schema referred to
 		}
 	}
 	return s

@@ -91,6 +91,14 @@ func (s *Signer) sign(signed string, q Question) string {
 	return hex.EncodeToString(mac.Sum(nil))
 }
 
+// Tag returns a short signature of some texts. It never passes for the signature of a question.
+func (s *Signer) Tag(texts ...string) string {
+	const tagBytes = 16
+	mac := hmac.New(sha256.New, s.key)
+	mac.Write([]byte("tag" + rawjson.Strings(texts)))
+	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:tagBytes])
+}
+
 // useOnce records a signature, and reports whether it was new.
 func (s *Signer) useOnce(signature string, expiry time.Time) bool {
 	s.mu.Lock()

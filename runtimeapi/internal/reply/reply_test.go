@@ -39,6 +39,7 @@ func partial(mediaType, contentRange, body string) *send.Response {
 func secrets() secret.Set { return secret.New("open-sesame", "987654321") }
 
 func TestDecode(t *testing.T) {
+	textThenZero := strings.Repeat("a", 600) + "\x00"
 	tooDeep := strings.Repeat("[", reply.MaxDepth+1) + strings.Repeat("]", reply.MaxDepth+1)
 	for name, c := range map[string]struct {
 		response   *send.Response
@@ -47,22 +48,30 @@ func TestDecode(t *testing.T) {
 		note       string
 		incomplete bool
 	}{
-		"no body":                {response: response(jsonType, "")},
-		"JSON":                   {response: response(jsonType, "\ufeff{ \"a\" : [1, \" \"] }"), data: `{"a":[1," "]}`},
-		"a labelled scalar":      {response: response(jsonType, "7"), data: `7`},
-		"an unlabelled scalar":   {response: response("", "7"), data: `"7"`},
-		"unlabelled JSON":        {response: response("", "[7]"), data: `[7]`},
-		"text":                   {response: response("text/plain", "[7"), data: `"[7"`},
-		"JSON labelled as text":  {response: response("text/plain", "[7]"), expectJSON: true, data: `[7]`},
-		"JSON labelled as bytes": {response: response("application/octet-stream", "[7]"), expectJSON: true, data: `[7]`},
-		"bytes":                  {response: response("application/octet-stream", "[7]"), blob: "[7]"},
-		"an image":               {response: response("image/x-portable-bitmap", "P1"), blob: "P1"},
-		"text of an odd type":    {response: response("application/x-odd", "hello"), data: `"hello"`},
-		"bytes of an odd type":   {response: response("application/x-odd", "h\xffo"), blob: "h\xffo"},
-		"half an emoji":          {response: response(jsonType, `"\ud83d"`), data: `"\ufffd"`},
-		"too deep":               {response: response(jsonType, tooDeep), data: `"` + tooDeep + `"`},
-		"Latin-1":                {response: response("text/plain; charset=iso-8859-1", "\xe9"), data: `"é"`},
-		"not UTF-8":              {response: response("text/plain", "\xe9"), data: "\"\ufffd\"", note: "charset"},
+		"no body":                   {response: response(jsonType, "")},
+		"JSON":                      {response: response(jsonType, "\ufeff{ \"a\" : [1, \" \"] }"), data: `{"a":[1," "]}`},
+		"a labelled scalar":         {response: response(jsonType, "7"), data: `7`},
+		"an unlabelled scalar":      {response: response("", "7"), data: `"7"`},
+		"unlabelled JSON":           {response: response("", "[7]"), data: `[7]`},
+		"text":                      {response: response("text/plain", "[7"), data: `"[7"`},
+		"JSON labelled as text":     {response: response("text/plain", "[7]"), expectJSON: true, data: `[7]`},
+		"JSON labelled as bytes":    {response: response("application/octet-stream", "[7]"), expectJSON: true, data: `[7]`},
+		"text labelled as bytes":    {response: response("application/octet-stream", "[7]\n"), data: `"[7]\n"`},
+		"bytes":                     {response: response("application/octet-stream", "\x01\x02"), blob: "\x01\x02"},
+		"bytes after text":          {response: response("application/octet-stream", textThenZero), blob: textThenZero},
+		"JSON with a wrong charset": {response: response(jsonType+"; charset=ISO-8859-1", `"é"`), data: `"é"`},
+		"JSON that is Latin-1":      {response: response(jsonType+"; charset=ISO-8859-1", "\"\xe9\""), data: `"é"`},
+		"JSON that is UTF-16":       {response: response(jsonType+"; charset=utf-16le", "7\x00"), data: `7`},
+		"lines labelled as JSON":    {response: response(jsonType, "{}\r\n\n[1]\n"), data: `[{},[1]]`},
+		"such lines that stop":      {response: response(jsonType, "{}\n{\"a"), data: `[{}]`, note: "middle", incomplete: true},
+		"JSON and then text":        {response: response(jsonType, "{}\nError"), data: `"{}\nError"`},
+		"an image":                  {response: response("image/x-portable-bitmap", "P1"), blob: "P1"},
+		"text of an odd type":       {response: response("application/x-odd", "hello"), data: `"hello"`},
+		"bytes of an odd type":      {response: response("application/x-odd", "h\xffo"), blob: "h\xffo"},
+		"half an emoji":             {response: response(jsonType, `"\ud83d"`), data: `"\ufffd"`},
+		"too deep":                  {response: response(jsonType, tooDeep), data: `"` + tooDeep + `"`},
+		"Latin-1":                   {response: response("text/plain; charset=iso-8859-1", "\xe9"), data: `"é"`},
+		"not UTF-8":                 {response: response("text/plain", "\xe9"), data: "\"\ufffd\"", note: "charset"},
 
 		"a secret":              {response: response(jsonType, `["open-sesame"]`), data: `["*"]`, note: "masked"},
 		"a secret in bytes":     {response: response("image/png", "open-sesame"), blob: "*", note: "masked"},

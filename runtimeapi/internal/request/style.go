@@ -85,16 +85,24 @@ func items(value gjson.Result, esc escaper) []pair {
 	return pairs
 }
 
-// joined returns the unexploded form: keys and values alike, with one delimiter.
-func joined(style catalog.Style, value gjson.Result, esc escaper) string {
-	delimiter := ","
+// Delimiter returns what stands between the items of a list that is not exploded.
+func Delimiter(style catalog.Style) string {
 	switch style {
 	case catalog.SpaceDelimited:
-		delimiter = esc(" ")
+		return " "
 	case catalog.PipeDelimited:
-		delimiter = esc("|")
+		return "|"
 	case catalog.TabDelimited:
-		delimiter = esc("\t")
+		return "\t"
+	}
+	return ","
+}
+
+// joined returns the unexploded form: keys and values alike, with one delimiter.
+func joined(style catalog.Style, value gjson.Result, esc escaper) string {
+	delimiter := Delimiter(style)
+	if delimiter != "," {
+		delimiter = esc(delimiter)
 	}
 	var pieces []string
 	for _, item := range items(value, esc) {

@@ -8,6 +8,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/cut"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/paging"
 )
 
 // view is how one call asks to see a Whole.
@@ -32,9 +33,7 @@ func (s *Shaper) viewOf(call Call) (view, error) {
 		v.fields.given = true
 	}
 	var err error
-	if skip := call.Values.Get(v.skipName); skip != "" {
-		v.from, err = parseSkip(skip)
-	}
+	v.from, err = parseSkip(call.Values.Get(v.skipName))
 	return v, err
 }
 
@@ -66,12 +65,15 @@ func (v *view) withFields(arguments rawjson.Object) rawjson.Object {
 	return arguments.With(v.fields.name, rawjson.Strings(v.fields.paths))
 }
 
-// parseSkip reads the JSON value of _skip: a count, or a position from an earlier result.
+// parseSkip reads the position in the JSON value of _skip: none, a count, or one from an earlier result.
 func parseSkip(value string) (position, error) {
 	const mostSkipped = 1 << 30
-	skip := gjson.Parse(value)
-	if skip.Type == gjson.Number || rawjson.IsDigits(skip.Str) {
-		return position{index: int(max(0, min(skip.Float(), mostSkipped)))}, nil
+	text := paging.SplitSkip(value).Position
+	if text == "" {
+		return position{}, nil
 	}
-	return parsePosition(skip.Str)
+	if given := gjson.Parse(value); given.Type == gjson.Number || rawjson.IsDigits(text) {
+		return position{index: int(max(0, min(gjson.Parse(text).Float(), mostSkipped)))}, nil
+	}
+	return parsePosition(text)
 }

@@ -1,0 +1,239 @@
+package paging
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+)
+
+// step is what counting finds: whether a page follows, and the number or offset that would get it.
+type step struct {
+	outcome Outcome
+	// position is 0 if it is not known.
+	position int64
+	// remember says that the next page cannot be judged without knowing this one.
+	remember         bool
+	firstPageUnknown bool
+}
+
+// fromCounts works the next page out from a page number or an offset, and a total, a page count or a flag.
+func (c *Call) fromCounts(ctx context.Context, found *signs, flag Outcome) Next {
+	pages := c.pages()
+	place := cmp.Or(pages.Number, pages.Offset)
+	if flag == NoSign && !c.AllPages && !found.hasCounts() {
+		return Next{}
+	}
+	var s step
+	switch items := found.list(); {
+	case c.guessed() && (items.length == 0 || items.digest() == c.previous.digest):
+		return Next{Outcome: PastTheEnd}
+	case pages.Number.Exists():
+		s = c.byNumber(found, flag)
+	case pages.Offset.Exists():
+		s = c.byOffset(found, flag)
+	default:
+		if total, known := found.total(items.length); known && total > items.length && !items.uncertain {
+			return Next{Outcome: More}
+		}
+		return Next{Outcome: flag}
+	}
+
+	guess := s.outcome == NoSign && c.AllPages
+	if guess {
+		s.outcome = c.guessOutcome(found)
+	}
+	if s.outcome != More || s.position == 0 {
+		return Next{Outcome: s.outcome}
+	}
+	next := c.checked(ctx, with(c.arguments(), place, c.typed(place, strconv.FormatInt(s.position, 10))))
+	items := found.list()
+	if next.Arguments != nil && items.length > 0 && (guess || s.remember || s.firstPageUnknown) {
+		size := max(c.previous.size, int(items.length))
+		this := previousPage{size: size, digest: items.digest(), firstPageUnknown: s.firstPageUnknown, guess: guess}
+		next.Arguments = c.withMark(next.Arguments, this.mark())
+	}
+	return next
+}
+
+// guessOutcome goes on until a page is empty or short. A page that is only shorter than the call asked for is not short,
+// as APIs lower a size to their own limit without a word.
+func (c *Call) guessOutcome(found *signs) Outcome {
+	items := found.list()
+	defaultSize := int64(c.pages().DefaultSize)
+	fullSize := cmp.Or(int64(c.previous.size), min(defaultSize, cmp.Or(c.askedSize(), defaultSize)))
+	switch {
+	case !items.found:
+		return NoList
+	case items.length == 0, items.length < fullSize && !items.uncertain:
+		return Last
+	}
+	return More
+}
+
+// secondPage is for when page 1 turns out to be the page that a call with no number got.
+func (c *Call) secondPage(ctx context.Context) Next {
+	place := c.pages().Number
+	next := c.checked(ctx, with(c.arguments(), place, c.typed(place, "2")))
+	if next.Arguments == nil {
+		return Next{Outcome: More}
+	}
+	previous := c.previous
+	previous.firstPageUnknown = false
+	return Next{Outcome: Repeated, Arguments: c.withMark(next.Arguments, previous.mark())}
+}
+
+func (c *Call) given(place catalog.Place) (int64, bool) {
+	return wholeNumber(gjson.Parse(c.valueAt(place)))
+}
+
+// askedSize returns the size of a page that the call asks for, or 0.
+func (c *Call) askedSize() int64 {
+	if size, isGiven := c.given(c.pages().Size); isGiven {
+		return size
+	}
+	return 0
+}
+
+func nameOf(place catalog.Place) string { return wording.Letters(cmp.Or(place.Member, place.Argument)) }
+
+func (c *Call) byNumber(found *signs, flag Outcome) step {
+	pages := c.pages()
+	items := found.list()
+	given, isGiven := c.given(pages.Number)
+	echoed, isEchoed := found.number("page", "currentpage", "pagenumber", "pagenum", "pageno", "pageindex")
+	if !isEchoed && !isGiven {
+		echoed, isEchoed = found.number("number") // it counts from 0 even where the argument does not, so it is not compared
+		isEchoed = isEchoed && pages.Start == ""
+	}
+
+	// Where the first page's number is not known, taking it for 1 costs at worst one empty page at the end.
+	first := int64(1)
+	current := given
+	s := step{outcome: flag}
+	switch {
+	case isGiven && (given == 0 || pages.Start == catalog.FromZero || c.previous.firstPageUnknown):
+		first = 0
+		if given == 0 && isEchoed && echoed == 1 {
+			first = 1 // the API reads 0 as "not given"
+			current = 1
+		}
+	case isGiven:
+	case isEchoed && echoed <= 1:
+		first = echoed
+		current = echoed
+	case pages.Start == catalog.FromZero:
+		first = 0
+	case pages.Start == catalog.FromOne:
+		current = 1
+	default:
+		first = 0
+		s.firstPageUnknown = true
+	}
+	isIgnored := isGiven && isEchoed && echoed < given-1
+	cannotCompare := s.firstPageUnknown && items.length == 0
+	if !isIgnored && !cannotCompare {
+		s.position = current + 1
+	}
+
+	before := current - first
+	if pageCount, known := found.number(pageCountNames()...); known && flag == NoSign {
+		s.outcome = moreIf(before+1 < pageCount)
+	} else if total, known := found.total(items.length); known && flag == NoSign && !items.uncertain {
+		s.outcome, s.remember = c.byTotal(found, before, total)
+	}
+	return s
+}
+
+// byTotal judges a page that has some pages before it. It also reports whether the next must be told this one's size.
+func (c *Call) byTotal(found *signs, before, total int64) (outcome Outcome, remember bool) {
+	length := found.list().length
+	echoedSize, _ := found.number("perpage", "pagesize", "limit", "pagelen", "itemsperpage")
+	statedSize := cmp.Or(echoedSize, c.askedSize(), int64(c.pages().DefaultSize))
+	size := max(length, cmp.Or(int64(c.previous.size), statedSize))
+	switch {
+	case length == 0:
+		return Last, false
+	case before > 0 && total <= length:
+		return NoSign, false // it counts this page alone
+	case before*size+length == total, (before+1)*length >= total:
+		return Last, false
+	}
+	nextIsShort := total < (before+2)*length
+	return More, length != statedSize && (statedSize > 0 || nextIsShort)
+}
+
+func (c *Call) byOffset(found *signs, flag Outcome) step {
+	pages := c.pages()
+	items := found.list()
+	current, isGiven := c.given(pages.Offset)
+	echoed, isEchoed := found.number(nameOf(pages.Offset), "offset")
+	first := int64(0)
+	echoesOne := !isGiven && isEchoed && echoed == 1 && items.length != 1
+	if pages.Start == catalog.FromOne || pages.Start == "" && echoesOne {
+		first = 1
+	}
+	current = max(current, first)
+
+	s := step{outcome: flag}
+	switch {
+	case isEchoed && echoed > current+1 && flag == More:
+		s.position = echoed // the reply names the next offset, which need not be a count
+	case isEchoed && echoed < current, items.length == 0, items.uncertain:
+		// The API did not go where it was asked, or the page's length is not known.
+	default:
+		s.position = current + items.length
+	}
+	total, known := found.total(items.length)
+	countsPageAlone := current > first && total == items.length
+	if known && flag == NoSign && !countsPageAlone {
+		s.outcome = moreIf(current-first+items.length < total)
+	}
+	return s
+}
+
+func moreIf(more bool) Outcome {
+	if more {
+		return More
+	}
+	return Last
+}
+
+func pageCountNames() []string {
+	return []string{"totalpages", "pagecount", "pages", "numpages", "nbpages", "totalpage", "numberofpages", "pagestotal", "lastpage"}
+}
+
+func totalNames() []string {
+	return []string{
+		"totalcount", "totalresults", "totalitems", "totalelements", "totalentries", "totalrecords", "totalrecordcount",
+		"totalrows", "totalhits", "nbhits", "odatacount",
+	}
+}
+
+// hasCounts reports whether the reply has a total or a page count, so that its list is worth measuring.
+func (s *signs) hasCounts() bool {
+	_, found := s.number(slices.Concat(pageCountNames(), totalNames(), []string{"total", "count"})...)
+	return found
+}
+
+// total returns the number of items in all pages, if the reply gives it. length is that of this page.
+func (s *signs) total(length int64) (int64, bool) {
+	if !s.list().found {
+		return 0, false
+	}
+	total, known := s.number(totalNames()...)
+	if !known && s.expectsPages {
+		total, known = s.number("total")
+	}
+	if !known && s.expectsPages {
+		// It may as well count this page, or repeat an argument of that name.
+		total, known = s.number("count")
+		known = known && total > length && s.sizeName != "count"
+	}
+	return total, known && total >= length
+}

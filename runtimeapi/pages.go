@@ -1,0 +1,53 @@
+package runtimeapi
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/paging"
+)
+
+// pagingCall returns what paging needs to know of a call whose request is built.
+func (s *Server) pagingCall(in *invocation, call *checkedCall) paging.Call {
+	return paging.Call{
+		Catalog:  s.catalog,
+		Builder:  &call.op.builder,
+		Checker:  call.op.checker,
+		Signer:   s.signer,
+		Caller:   &in.caller,
+		Values:   call.values,
+		AllPages: call.allPages,
+	}
+}
+
+// findNextPage fills in the reply's More and Next. If the caller has had this page already,
+// it returns the arguments of the call to make in its place.
+func findNextPage(ctx context.Context, page *paging.Call, answer *Reply) (instead rawjson.Object) {
+	// Some APIs page a list with 206 and a range of items. Such a reply is a whole page.
+	isRangeOfItems := answer.Status == http.StatusPartialContent && strings.IndexAny(answer.Data, "[{") == 0
+	if answer.Incomplete && !isRangeOfItems {
+		return nil // the next page would pass over what is missing from this one
+	}
+	next := page.Next(ctx, paging.Page{Status: answer.Status, Header: answer.Header, Data: answer.Data})
+	switch next.Outcome {
+	case paging.Repeated:
+		return next.Arguments
+	case paging.More:
+		answer.More = true
+		if next.Arguments != nil {
+			answer.Next = next.Arguments.String()
+			answer.Incomplete = false
+		}
+	case paging.Last:
+		answer.Incomplete = false
+	case paging.PastTheEnd:
+		answer.Data = ""
+		answer.Blob = nil
+		answer.Incomplete = false
+	case paging.NoList:
+		answer.Notes = append(answer.Notes, "No list was found in the reply of "+page.Builder.Operation.Name+", so pages() read only one page.")
+	}
+	return nil
+}
