@@ -126,13 +126,9 @@ func TestUntypedPartsThatAreFiles(t *testing.T) {
 		"file": true, "logFiles": true, "file2": true, "files[]": true, "file_data": true,
 		"profile": false, "filename": false, "file_name": false, "data": false,
 	} {
-		if got := operation(
-			t,
-			"POST /x",
-			content("{properties: {'"+name+"': {}}}", "multipart/form-data"),
-		).Body.Part(
-			name,
-		).File; got != want {
+		document := h.Operation("POST /x", content("{properties: {'"+name+"': {}}}", "multipart/form-data"))
+		before31 := strings.Replace(document, "3.1.0", "3.0.3", 1) // from which every untyped part may be one
+		if got := h.Parse(t, before31).Catalog.Operations[0].Body.Part(name).File; got != want {
 			t.Errorf("%s is a file: %t", name, got)
 		}
 	}

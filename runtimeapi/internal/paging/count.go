@@ -17,9 +17,9 @@ type step struct {
 	outcome Outcome
 	// position is 0 if it is not known.
 	position int64
-	// remember says that the next page cannot be judged without knowing this one.
-	remember         bool
-	firstPageUnknown bool
+	// facts are what the next page must be told, and needsSize says that it must be told the size of this one.
+	facts     facts
+	needsSize bool
 }
 
 // fromCounts works the next page out from a page number or an offset, and a total, a page count or a flag.
@@ -44,18 +44,17 @@ func (c *Call) fromCounts(ctx context.Context, found *signs, flag Outcome) Next 
 		return Next{Outcome: flag}
 	}
 
-	guess := s.outcome == NoSign && c.AllPages
-	if guess {
+	if s.outcome == NoSign && c.AllPages {
 		s.outcome = c.guessOutcome(found)
+		s.facts |= gaveNoSign
 	}
 	if s.outcome != More || s.position == 0 {
 		return Next{Outcome: s.outcome}
 	}
 	next := c.checked(ctx, with(c.arguments(), place, c.typed(place, strconv.FormatInt(s.position, 10))))
-	items := found.list()
-	if next.Arguments != nil && items.length > 0 && (guess || s.remember || s.firstPageUnknown) {
-		size := max(c.previous.size, int(items.length))
-		this := previousPage{size: size, digest: items.digest(), firstPageUnknown: s.firstPageUnknown, guess: guess}
+	needsMark := s.facts != 0 || s.needsSize
+	if items := found.list(); needsMark && next.Arguments != nil && items.length > 0 {
+		this := previousPage{size: max(c.previous.size, items.length), digest: items.digest(), facts: s.facts}
 		next.Arguments = c.withMark(next.Arguments, this.mark())
 	}
 	return next
@@ -66,7 +65,7 @@ func (c *Call) fromCounts(ctx context.Context, found *signs, flag Outcome) Next 
 func (c *Call) guessOutcome(found *signs) Outcome {
 	items := found.list()
 	defaultSize := int64(c.pages().DefaultSize)
-	fullSize := cmp.Or(int64(c.previous.size), min(defaultSize, cmp.Or(c.askedSize(), defaultSize)))
+	fullSize := cmp.Or(c.previous.size, min(defaultSize, cmp.Or(c.askedSize(), defaultSize)))
 	switch {
 	case !items.found:
 		return NoList
@@ -84,7 +83,7 @@ func (c *Call) secondPage(ctx context.Context) Next {
 		return Next{Outcome: More}
 	}
 	previous := c.previous
-	previous.firstPageUnknown = false
+	previous.facts &^= hadNoNumber
 	return Next{Outcome: Repeated, Arguments: c.withMark(next.Arguments, previous.mark())}
 }
 
@@ -102,60 +101,66 @@ func (c *Call) askedSize() int64 {
 
 func nameOf(place catalog.Place) string { return wording.Letters(cmp.Or(place.Member, place.Argument)) }
 
-func (c *Call) byNumber(found *signs, flag Outcome) step {
+// numbering is where a page stands among pages that have numbers.
+type numbering struct {
+	current, first int64
+	facts          facts
+}
+
+// numbering finds the page's number. Where that of the first page is not known, it is taken for 1,
+// which costs at worst one empty page at the end.
+func (c *Call) numbering(found *signs) numbering {
 	pages := c.pages()
-	items := found.list()
 	given, isGiven := c.given(pages.Number)
-	echoed, isEchoed := found.number("page", "currentpage", "pagenumber", "pagenum", "pageno", "pageindex")
-	if !isEchoed && !isGiven {
-		echoed, isEchoed = found.number("number") // it counts from 0 even where the argument does not, so it is not compared
-		isEchoed = isEchoed && pages.Start == ""
+	echoed, isEchoed := found.number(pageNames()...)
+	if !isEchoed && !isGiven && pages.Start == "" {
+		echoed, isEchoed = found.number("number")
 	}
-
-	// Where the first page's number is not known, taking it for 1 costs at worst one empty page at the end.
-	first := int64(1)
-	current := given
-	s := step{outcome: flag}
 	switch {
-	case isGiven && (given == 0 || pages.Start == catalog.FromZero || c.previous.firstPageUnknown):
-		first = 0
-		if given == 0 && isEchoed && echoed == 1 {
-			first = 1 // the API reads 0 as "not given"
-			current = 1
-		}
-	case isGiven:
-	case isEchoed && echoed <= 1:
-		first = echoed
-		current = echoed
+	case given == 0 && isEchoed && echoed == 1: // some APIs read 0 as "not given"
+		return numbering{current: 1, first: 1}
 	case pages.Start == catalog.FromZero:
-		first = 0
-	case pages.Start == catalog.FromOne:
-		current = 1
-	default:
-		first = 0
-		s.firstPageUnknown = true
+		return numbering{current: given}
+	case c.previous.facts.has(countsFromZero), given == 0 && isEchoed && echoed == 0:
+		return numbering{current: given, facts: countsFromZero}
+	case given > 0, pages.Start == catalog.FromOne:
+		return numbering{current: max(given, 1), first: 1}
 	}
-	isIgnored := isGiven && isEchoed && echoed < given-1
-	cannotCompare := s.firstPageUnknown && items.length == 0
+	return numbering{facts: hadNoNumber}
+}
+
+func (c *Call) byNumber(found *signs, flag Outcome) step {
+	items := found.list()
+	page := c.numbering(found)
+	s := step{outcome: flag, facts: page.facts}
+	if flag != NoSign {
+		s.facts &^= countsFromZero // it serves only to find the end
+	}
+	echoed, isEchoed := found.number(pageNames()...)
+	isIgnored := isEchoed && echoed < page.current-1
+	cannotCompare := page.facts.has(hadNoNumber) && items.length == 0
 	if !isIgnored && !cannotCompare {
-		s.position = current + 1
+		s.position = page.current + 1
+	}
+	if flag != NoSign {
+		return s
 	}
 
-	before := current - first
-	if pageCount, known := found.number(pageCountNames()...); known && flag == NoSign {
+	before := page.current - page.first
+	if pageCount, known := found.number(pageCountNames()...); known {
 		s.outcome = moreIf(before+1 < pageCount)
-	} else if total, known := found.total(items.length); known && flag == NoSign && !items.uncertain {
-		s.outcome, s.remember = c.byTotal(found, before, total)
+	} else if total, known := found.total(items.length); known && !items.uncertain {
+		s.outcome, s.needsSize = c.byTotal(found, before, total)
 	}
 	return s
 }
 
 // byTotal judges a page that has some pages before it. It also reports whether the next must be told this one's size.
-func (c *Call) byTotal(found *signs, before, total int64) (outcome Outcome, remember bool) {
+func (c *Call) byTotal(found *signs, before, total int64) (outcome Outcome, needsSize bool) {
 	length := found.list().length
 	echoedSize, _ := found.number("perpage", "pagesize", "limit", "pagelen", "itemsperpage")
 	statedSize := cmp.Or(echoedSize, c.askedSize(), int64(c.pages().DefaultSize))
-	size := max(length, cmp.Or(int64(c.previous.size), statedSize))
+	size := max(length, cmp.Or(c.previous.size, statedSize))
 	switch {
 	case length == 0:
 		return Last, false
@@ -202,6 +207,10 @@ func moreIf(more bool) Outcome {
 		return More
 	}
 	return Last
+}
+
+func pageNames() []string {
+	return []string{"page", "currentpage", "pagenumber", "pagenum", "pageno", "pageindex"}
 }
 
 func pageCountNames() []string {

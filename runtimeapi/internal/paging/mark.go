@@ -40,23 +40,33 @@ func (s Skip) JSON() string { return rawjson.Quote(s.Position + s.Mark) }
 
 // previousPage is what counting must remember of the page before. It needs no signature, as it changes no request.
 type previousPage struct {
-	size   int    // the most items that a page has had
+	size   int64  // the most items that a page has had
 	digest uint32 // of its items
-	// firstPageUnknown says that it was got without a number. Page 1 is then either the same page or the next.
-	firstPageUnknown bool
-	// guess says that it gave no sign of a next page.
-	guess bool
+	facts  facts
 }
 
-const previousFormat = previousStart + "%d.%x.%t.%t"
+// facts is a set of the facts below.
+type facts uint8
 
-func (p previousPage) mark() string {
-	return fmt.Sprintf(previousFormat, p.size, p.digest, p.firstPageUnknown, p.guess)
-}
+const (
+	// hadNoNumber says that it was the first page, and that its number is not known. Page 1 is then either the same or the next.
+	hadNoNumber facts = 1 << iota
+	// countsFromZero says that a reply has shown the first page to be page 0.
+	countsFromZero
+	// gaveNoSign says that nothing showed that a next page exists.
+	gaveNoSign
+)
+
+func (f facts) has(fact facts) bool { return f&fact != 0 }
+
+const previousFormat = previousStart + "%d.%x.%d"
+
+func (p previousPage) mark() string { return fmt.Sprintf(previousFormat, p.size, p.digest, p.facts) }
 
 func parsePrevious(mark string) (p previousPage, ok bool) {
-	_, err := fmt.Sscanf(mark, previousFormat, &p.size, &p.digest, &p.firstPageUnknown, &p.guess)
-	return p, err == nil && p.size > 0 && p.size <= mostCounted && p.mark() == mark
+	_, err := fmt.Sscanf(mark, previousFormat, &p.size, &p.digest, &p.facts)
+	isInRange := p.size > 0 && p.size <= mostCounted
+	return p, err == nil && isInRange && p.mark() == mark
 }
 
 // linkMark returns the mark for a link, which is a query with or without a path.
@@ -97,4 +107,4 @@ func (c *Call) IsPastTheEnd(status int) bool {
 }
 
 // guessed reports whether the page was asked for although nothing showed that it exists.
-func (c *Call) guessed() bool { return c.AllPages && c.previous.guess }
+func (c *Call) guessed() bool { return c.AllPages && c.previous.facts.has(gaveNoSign) }

@@ -109,7 +109,7 @@ func (c *Call) Next(ctx context.Context, page Page) Next {
 
 // fromSigns follows the conventions of a reply's members and headers. byHeader is what its Link header showed.
 func (c *Call) fromSigns(ctx context.Context, found *signs, byHeader Outcome) Next {
-	if c.previous.firstPageUnknown && c.previous.digest == found.list().digest() {
+	if c.previous.facts.has(hadNoNumber) && c.previous.digest == found.list().digest() {
 		return c.secondPage(ctx)
 	}
 	flag := found.flag()

@@ -1,0 +1,62 @@
+package script_test
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"testing"
+
+	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
+)
+
+func TestPagesGoesOnWhereAReplyGivesNoSign(t *testing.T) {
+	const page, pageFromOne = "{name: page, in: query, schema: {type: integer}}", "{name: page, in: query, schema: {type: integer, minimum: 1}}"
+	const offset = "{name: offset, in: query, schema: {type: integer}}"
+	for _, c := range []struct {
+		name, parameter string
+		replies         map[string]string // by the query; any other gets 404
+		want            string
+		requests        int
+	}{
+		{"to a short page", offset, map[string]string{"": "[1,2]", "offset=2": "[3]"}, `{"data":[[1,2],[3]]`, 2},
+		{"to an empty page", pageFromOne, map[string]string{"": "[1]", "page=2": "[2]", "page=3": "[]"}, `{"data":[[1],[2]]`, 3},
+		{"to a page with no list", offset, map[string]string{"": `{"a":[1]}`, "offset=1": `{}`}, `{"data":[{"a":[1]}]`, 2},
+		{"to a missing page", pageFromOne, map[string]string{"": "[1]"}, `{"data":[[1]]`, 2},
+		{"to a repeated page", offset, map[string]string{"": `[{"id":1,"at":1}]`, "offset=1": `[{"id":1,"at":2}]`}, `{"data":[[{"id":1,"at":1}]]`, 2},
+		{"from an unstated 0", page, map[string]string{"": "[1,2]", "page=1": "[3]"}, `{"data":[[1,2],[3]]`, 2},
+		{"from an unstated 1", page, map[string]string{"": "[1,2]", "page=1": "[1,2]", "page=2": "[3]"}, `{"data":[[1,2],[3]]`, 3},
+		{"but not past an empty start", page, map[string]string{"": "[]"}, `{"data":[[]]`, 1},
+		{"or says that it cannot", page, map[string]string{"": `{"a":1}`}, "read only one page", 1},
+		{"or throws", offset, map[string]string{"": `{"a":[1],"b":[1]}`}, "not known", 1},
+		{"and throws for a promised page", offset, map[string]string{"": `{"a":[1],"total":2}`}, "404", 2},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			rig := start(t, h.Setup{
+				Document: h.Operation("GET /x", "parameters: ["+c.parameter+"]"),
+				API: func(w http.ResponseWriter, r *http.Request) {
+					if reply, found := c.replies[r.URL.RawQuery]; found {
+						h.Reply("application/json", reply)(w, r)
+					} else {
+						http.NotFound(w, r)
+					}
+				},
+			})
+			h.Contains(t, rig.Call(t, "t_run_read", source(`return pages("t_op")`)).Text, c.want)
+			if got := len(rig.API.Requests()); got != c.requests {
+				t.Errorf("%d requests, want %d", got, c.requests)
+			}
+		})
+	}
+}
+
+func TestPagesFollowsLinksThatArgumentsCannotExpress(t *testing.T) {
+	rig := start(t, h.Setup{API: func(w http.ResponseWriter, r *http.Request) {
+		page, _ := strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/items/page/"))
+		if page < 2 {
+			w.Header().Set("Link", fmt.Sprintf(`</items/page/%d>; rel="next"`, page+1))
+		}
+		h.Reply("application/json", fmt.Sprintf("[%d]", page))(w, r)
+	}})
+	h.Contains(t, rig.Succeed(t, "t_run_read", source(`return pages("t_list")`)).Text, `"data":[[0],[1],[2]]`)
+}
