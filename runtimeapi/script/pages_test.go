@@ -26,6 +26,7 @@ func TestPagesGoesOnWhereAReplyGivesNoSign(t *testing.T) {
 		{"to a repeated page", offset, map[string]string{"": `[{"id":1,"at":1}]`, "offset=1": `[{"id":1,"at":2}]`}, `{"data":[[{"id":1,"at":1}]]`, 2},
 		{"from an unstated 0", page, map[string]string{"": "[1,2]", "page=1": "[3]"}, `{"data":[[1,2],[3]]`, 2},
 		{"from an unstated 1", page, map[string]string{"": "[1,2]", "page=1": "[1,2]", "page=2": "[3]"}, `{"data":[[1,2],[3]]`, 3},
+		{"but not past the last link", page, map[string]string{"": `{"a":[1],"next":"/x?page=2"}`, "page=2": `{"a":[2]}`}, `{"a":[2]}]`, 2},
 		{"but not past an empty start", page, map[string]string{"": "[]"}, `{"data":[[]]`, 1},
 		{"or says that it cannot", page, map[string]string{"": `{"a":1}`}, "read only one page", 1},
 		{"or throws", offset, map[string]string{"": `{"a":[1],"b":[1]}`}, "not known", 1},

@@ -55,6 +55,8 @@ const (
 	countsFromZero
 	// gaveNoSign says that nothing showed that a next page exists.
 	gaveNoSign
+	// namedNext says that it gave a link or a cursor, so that a page which gives none is the last.
+	namedNext
 )
 
 func (f facts) has(fact facts) bool { return f&fact != 0 }
@@ -65,7 +67,7 @@ func (p previousPage) mark() string { return fmt.Sprintf(previousFormat, p.size,
 
 func parsePrevious(mark string) (p previousPage, ok bool) {
 	_, err := fmt.Sscanf(mark, previousFormat, &p.size, &p.digest, &p.facts)
-	isInRange := p.size > 0 && p.size <= mostCounted
+	isInRange := p.size >= 0 && p.size <= mostCounted
 	return p, err == nil && isInRange && p.mark() == mark
 }
 

@@ -96,7 +96,7 @@ func (c *Call) Next(ctx context.Context, page Page) Next {
 	byHeader := c.fromLinkHeader(ctx, page.Header["Link"])
 	expectsPages := op.Pages != nil || op.Paged() || c.followsLink
 	if byHeader.Arguments != nil || !expectsPages && !mayShowPaging(page) {
-		return byHeader
+		return c.named(byHeader, NoSign)
 	}
 
 	found := readSigns(page, c.pages(), expectsPages)
@@ -117,13 +117,14 @@ func (c *Call) fromSigns(ctx context.Context, found *signs, byHeader Outcome) Ne
 		return Next{Outcome: Last}
 	}
 	if link := c.linkInBody(found); link != "" {
-		return orFlag(c.fromURL(ctx, link), flag)
+		return c.named(c.fromURL(ctx, link), flag)
 	}
 	if next := c.fromCursor(ctx, found, flag); next.Outcome != NoSign {
-		return orFlag(next, flag)
+		return c.named(next, flag)
 	}
-	linksEnd := byHeader == Last || c.followsLink || c.pages().NextLink != ""
-	if flag == NoSign && (linksEnd || found.saysNoNext()) {
+	wouldNameNext := c.followsLink || c.previous.facts.has(namedNext) || c.pages().NextLink != ""
+	saysLast := byHeader == Last || wouldNameNext || found.saysNoNext()
+	if flag == NoSign && saysLast {
 		return Next{Outcome: Last}
 	}
 	if c.followsLink || c.givesCursor() {
@@ -135,10 +136,13 @@ func (c *Call) fromSigns(ctx context.Context, found *signs, byHeader Outcome) Ne
 	return c.fromCounts(ctx, found, flag)
 }
 
-// orFlag keeps a flag that says more follows from being overruled by a link or a cursor that leads nowhere.
-func orFlag(next Next, flag Outcome) Next {
+// named finishes a Next that a link or a cursor gave. One that leads nowhere does not overrule a flag that says more follows.
+func (c *Call) named(next Next, flag Outcome) Next {
 	if flag == More {
 		next.Outcome = More
+	}
+	if c.AllPages && next.Arguments != nil && next.Arguments.Get(tool.SkipArgument(c.operation())) == "" {
+		next.Arguments = c.withMark(next.Arguments, previousPage{facts: namedNext}.mark())
 	}
 	return next
 }
