@@ -33,6 +33,8 @@ func Test(t *testing.T) {
 	t.Run("Gitea", p.testGitea)
 	t.Run("Kubernetes", p.testKubernetes)
 	t.Run("JupyterJobs", p.testJupyterJobs)
+	t.Run("JupyterContents", p.testJupyterContents)
+	t.Run("Gateway", p.testGateway)
 	t.Run("Embedding", p.testEmbedding)
 	t.Run("Memory", p.testMemory)
 	t.Run("Replicas", p.testReplicas)

@@ -29,6 +29,8 @@ func (p product) testKubernetes(t *testing.T) {
 
 	t.Run("change one image", k.testChangeOneImage)
 	t.Run("dry run", k.testDryRun)
+	t.Run("put back unchanged", k.testPutBackUnchanged)
+	t.Run("target port", k.testTargetPort)
 	t.Run("relabel", k.testRelabel)
 	t.Run("count by script", k.testCountByScript)
 	t.Run("relabel by script", k.testRelabelByScript)

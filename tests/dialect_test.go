@@ -136,6 +136,11 @@ func TestAzure(t *testing.T) {
 	runDialectCases(t, []dialectCase{
 		{name: "a query in the path", document: overload("/x?comp=stats", ""), call: `{}`, sends: "/x?comp=stats"},
 		{name: "keys that only tell paths apart", document: overload("/x?comp=lease&renew&_overload=b", ""), call: `{}`, sends: "/x?comp=lease"},
+		{name: "a word alone", document: overload("/x?policy", ""), call: `{}`, sends: "/x?policy"},
+		{
+			name: "the version of Azure Storage", call: `{}`, sends: "/x", header: "x-ms-version: 2019-02-02",
+			document: overload("/x", "{name: x-ms-version, in: header, type: string, enum: ['2019-02-02']}"),
+		},
 		{
 			name: "a declared pair is sent once", call: `{}`, sends: "/x?comp=list",
 			document: overload("/x?comp=list", "{name: comp, in: query, required: true, type: string, enum: [list]}"),

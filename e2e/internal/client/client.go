@@ -43,8 +43,10 @@ type Object = map[string]any
 type Envelope[Data any] struct {
 	Status int
 	Data   Data
-	Next   Object
-	Held   string
+	// Untyped is in place of Data if the reply does not fit the document.
+	Untyped Data
+	Next    Object
+	Held    string
 }
 
 // Tools returns the sorted names of the tools on the list's first page, which is all that some clients read.

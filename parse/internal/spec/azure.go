@@ -29,6 +29,14 @@ func (r *reader) parameterizedHost(node *tree.Node) string {
 	return strings.TrimSuffix(host, "/") + "/" + strings.TrimPrefix(r.Root.Get("basePath").String(), "/")
 }
 
+// onlyTellsPathsApart reports whether a pair of a query in x-ms-paths means nothing to the API: one that a tool made up,
+// or a bare word beside a real pair, as in ?comp=lease&acquire. A word alone is sent, as it may select what is deleted.
+func onlyTellsPathsApart(pair, query string) bool {
+	key, _, hasValue := strings.Cut(pair, "=")
+	madeUp := key == "_overload" || key == "disambiguation_dummy"
+	return madeUp || !hasValue && strings.Contains(query, "=")
+}
+
 // withAzureSettings returns p with what AutoRest, which makes Azure's clients, would read from node.
 func (r *reader) withAzureSettings(p Parameter, node *tree.Node) Parameter {
 	prefix := node.Get("x-ms-header-collection-prefix").String()
@@ -37,7 +45,10 @@ func (r *reader) withAzureSettings(p Parameter, node *tree.Node) Parameter {
 		p.Encoding = catalog.Encoding{Style: catalog.HeaderPrefix}
 		p.Schema = schemaNode(node, "object", "additionalProperties", "string")
 	}
+	versions := node.Get("enum").Strings()
 	switch clientDefault := node.Get("x-ms-client-default"); {
+	case p.Name == "x-ms-version" && len(versions) == 1:
+		p.Default = rawjson.Quote(versions[0]) // it is marked optional, as only calls with a credential need it
 	case !p.Required:
 	case clientDefault.Scalar() && p.In != catalog.Path:
 		p.Default = clientDefault.JSON()
@@ -50,8 +61,8 @@ func (r *reader) withAzureSettings(p Parameter, node *tree.Node) Parameter {
 // azureVersion returns, as JSON, the document's version if Azure's clients would send that as api-version, and otherwise "".
 func (r *reader) azureVersion(schema *tree.Node) string {
 	version := r.Optional(r.Root.Get("info")).Get("version").String()
-	_, notDate := time.Parse(time.DateOnly, version[:min(len(version), len(time.DateOnly))])
-	isAzure := notDate == nil || r.Root.Get("x-ms-parameterized-host") != nil
+	_, err := time.Parse(time.DateOnly, version[:min(len(version), len(time.DateOnly))])
+	isAzure := err == nil || r.Root.Get("x-ms-parameterized-host") != nil
 	saysOtherwise := schema.Get("default") != nil || schema.Get("enum") != nil
 	if version == "" || !isAzure || saysOtherwise {
 		return ""

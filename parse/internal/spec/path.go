@@ -16,6 +16,9 @@ func (o *Operation) readPath() {
 	_, query, _ := strings.Cut(withoutFragment, "?")
 	var constants []string
 	for pair := range strings.SplitSeq(query, "&") {
+		if o.overloads && onlyTellsPathsApart(pair, query) {
+			continue
+		}
 		if constant := o.readQueryPair(pair); constant != "" {
 			constants = append(constants, constant)
 		}
@@ -50,10 +53,6 @@ func plainTemplate(path string, declared []Parameter) string {
 func (o *Operation) readQueryPair(pair string) (constant string) {
 	key, value, hasValue := strings.Cut(pair, "=")
 	if key == "" || strings.ContainsAny(key, "{}") {
-		return ""
-	}
-	// These only keep two paths apart: ?comp=lease&acquire, and the key that TypeSpec makes up.
-	if o.overloads && (!hasValue || key == "_overload") {
 		return ""
 	}
 	variables := pathtemplate.Variables(value)
