@@ -16,7 +16,10 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/e2e/internal/process"
 )
 
-const giteaUser = "ada"
+const (
+	giteaUser     = "ada"
+	giteaPassword = "only-on-loopback"
+)
 
 func (p product) testGitea(t *testing.T) {
 	url, token := startGitea(t)
@@ -32,6 +35,7 @@ func (p product) testGitea(t *testing.T) {
 	operations := countOperations(t, download(t, document))
 	t.Run("sdk/stdio", func(t *testing.T) { useGitea(t, client.V1.Connect(t, overStdio(server)), operations) })
 	t.Run("client/http", func(t *testing.T) { useGitea(t, client.V2.Connect(t, overHTTP(t, server)), operations) })
+	t.Run("login", func(t *testing.T) { p.testGiteaLogin(t, server.Path, url, token) })
 }
 
 func startGitea(t *testing.T) (url, token string) {
@@ -43,7 +47,7 @@ func startGitea(t *testing.T) (url, token string) {
 
 	gitea.With("migrate").Run(t)
 	users := gitea.With("admin", "user")
-	users.With("create", "--username", giteaUser, "--email", giteaUser+"@example.com", "--password", rand.Text(),
+	users.With("create", "--username", giteaUser, "--email", giteaUser+"@example.com", "--password", giteaPassword,
 		"--must-change-password=false").Run(t)
 	output, _ := users.With("generate-access-token", "--username", giteaUser, "--scopes", "all", "--raw").Run(t)
 	words := strings.Fields(output) // a warning may come first
