@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/oauth2"
@@ -18,6 +19,9 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/secret"
 )
+
+// lookInterval is how often, at most, a server with no login looks for one, so that a busy one spends nothing on that.
+const lookInterval = 50 * time.Millisecond
 
 // LoginConfig says where a server finds the login that a person has stored.
 type LoginConfig struct {
@@ -37,6 +41,7 @@ type storedLogin struct {
 	logger    *slog.Logger
 	cache     *tokenCache // by the login's ID
 	firstRead sync.Once
+	absentAt  atomic.Pointer[time.Time] // when there last was no file
 
 	mu    sync.Mutex
 	state loginState
@@ -80,11 +85,19 @@ func (s *storedLogin) setLatest(state loginState) {
 	s.state = state
 }
 
-// current returns what the file holds now. Reading it for each call is what lets a login or a logout count at once.
+// current returns what the file holds now. A login is read again for each call, so that a logout counts at once.
 func (s *storedLogin) current(ctx context.Context) loginState {
 	state := s.latest()
+	now := time.Now()
+	if absent := s.absentAt.Load(); state.content == nil && absent != nil && now.Sub(*absent) < lookInterval {
+		return state
+	}
 	// A folder that cannot be read, such as another user's, must not stop a server that has never had a login.
-	if content, _ := s.file.content(); bytes.Equal(content, state.content) {
+	content, _ := s.file.content()
+	if len(content) == 0 {
+		s.absentAt.Store(new(now))
+	}
+	if bytes.Equal(content, state.content) {
 		return state
 	}
 	unlock, err := s.file.lock(ctx)

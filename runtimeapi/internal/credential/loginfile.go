@@ -103,6 +103,7 @@ func (f LoginFile) decode(content []byte) (*Login, error) {
 }
 
 // Write stores a login in place of any other, where only this user can read it.
+// When it returns, each running server's next call uses the login.
 func (f LoginFile) Write(ctx context.Context, login *Login) error {
 	if err := os.MkdirAll(filepath.Dir(string(f)), 0o700); err != nil {
 		return err
@@ -111,8 +112,11 @@ func (f LoginFile) Write(ctx context.Context, login *Login) error {
 	if err != nil {
 		return err
 	}
-	defer unlock()
 	_, err = f.replace(*login)
+	unlock()
+	if err == nil {
+		time.Sleep(lookInterval)
+	}
 	return err
 }
 
