@@ -9,7 +9,6 @@ import (
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
-	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
@@ -89,43 +88,13 @@ type Presenter struct {
 	Offered func(name string) bool
 	// Saves says that the server has a folder for files.
 	Saves bool
+	// MaxResult is the server's limit on results, or 0 for none.
+	MaxResult int
 }
 
 // Suppliers returns the offered tools that supply an argument's value, best first.
 func (p Presenter) Suppliers(a *catalog.Argument) []string {
 	return slices.DeleteFunc(slices.Clone(a.Suppliers), func(name string) bool { return !p.Offered(name) })
-}
-
-// Input returns the portable input schema, and the paths whose structure it leaves out.
-func (p Presenter) Input(op *catalog.Operation) (text string, pruned []string) {
-	arguments := Arguments(op)
-	if p.Saves && op.NoJSON && op.Accept != "" {
-		arguments = append(arguments, &catalog.Argument{Name: SaveArgument(op), Schema: SaveSchema})
-	}
-	texts := make([]string, len(arguments))
-	var required []string
-	budget := schema.MaxBytes - len(`{"type":"object","properties":{},"required":[]}`)
-	for i, argument := range arguments {
-		texts[i] = argument.Schema
-		budget -= len(argument.Name) + len(`"":,`)
-		if op.Needs(argument) {
-			required = append(required, argument.Name)
-			budget -= len(argument.Name) + len(`"",`)
-		}
-		if suppliers := p.Suppliers(argument); len(suppliers) > 0 && argument.Required {
-			s := p.Decoder.Decode(argument.Schema)
-			s.Description = wording.Then(s.Resolved().Description, "From "+suppliers[0]+".")
-			texts[i] = schema.Link(s, func(*schema.Definition) {})
-		}
-	}
-
-	linked := slices.ContainsFunc(arguments, func(a *catalog.Argument) bool { return a.Linked })
-	properties := make(rawjson.Object, len(arguments))
-	for i, fitted := range p.Decoder.Fit(texts, linked, budget) {
-		properties[i] = rawjson.Member{Key: arguments[i].Name, Value: fitted.Text}
-		pruned = append(pruned, fitted.OpenedBelow(arguments[i].Name)...)
-	}
-	return objectSchema(properties, required), pruned
 }
 
 // Output returns the schema of the result's envelope, or "" if the document does not describe the reply.
