@@ -80,7 +80,7 @@ type Schema struct {
 	XML       *XML
 	Exclusive bool      // the union was a oneOf
 	Binary    bool      // the bytes of a file
-	Wide      bool      // the document says that the integer has 64 bits
+	Wide      bool      // the document allows the integer 64 bits
 	Annotated bool      // its members may have annotations, as in OData
 	Omitted   []Omitted // properties that belong to the other direction
 }

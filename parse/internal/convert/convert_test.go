@@ -65,7 +65,8 @@ func TestConversion(t *testing.T) {
 			`{"anyOf":[{"type":"object","properties":{"k":{"type":"string","enum":["a"]},"n":{}}},{"type":"object","properties":{"k":{"type":"string","pattern":"P$"}}}]}`,
 		},
 
-		{"an exclusive bound of 3.0", "{type: integer, minimum: 1, exclusiveMinimum: true}", "", `{"type":"integer","exclusiveMinimum":1}`},
+		{"an exclusive bound of 3.0", "{type: number, minimum: 1, exclusiveMinimum: true}", "", `{"type":"number","exclusiveMinimum":1}`},
+		{"an id with no format may be large", "{type: integer}", "", quotable},
 		{"bounds that say nothing", "{type: [integer, string], maximum: 2147483647, multipleOf: 0, minLength: 0, maxLength: 5000}", "", `{"anyOf":[{"type":"integer"},{"type":"string"}]}`},
 		{"a default of the wrong type", "{type: int, default: '10'}", "", `{"type":"integer","default":10}`},
 		{"a default outside the enum", "{enum: [a], default: b}", "", `{"type":"string","enum":["a"]}`},

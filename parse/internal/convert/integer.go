@@ -15,12 +15,25 @@ import (
 // largestSafeInteger is the last integer that JavaScript, and so most hosts, can tell from its neighbours.
 const largestSafeInteger = 1<<53 - 1
 
-// declaresWide reports whether an integer's format or maximum says that it may have 64 bits.
-func declaresWide(node *tree.Node) bool {
+// mayBeWide reports whether an integer may have 64 bits: its format or maximum says so, or it has no format.
+func mayBeWide(node *tree.Node) bool {
+	if node.Get("format") == nil && namesInteger(node.Get("type")) {
+		return true
+	}
 	wideNames := []string{"int64", "uint64", "long", "bigint", "snowflake"}
 	named := slices.Contains(wideNames, strings.ToLower(node.Get("format").String())) ||
 		slices.Contains(wideNames, node.Get("type").String())
 	return named || gjson.Parse(node.Get("maximum").String()).Num > largestSafeInteger
+}
+
+// namesInteger reports whether the value of a type keyword is "integer", or a list that has it.
+func namesInteger(keyword *tree.Node) bool {
+	for name := range keyword.Items {
+		if name.String() == "integer" {
+			return true
+		}
+	}
+	return keyword.String() == "integer"
 }
 
 // NamesIdentifier reports whether a name is that of a value which a model copies from a reply, such as petId or cursor.
@@ -87,5 +100,5 @@ func (c *Converter) reachesInteger(node *tree.Node, depth int) bool {
 	if wrapped != nil {
 		return len(wrapped) == 1 && c.reachesInteger(wrapped[0], depth+1)
 	}
-	return declaresWide(node)
+	return mayBeWide(node)
 }

@@ -163,7 +163,7 @@ func (c *Converter) constrain(s *schema.Schema, node *tree.Node, repair bool) {
 		s.Format = strings.ToLower(node.Get("format").String())
 		return
 	}
-	s.Wide = s.Type == schema.Integer && declaresWide(node)
+	s.Wide = s.Type == schema.Integer && mayBeWide(node)
 	const longestDefault = 100
 	if value := node.Get("default"); value != nil && !value.Is(tree.Null) {
 		text := typed(value, s.Type, repair)
