@@ -59,7 +59,7 @@ func TestAHandWrittenToolIsConfirmedAndFilteredLikeAnyOther(t *testing.T) {
 		rig := h.Start(t,
 			h.Setup{Document: document, Options: runtimeapi.Options{Tools: tools}, Client: answering("accept", &asked), Revision: revision})
 		rig.Succeed(t, "tidy", `{}`)
-		h.Contains(t, asked+rig.API.Last(t).RequestURI, "id: 7/x/7")
+		h.Contains(t, asked+rig.API.Last(t).RequestURI, "`id: 7`/x/7")
 	}
 	diff := cmp.Diff([]string{"t_get_y", "t_more"},
 		h.Start(t, h.Setup{Document: document, Options: runtimeapi.Options{Tools: tools, ReadOnly: true}}).ToolNames(t))

@@ -87,11 +87,11 @@ func TestMessages(t *testing.T) {
 		several,
 		"these 2 calls",
 		"2 × Delete an item (t_delete)",
-		"1. DELETE /items/1\n   force: true\n2. DELETE /items/2",
+		"1. `DELETE /items/1`\n   `force: true`\n2. `DELETE /items/2`",
 		"!id: ",
 	)
 
 	long := deletion("1")
 	long.Arguments = rawjson.Object{{Key: "a\nb", Value: "\"\u202e" + strings.Repeat("x", 3000) + `"`}, {Key: "all", Value: "true"}}
-	h.Contains(t, signer.Ask(question("", long)).Message, `a\u000ab: "\u202exx`, "1005 more bytes\nall: true")
+	h.Contains(t, signer.Ask(question("", long)).Message, `a\u000ab: "\u202exx`, "1005 more bytes`\n`all: true`")
 }

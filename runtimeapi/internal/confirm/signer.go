@@ -44,12 +44,8 @@ func NewSigner(key string) *Signer {
 
 // Ask returns q as a question for the person. Its state is "signature.expiry.nonce.carried".
 func (s *Signer) Ask(q Question) *Pending {
-	signed := strconv.FormatInt(
-		time.Now().Add(Lifetime).Unix(),
-		10,
-	) + "." + rand.Text() + "." + base64.RawURLEncoding.EncodeToString(
-		q.Carried,
-	)
+	expiry := strconv.FormatInt(time.Now().Add(Lifetime).Unix(), 10)
+	signed := expiry + "." + rand.Text() + "." + base64.RawURLEncoding.EncodeToString(q.Carried)
 	return &Pending{Message: Message(q.Calls), State: s.sign(signed, q) + "." + signed}
 }
 
