@@ -19,6 +19,8 @@ type operationTool struct {
 	view   *view
 	op     *catalog.Operation
 	author author
+	// isResource says that a client reads the operation as a resource, and so takes any bytes.
+	isResource bool
 }
 
 func (t operationTool) definition() *mcp.Tool { return t.view.presenter.Definition(t.op) }
@@ -35,6 +37,9 @@ func (t operationTool) call(ctx context.Context, in *invocation, arguments strin
 	}
 
 	shaping := result.Call{Operation: t.op, Layout: call.op.layout, Values: call.values, Owner: &in.caller}
+	if !t.isResource {
+		shaping.Recipient = result.RecipientOf(in.request)
+	}
 	if call.saves() {
 		return s.saveForModel(ctx, in, call, shaping)
 	}

@@ -93,7 +93,8 @@ type Options struct {
 
 	// Timeout limits a whole call, retries included. The default is 50 seconds, as common clients give up after 60.
 	Timeout time.Duration
-	// MaxResult is the most bytes of text in a result for a model. A longer reply is cut. The default is 40,000.
+	// MaxResult is the most bytes of text in a result for a model. A longer reply is cut.
+	// The default is 39,000, as Gemini CLI wraps a result in tags and then cuts it at 40,000 characters.
 	MaxResult int
 	// MaxReply is the most bytes that are read of one reply, once decompressed. The default is 16 MiB.
 	MaxReply int
@@ -157,7 +158,7 @@ func (o Options) WithDefaults() Options {
 	o.Checks = cmp.Or(o.Checks, ChecksAuto)
 	o.Confirm = cmp.Or(o.Confirm, ConfirmAuto)
 	o.Timeout = cmp.Or(o.Timeout, 50*time.Second)
-	o.MaxResult = cmp.Or(o.MaxResult, 40000)
+	o.MaxResult = cmp.Or(o.MaxResult, 39000)
 	o.MaxReply = cmp.Or(o.MaxReply, 16<<20)
 	o.MaxRequest = cmp.Or(o.MaxRequest, 16<<20)
 	o.MaxInFlight = cmp.Or(o.MaxInFlight, 512)

@@ -45,6 +45,8 @@ type Call struct {
 	// Values are the checked arguments, with _fields and _skip among them.
 	Values rawjson.Object
 	Owner  Owner
+	// Recipient is who gets the result.
+	Recipient Recipient
 }
 
 // mark returns the part of the call's _skip that chooses a page.

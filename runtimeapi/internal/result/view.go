@@ -13,10 +13,11 @@ import (
 
 // view is how one call asks to see a Whole.
 type view struct {
-	owner  Owner
-	layout *Layout
-	fields fieldChoice
-	from   position
+	owner     Owner
+	recipient Recipient
+	layout    *Layout
+	fields    fieldChoice
+	from      position
 	// skipName is the argument that continues a cut through the operation's own tool, or "" if it has none.
 	skipName string
 	// isHeld says that the Whole is held under from.handle, and was not just fetched.
@@ -26,7 +27,7 @@ type view struct {
 
 func (s *Shaper) viewOf(call Call) (view, error) {
 	op := call.Operation
-	v := view{owner: call.Owner, layout: call.Layout, skipName: tool.SkipArgument(op)}
+	v := view{owner: call.Owner, recipient: call.Recipient, layout: call.Layout, skipName: tool.SkipArgument(op)}
 	v.fields = fieldChoice{name: tool.FieldsArgument(op), paths: op.Fields}
 	if given := call.Values.Get(v.fields.name); given != "" {
 		v.fields.paths = rawjson.ParseStrings(given)
