@@ -99,7 +99,7 @@ func nextSteps(options openapi2mcp.Options, r *openapi2mcp.Report) (steps []stri
 	return append(
 		steps,
 		"export "+variable.Name+"=...   # "+variable.Purpose,
-		shellWord(binary)+" config claude   # or cursor, vscode, codex",
+		shellWord(binary)+" config claude-code   # or claude-desktop, codex, cursor, gemini, vscode",
 	)
 }
 

@@ -1,69 +1,139 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
-	"os"
 	"slices"
+	"strings"
 
-	"github.com/spf13/pflag"
-
-	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
-// printConfig prints what a client needs to start this server over stdio, with the flags given here.
-// Credentials are left blank, so that the output is safe to share.
-func (s *Settings) printConfig(c *catalog.Catalog, client string, stdout io.Writer) error {
-	command, err := os.Executable()
+// host is a program that connects a model to MCP servers, and the form of its settings.
+type host struct {
+	name string
+	// file says where the settings go.
+	file string
+	// maxResult is the longest result that the host shows whole, if that is less than the default.
+	maxResult int
+	format    settingsFormat
+}
+
+// settingsFormat writes the text of a host's settings.
+type settingsFormat interface {
+	local(localServer) string
+	remote(remoteServer) (string, error)
+	// variablesAdvice returns a sentence on where the named variables get their values, or "" if the host asks for them.
+	variablesAdvice(names string) string
+}
+
+func hosts() []host {
+	return []host{
+		{
+			name:   "claude-code",
+			file:   ".mcp.json in your project's folder",
+			format: jsonFormat{reference: "${%s:-}", localType: "stdio", remoteType: "http", urlKey: "url"},
+		},
+		{
+			name: "claude-desktop",
+			file: "claude_desktop_config.json, which Claude Desktop opens from Settings > Developer > Edit Config " +
+				"(for Claude Code, use config claude-code)",
+			format: jsonFormat{},
+		},
+		{
+			name: "codex",
+			file: "~/.codex/config.toml",
+			// For a model outside its catalogue, Codex cuts the middle from 12,000 bytes, of which it writes some itself.
+			maxResult: 11000,
+			format:    codexFormat{},
+		},
+		{
+			name:   "cursor",
+			file:   "~/.cursor/mcp.json, or .cursor/mcp.json in your project's folder",
+			format: jsonFormat{reference: "${env:%s}", localType: "stdio", urlKey: "url"},
+		},
+		{
+			name:   "gemini",
+			file:   "~/.gemini/settings.json, or .gemini/settings.json in your project's folder",
+			format: jsonFormat{reference: "${%s}", urlKey: "httpUrl"},
+		},
+		{
+			name:   "vscode",
+			file:   ".vscode/mcp.json in your project's folder",
+			format: jsonFormat{reference: "${input:%s}", localType: "stdio", remoteType: "http", urlKey: "url", hasInputs: true},
+		},
+	}
+}
+
+// findHost returns the host of that name. "claude" is Claude Desktop, whose settings Claude Code also reads,
+// or for a remote server Claude Code, as only its settings can name one.
+func findHost(name string, isRemote bool) (host, error) {
+	if name == "claude" && isRemote {
+		name = "claude-code"
+	} else if name == "claude" {
+		name = "claude-desktop"
+	}
+	var names []string
+	for _, h := range hosts() {
+		if h.name == name {
+			return h, nil
+		}
+		names = append(names, h.name)
+	}
+	return host{}, Usagef("the clients are %s, not %q", strings.Join(names, ", "), name)
+}
+
+// printConfig prints the settings with which a host uses this server as the flags and their variables set it up.
+// They hold no secret, and so are safe to share. What is left for the person to do goes to stderr.
+func (s *Settings) printConfig(c *catalog.Catalog, hostName string, stdout, stderr io.Writer) error {
+	if _, err := s.resolve(c); err != nil {
+		return err
+	}
+	isRemote := s.listening.Address != ""
+	h, err := findHost(hostName, isRemote)
 	if err != nil {
 		return err
 	}
-	arguments := []string{}
-	env := map[string]string{}
-	for _, variable := range c.CredentialVariables() {
-		env[variable.Name] = ""
+	write := s.localSettings
+	if isRemote {
+		write = s.remoteSettings
 	}
-	s.Flags.VisitAll(func(flag *pflag.Flag) {
-		list, isList := flag.Value.(pflag.SliceValue)
-		switch {
-		case !flag.Changed || flag.Name == "http":
-		case flag.Name == "header" || isSecret(flag):
-			env[c.Variable(flag.Name)] = ""
-		case isList:
-			for _, value := range list.GetSlice() {
-				arguments = append(arguments, "--"+flag.Name+"="+value)
-			}
-		default:
-			arguments = append(arguments, "--"+flag.Name+"="+flag.Value.String())
-		}
-	})
-
-	type entry struct {
-		Type    string            `json:"type,omitempty"`
-		Command string            `json:"command"`
-		Args    []string          `json:"args"`
-		Env     map[string]string `json:"env"`
-	}
-	section := "mcpServers"
-	server := entry{Command: command, Args: arguments, Env: env}
-	switch client {
-	case "claude", "cursor":
-	case "vscode":
-		section = "servers"
-		server.Type = "stdio"
-	case "codex":
-		// JSON's strings and lists of strings are also TOML's.
-		_, err := fmt.Fprintf(stdout, "[mcp_servers.%s]\ncommand = %s\nargs = %s\nenv_vars = %s\n",
-			c.Prefix, rawjson.Quote(command), rawjson.Strings(arguments), rawjson.Strings(slices.Sorted(maps.Keys(env))))
+	text, advice, err := write(c, h)
+	if err != nil {
 		return err
-	default:
-		return Usagef("the clients are claude, cursor, vscode and codex, not %q", client)
 	}
-	encoder := json.NewEncoder(stdout)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(map[string]map[string]entry{section: {c.Prefix: server}})
+	if _, err := io.WriteString(stdout, text); err != nil {
+		return err
+	}
+	advice = slices.DeleteFunc(advice, func(sentence string) bool { return sentence == "" })
+	_, err = fmt.Fprintln(stderr, strings.Join(append([]string{"\nAdd this to " + h.file + "."}, advice...), "\n"))
+	return err
+}
+
+// neededVariable is a variable whose value the settings do not hold: it is a secret, or is not known.
+type neededVariable struct {
+	name     string
+	purpose  string
+	isPublic bool
+}
+
+// adviceOn returns a sentence on where variables get their values, or "" if none is needed.
+func (h host) adviceOn(variables []neededVariable) string {
+	if len(variables) == 0 {
+		return ""
+	}
+	return h.format.variablesAdvice(strings.Join(namesOf(variables), ", "))
+}
+
+func namesOf(variables []neededVariable) []string {
+	names := make([]string, len(variables))
+	for i, variable := range variables {
+		names[i] = variable.name
+	}
+	return names
+}
+
+// adviceToExport is for a host that takes variables from its own environment.
+func adviceToExport(names string) string {
+	return "Set those of these that you use where the client is started: " + names + "."
 }

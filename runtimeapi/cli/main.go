@@ -68,7 +68,7 @@ func run(
 		call.arguments = cmp.Or(flags.Arg(2), "{}")
 		return settings.call(ctx, c, call, stdout)
 	case command == "config" && operands == 1:
-		return settings.printConfig(c, flags.Arg(1), stdout)
+		return settings.printConfig(c, flags.Arg(1), stdout, os.Stderr)
 	case command == "login" && operands == 0:
 		return login.Run(ctx, c, stdout)
 	case command == "logout" && operands == 0:
@@ -89,7 +89,7 @@ Usage:
   %[1]s [flags]                      serve over stdio, or over HTTP with --http
   %[1]s tools [--json]               list the operations
   %[1]s call NAME [JSON] [--dry-run] call one; an irreversible one asks first, unless --yes
-  %[1]s config CLIENT                print the settings for claude, cursor, vscode or codex
+  %[1]s config CLIENT                print the settings for claude-code, claude-desktop, codex, cursor, gemini or vscode
   %[1]s login [--device]             log in to the API by OAuth 2, and store the tokens
   %[1]s logout                       delete them
 

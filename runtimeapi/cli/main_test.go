@@ -44,7 +44,7 @@ func TestCommands(t *testing.T) {
 		"call t_delete_items --dry-run":        {"DELETE " + api.URL + "/items", "!status", "exit 0"},
 		"config vscode --read-only":            {`"servers"`, `"type": "stdio"`, "--read-only=true"},
 		"config codex --header A:secret":       {"T_MCP_HEADER", "!secret"},
-		"config claude --state-key secret":     {`"T_MCP_STATE_KEY": ""`, "!secret"},
+		"config claude --header A:secret":      {`"T_MCP_HEADER": ""`, "!secret"},
 		"config emacs":                         {"the clients are", "exit 2"},
 		"tools --header A":                     {"'Name: value'", "exit 2"},
 		"tools --log loud":                     {"--log must be", "exit 2"},
