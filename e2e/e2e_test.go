@@ -22,7 +22,7 @@ const (
 	earlierRevision = "2025-11-25"
 )
 
-// Test is the only top-level test, so that all share one build of the command.
+// Test holds every test, so that all share one build of the command.
 func Test(t *testing.T) {
 	binary := filepath.Join(t.TempDir(), "openapi2mcp")
 	process.New(t, "go", "build", "-C", "..", "-o", binary, "./cmd/openapi2mcp").Run(t)
@@ -31,6 +31,7 @@ func Test(t *testing.T) {
 	t.Run("Alertmanager", p.testAlertmanager)
 	t.Run("Cancellation", p.testCancellation)
 	t.Run("Gitea", p.testGitea)
+	t.Run("Hosts", p.testHosts)
 	t.Run("Kubernetes", p.testKubernetes)
 	t.Run("JupyterJobs", p.testJupyterJobs)
 	t.Run("JupyterContents", p.testJupyterContents)
