@@ -93,7 +93,12 @@ func markdownCell(id, text string) client.Object {
 // testJupyterContents meets two faults of Jupyter's document: the root has an empty path, and a notebook is called a string.
 func (p product) testJupyterContents(t *testing.T) {
 	const path = "work/plan.ipynb"
-	original := notebook{Cells: []client.Object{markdownCell("first", "# Plan")}, Metadata: client.Object{"owner": "a"}, Format: 4, Minor: 5}
+	original := notebook{
+		Cells:    []client.Object{markdownCell("first", "# Plan")},
+		Metadata: client.Object{"owner": "a"},
+		Format:   4,
+		Minor:    5,
+	}
 	content, err := json.Marshal(original)
 	if err != nil {
 		t.Fatal(err)

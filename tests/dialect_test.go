@@ -102,8 +102,13 @@ func TestRequiredDefaults(t *testing.T) {
 			call: `{}`, sends: "/x", header: "Accept: application/vnd.a+json;version=2",
 		},
 		{
-			name: "not a GET that changes something", call: `{}`, refusal: "is required",
-			document: h.Operation("GET /x", "x-mcp: {effect: write}, parameters: [{name: q, in: query, required: true, schema: {default: a}}]"),
+			name:    "not a GET that changes something",
+			call:    `{}`,
+			refusal: "is required",
+			document: h.Operation(
+				"GET /x",
+				"x-mcp: {effect: write}, parameters: [{name: q, in: query, required: true, schema: {default: a}}]",
+			),
 		},
 	})
 }
@@ -135,7 +140,12 @@ func TestAzure(t *testing.T) {
 	enum := func(extension string) string { return withField("{type: string, enum: [a, b], " + extension + "}") }
 	runDialectCases(t, []dialectCase{
 		{name: "a query in the path", document: overload("/x?comp=stats", ""), call: `{}`, sends: "/x?comp=stats"},
-		{name: "keys that only tell paths apart", document: overload("/x?comp=lease&renew&_overload=b", ""), call: `{}`, sends: "/x?comp=lease"},
+		{
+			name:     "keys that only tell paths apart",
+			document: overload("/x?comp=lease&renew&_overload=b", ""),
+			call:     `{}`,
+			sends:    "/x?comp=lease",
+		},
 		{name: "a word alone", document: overload("/x?policy", ""), call: `{}`, sends: "/x?policy"},
 		{
 			name: "the version of Azure Storage", call: `{}`, sends: "/x", header: "x-ms-version: 2019-02-02",
@@ -177,7 +187,12 @@ func TestOData(t *testing.T) {
 	runDialectCases(t, []dialectCase{
 		{name: "a quoted key", document: h.Operation("GET /p(n=''{n}'')", ""), call: `{"n":"O'N)/a"}`, sends: "/p(n='O''N%29%2Fa')"},
 		{name: "a key with no quotes", document: h.Operation("GET /p({n})", ""), call: `{"n":"O'N"}`, sends: "/p(O%27N)"},
-		{name: "a field's annotation", document: team, call: `{"owner@odata.bind":"p(7)"}`, sends: `/x {"site":"a","owner@odata.bind":"p(7)"}`},
+		{
+			name:     "a field's annotation",
+			document: team,
+			call:     `{"owner@odata.bind":"p(7)"}`,
+			sends:    `/x {"site":"a","owner@odata.bind":"p(7)"}`,
+		},
 		{name: "the body's annotation", document: team, call: `{"@odata.id":"p(7)"}`, sends: `/x {"site":"a","@odata.id":"p(7)"}`},
 		{name: "a declared annotation", document: team, call: `{"@odata.type":"#t"}`, sends: `/x {"@odata.type":"#t","site":"a"}`},
 		{name: "not of an unknown field", document: team, call: `{"boss@odata.bind":"p(7)"}`, refusal: "is unknown"},
@@ -214,7 +229,12 @@ func TestKubernetes(t *testing.T) {
 	runDialectCases(t, []dialectCase{
 		{name: "by format", document: list("{type: string, format: int-or-string}"), call: call, sends: "/x " + call},
 		{name: "by extension", document: list("{x-kubernetes-int-or-string: true}"), call: call, sends: "/x " + call},
-		{name: "nothing else", document: list("{x-kubernetes-int-or-string: true}"), call: `{"v":[true]}`, refusal: "an integer or a string"},
+		{
+			name:     "nothing else",
+			document: list("{x-kubernetes-int-or-string: true}"),
+			call:     `{"v":[true]}`,
+			refusal:  "an integer or a string",
+		},
 		{
 			name: "unknown fields are kept", call: `{"body":{"kind":"A","spec":{}}}`, sends: `/x {"kind":"A","spec":{}}`,
 			document: withJSONBody("POST /x", "{x-kubernetes-preserve-unknown-fields: true, properties: {kind: {type: string}}}"),
@@ -257,11 +277,21 @@ func TestReadOnlyAndRequiredFields(t *testing.T) {
 		{name: "a pointer needs its fields", document: field("ToSensor"), call: `{"v":{"kind":"sensor"}}`, refusal: "v.id: is required"},
 		{name: "with their enums", document: field("ToSensor"), call: `{"v":{"id":"1","kind":"a"}}`, refusal: `must be "sensor"`},
 		{name: "what extends it does not", document: field("Alarm"), call: `{"v":{"name":"a"}}`, sends: `/x {"v":{"name":"a"}}`},
-		{name: "nor does a whole body", document: withSchemas(withJSONBody("POST /x", "{$ref: Pointer'}"), named), call: `{}`, sends: "/x {}"},
+		{
+			name:     "nor does a whole body",
+			document: withSchemas(withJSONBody("POST /x", "{$ref: Pointer'}"), named),
+			call:     `{}`,
+			sends:    "/x {}",
+		},
 		{name: "declared anew and required", document: field("Tag"), call: `{"v":{}}`, refusal: "v.kind: is required"},
 		{name: "a merge patch needs none", document: mergePatch, call: `{"o":{"c":1}}`, sends: `/x {"o":{"c":1}}`},
 		{name: "but gives items whole", document: mergePatch, call: `{"l":[{"c":1}]}`, refusal: "l[0].b: is required"},
-		{name: "one that is asked for", document: patch, call: `{"o":{},"_media_type":"application/merge-patch+json"}`, sends: `/x {"o":{}}`},
+		{
+			name:     "one that is asked for",
+			document: patch,
+			call:     `{"o":{},"_media_type":"application/merge-patch+json"}`,
+			sends:    `/x {"o":{}}`,
+		},
 		{name: "plain JSON needs them", document: patch, call: `{"o":{"b":1}}`, refusal: "a: is required"},
 	})
 }
@@ -278,7 +308,12 @@ func TestTuplesAndDefaultMapping(t *testing.T) {
 		{name: "and no others", document: tuple("items: {type: integer}"), call: `{"v":["a",true]}`, refusal: "v[1]"},
 		{name: "none may follow", document: tuple("items: false"), call: `{"v":["a","b"]}`, refusal: "at most 1 items"},
 		{name: "a fixed length", document: tuple("maxItems: 1"), call: `{"v":[1]}`, refusal: "must be a string"},
-		{name: "additionalItems", document: withField("{items: [{type: string}], additionalItems: true}"), call: longer, sends: "/x " + longer},
+		{
+			name:     "additionalItems",
+			document: withField("{items: [{type: string}], additionalItems: true}"),
+			call:     longer,
+			sends:    "/x " + longer,
+		},
 		{name: "an unknown tag", document: pets, call: `{"v":{"kind":"newt"}}`, sends: `/x {"v":{"kind":"newt"}}`},
 	})
 }
@@ -305,7 +340,12 @@ func TestServerQuery(t *testing.T) {
 		{name: "gives way to the path's", document: served("v=2", "GET /x?v=3", ""), call: `{}`, sends: "/v1/x?v=3"},
 		{name: "is a parameter's default", document: declared, call: `{}`, sends: "/v1/x?v=2"},
 		{name: "which a call may replace", document: declared, call: `{"v":"3"}`, sends: "/v1/x?v=3"},
-		{name: "but for credentials", document: served("v=2&apiKey=a&k="+strings.Repeat("a", 32), "GET /x", ""), call: `{}`, sends: "/v1/x?v=2"},
+		{
+			name:     "but for credentials",
+			document: served("v=2&apiKey=a&k="+strings.Repeat("a", 32), "GET /x", ""),
+			call:     `{}`,
+			sends:    "/v1/x?v=2",
+		},
 	})
 }
 

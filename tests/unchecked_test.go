@@ -15,7 +15,12 @@ func TestUncheckedSendsWhatTheDocumentForbids(t *testing.T) {
 		{name: "a type", document: site, call: `{"v":3,"_unchecked":true}`, sends: `/x {"v":3}`},
 		{name: "a null", document: site, call: `{"v":null,"_unchecked":"true"}`, sends: `/x {"v":null}`},
 		{name: "members", document: site, call: `{"v":{"id":"7", "b":[null]},"_unchecked":true}`, sends: `/x {"v":{"id":"7","b":[null]}}`},
-		{name: "a large integer", document: site, call: `{"v":{"id":"9007199254740993"},"_unchecked":true}`, sends: `/x {"v":{"id":9007199254740993}}`},
+		{
+			name:     "a large integer",
+			document: site,
+			call:     `{"v":{"id":"9007199254740993"},"_unchecked":true}`,
+			sends:    `/x {"v":{"id":9007199254740993}}`,
+		},
 		{name: "false checks", document: site, call: `{"v":3,"_unchecked":false}`, refusal: "must be an object"},
 		{
 			name: "an enum and a required parameter", call: `{"a":"z","_unchecked":true}`, sends: "/x?a=z",
@@ -39,6 +44,7 @@ func TestUncheckedLoosensNothingElse(t *testing.T) {
 	whole := fixed("application/json", "schema: {type: object, additionalProperties: true}")
 	form := fixed("application/x-www-form-urlencoded",
 		"schema: {properties: {v: {type: object, additionalProperties: false}, tenant: {}}}, encoding: {v: {style: form, explode: true}}")
+	text := h.Operation("PUT /x", "requestBody: {required: true, content: {text/plain: {}}}")
 	query := withParameters("GET /x", "{name: v, in: query, schema: {type: string}}")
 	cases := []dialectCase{
 		{name: "an undeclared argument", document: fields, call: `"w":1`, refusal: "w: is unknown"},
@@ -51,7 +57,8 @@ func TestUncheckedLoosensNothingElse(t *testing.T) {
 		{name: "a rounded integer", document: fields, call: `"v":[1234567890123456800]`, refusal: "looks rounded"},
 		{name: "a repeated key", document: fields, call: `"v":{"a":1,"a":2}`, refusal: "given twice"},
 		{name: "a missing path value", document: path("{}"), call: `"v":null`, refusal: "is required"},
-		{name: "an empty one", document: path("{type: integer}"), call: `"v":""`, refusal: "cannot be empty"},
+		{name: "a missing text", document: text, call: `"_fields":[]`, refusal: "body: is required"},
+		{name: "an empty path value", document: path("{type: integer}"), call: `"v":""`, refusal: "cannot be empty"},
 		{name: "dots", document: path("{type: integer}"), call: `"v":".."`, refusal: "segment"},
 		{name: "another's path", document: path("{type: integer}"), call: `"v":"me"`, refusal: "another operation"},
 		{name: "a path's pattern", document: path("{pattern: 'a/[^/]+'}"), call: `"v":"a/1/b/2"`, refusal: "must match"},
@@ -97,4 +104,25 @@ func TestUncheckedCallIsStillConfirmed(t *testing.T) {
 		t.Errorf("a call that was declined gave the error %v and %d requests", err, len(rig.API.Requests()))
 	}
 	h.Contains(t, asked, "_unchecked: true")
+}
+
+func TestNextPageKeepsTheWaiverAndTheDefaults(t *testing.T) {
+	const pages = `{"items":[1],"page":1,"pages":2}`
+	for _, c := range []struct{ document, call, sends string }{
+		{
+			withParameters("GET /x", "{name: page, in: query, required: true, schema: {type: integer, default: 1}}"),
+			`{}`, "/x?page=2",
+		},
+		{
+			withJSONBody("POST /x/search", "{properties: {q: {type: string}, page: {type: integer}}}"),
+			`{"q":7,"_unchecked":true}`, `/x/search {"q":7,"page":2}`,
+		},
+	} {
+		rig := h.Start(t, h.Setup{Document: c.document, API: h.Reply("application/json", pages)})
+		rig.Succeed(t, "t_op", rig.Succeed(t, "t_op", c.call).Get("next").Raw)
+		last := rig.API.Last(t)
+		if got := strings.TrimSpace(last.RequestURI + " " + last.Content); got != c.sends {
+			t.Errorf("the second request is %s, want %s", got, c.sends)
+		}
+	}
 }

@@ -215,7 +215,7 @@ func (c *Checker) requireArguments(w *walker, values []gjson.Result, body bodyKi
 	for i, argument := range c.accepted {
 		needed := c.op.Needs(argument.Argument) || argument.Required && bodyUsed
 		inPatch := (body.steps || body.mergePatch) && argument.In == catalog.Field
-		waived := w.waived && argument.In != catalog.Path
+		waived := w.waived && c.mayLeaveOut(argument)
 		if needed && !given(i) && !inPatch && !waived {
 			w.missing(argument.Name, argument.rule().Schema)
 		}

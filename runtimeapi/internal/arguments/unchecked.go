@@ -73,6 +73,14 @@ func (c *Checker) mayWaive(a accepted, value gjson.Result) bool {
 	return !value.IsObject() || keepsOwnName
 }
 
+// mayLeaveOut reports whether a request can be built without a required argument. In place of a JSON body, {} is sent.
+func (c *Checker) mayLeaveOut(a accepted) bool {
+	if a.In == catalog.WholeBody {
+		return c.op.Body != nil && c.op.Body.Format == catalog.JSON
+	}
+	return a.In != catalog.Path
+}
+
 // restrictsText reports whether s lists or matches its values. In a path, that says which operation the URL is.
 func restrictsText(s *schema.Schema) bool {
 	return slices.ContainsFunc(s.Alternatives(), func(a *schema.Schema) bool { return a.Enum != nil || a.Pattern != "" })
