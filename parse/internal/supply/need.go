@@ -162,6 +162,10 @@ func isBareNoun(a *catalog.Argument, s *schema.Schema, noun string) bool {
 	if a.In == catalog.Path || s.Type != schema.String {
 		return false
 	}
+	// The caller writes such a value, even where the API also lists contents, messages or comments.
+	if slices.Contains([]string{"content", "message", "comment", "note", "text", "body", "description"}, noun) {
+		return false
+	}
 	firstWord, _, _ := strings.Cut(s.Description, " ")
 	words := singulars(firstWord)
 	return len(words) > 0 && words[0] == noun

@@ -22,6 +22,11 @@ func TestSuppliers(t *testing.T) {
 		want  string
 	}{
 		{"the collection first", []string{getPet, listPets, "/search/pets: {get: {operationId: findPets}}"}, "list_pets find_pets"},
+		{
+			"text that the caller writes",
+			[]string{withQuery("name: content, description: Content in base64, schema: {type: string}"), "/contents: {get: {}}"},
+			"",
+		},
 		{"a query", []string{getPet, "/pets/search: {post: {operationId: searchPets}}"}, "search_pets"},
 		{"a query at the collection", []string{getPet, "/pets: {post: {operationId: listPets}}"}, "list_pets"},
 		{"no other write", []string{getPet, "/pets: {put: {operationId: replacePets}, post: {operationId: createPet}}"}, ""},
