@@ -72,7 +72,7 @@ func write(t *testing.T, path, content string) {
 func TestWrongUsage(t *testing.T) {
 	workspace(t, nil)
 	for line, says := range map[string]string{
-		"": "Examples:", "make": "generate, serve and inspect", "generate before.yaml": "--out", "generate --out o": "SPEC", "inspect before.yaml --nope": "--nope",
+		"": "Examples:", "make": "the commands are generate, serve", "generate before.yaml": "--out", "generate --out o": "SPEC", "inspect before.yaml --nope": "--nope",
 		"generate before.yaml --out o --prefix My-API": "--prefix", "generate before.yaml --out o --package func": "--package",
 		"generate before.yaml --out o --package p --build": "--build", "serve before.yaml --mode fast": "--mode", "serve -": "--http",
 		"generate before.yaml --out o --without cli": "no optional part", "generate before.yaml --out o --check --build": "--check",
