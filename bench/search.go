@@ -4,12 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
 )
 
-// search times search mode on the large document. The queries are its tools' titles.
+// search times search mode on the large document. The queries are its operations' titles.
 func (b *bench) search(ctx context.Context, c *contender) {
 	if !c.isOurs() {
 		return
@@ -29,10 +30,11 @@ func (b *bench) timeSearch(ctx context.Context, c *contender) (first time.Durati
 		return 0, cost{}, err
 	}
 	defer s.Stop()
+	operations := slices.DeleteFunc(direct.tools, isOwnTool)
 	searches := 0
 	search := func() error {
 		searches++
-		query := direct.tools[searches*7%len(direct.tools)].Get("title") // a stride, to leave the first toolset
+		query := operations[searches*7%len(operations)].Get("title") // a stride, to leave the first toolset
 		result, err := s.client.Call(ctx, "api_search", json.RawMessage(`{"query":`+query.Raw+`}`))
 		if err == nil && !gjson.Get(result.JSON, "structuredContent.tools.0").Exists() {
 			err = fmt.Errorf("no hit for %s", query.Raw)
@@ -46,4 +48,9 @@ func (b *bench) timeSearch(ctx context.Context, c *contender) (first time.Durati
 	first = time.Since(began)
 	later, err = b.timeCalls(s.Process, stdioBatch, search)
 	return first, later, err
+}
+
+// isOwnTool reports whether a tool is the server's own, which search does not find.
+func isOwnTool(tool gjson.Result) bool {
+	return slices.Contains([]string{"api_more", "api_run_read", "api_run_write", "api_run_irreversible"}, tool.Get("name").Str)
 }

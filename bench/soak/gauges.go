@@ -19,16 +19,14 @@ const (
 	heapSlack       = 4 << 20
 )
 
-// gauges are the server's own counts, from /metrics, and that of its processes.
+// gauges are the server's own counts, from /metrics.
 type gauges struct {
 	goroutines, descriptors, inFlight, collections int64
-	children                                       int
 	heap                                           int64 // the collector's goal, which follows the live heap
 }
 
 func (g gauges) String() string {
-	return fmt.Sprintf("%d goroutines, %d descriptors, %d child processes, a heap goal of %.1f MiB",
-		g.goroutines, g.descriptors, g.children, float64(g.heap)/(1<<20))
+	return fmt.Sprintf("%d goroutines, %d descriptors, a heap goal of %.1f MiB", g.goroutines, g.descriptors, float64(g.heap)/(1<<20))
 }
 
 func (s *soak) read(ctx context.Context) (g gauges, err error) {
@@ -54,15 +52,18 @@ func (s *soak) read(ctx context.Context) (g gauges, err error) {
 	}
 	g.goroutines, g.inFlight = gauge("go_goroutines"), gauge("mcp_tool_calls_in_flight")
 	g.heap, g.collections = gauge("go_memstats_next_gc_bytes"), gauge("go_gc_duration_seconds_count")
-	if runtime.GOOS != "linux" { // these are counted nowhere else
-		return g, err
+	if runtime.GOOS == "linux" { // the server counts them nowhere else
+		g.descriptors = gauge("process_open_fds")
 	}
-	g.descriptors = gauge("process_open_fds")
-	if err != nil {
-		return g, err
-	}
-	g.children, err = s.server.Children()
 	return g, err
+}
+
+// children counts the processes of scripts, where that can be done.
+func (s *soak) children() (int, error) {
+	if runtime.GOOS != "linux" {
+		return 0, nil
+	}
+	return s.server.Children()
 }
 
 // atRest waits until the server holds no more than it did when fresh, and has collected its garbage.
@@ -71,27 +72,35 @@ func (s *soak) atRest(ctx context.Context, fresh gauges) (gauges, error) {
 	defer s.host.Config.SetKeepAlivesEnabled(true)
 	quiet, err := s.poll(ctx, "goroutines, descriptors, processes or calls are left over", func(g gauges) (bool, error) {
 		time.Sleep(20 * time.Millisecond)
-		idle := g.inFlight == 0 && g.children == 0
-		return idle && g.goroutines <= fresh.goroutines+goroutineSlack && g.descriptors <= fresh.descriptors+descriptorSlack, nil
+		children, err := s.children()
+		idle := g.inFlight == 0 && children == 0
+		return idle && g.goroutines <= fresh.goroutines+goroutineSlack && g.descriptors <= fresh.descriptors+descriptorSlack, err
 	})
 	if err != nil {
 		return quiet, err
 	}
 
-	// Nothing outside the server can start a collection, so large calls do. It takes two to empty a sync.Pool.
-	// They also fill the room for held replies, so that those weigh the same at each measuring.
-	const enoughToFill = maxMemory / 4 / (hugeTokens * len(`"token--1-1.",`))
 	c, err := s.connect(ctx, -1)
 	if err != nil {
 		return quiet, err
 	}
 	defer c.transport.Client.CloseIdleConnections()
-	var filled gauges
+
+	// Held replies weigh the same at each measuring once they fill their room.
+	const enoughToFill = maxMemory / 4 / (hugeTokens * len(`"token--1-1.",`))
+	for range enoughToFill {
+		if _, err := c.send(ctx, c.newCall("soak_read", huge)); err != nil {
+			return quiet, err
+		}
+	}
+	filled, err := s.read(ctx)
+	if err != nil {
+		return quiet, err
+	}
+
+	// Nothing outside the server can start a collection, so large calls do. It takes two to empty a sync.Pool.
 	collected, err := s.poll(ctx, "sound calls fail, or no garbage is collected", func(g gauges) (bool, error) {
 		echoed, err := c.send(ctx, c.newCall("soak_read", huge))
-		if c.calls <= enoughToFill {
-			filled = g
-		}
 		return echoed && g.collections >= filled.collections+4, err
 	})
 	quiet.heap = collected.heap
