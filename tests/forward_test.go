@@ -43,7 +43,10 @@ func TestAForwardedHeaderArrivesAndIsMaskedIfSecret(t *testing.T) {
 
 func TestTheMCPTokenIsNotForwardedUnderAnotherName(t *testing.T) {
 	const token = "inbound/token+12345"
-	rig, url := serveHTTP(t, h.Setup{Options: runtimeapi.Options{ForwardHeaders: []string{"X-Copy"}, Access: runtimeapi.Access{Token: token}}})
+	rig, url := serveHTTP(
+		t,
+		h.Setup{Options: runtimeapi.Options{ForwardHeaders: []string{"X-Copy"}, Access: runtimeapi.Access{Token: token}}},
+	)
 	for _, value := range []string{token, "Bearer " + token, "a=inbound%2Ftoken%2B12345", base64.StdEncoding.EncodeToString([]byte("u:" + token))} {
 		h.Contains(t, post(t, url, callGet, "Authorization", "Bearer "+token, "X-Copy", value), "never passed to the API", "!12345")
 	}

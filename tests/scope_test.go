@@ -55,7 +55,12 @@ func TestAReadersWriteIsChallenged(t *testing.T) {
 		rig, url := serveHTTP(t, h.Setup{Document: document, Options: c.options})
 		want := []string{"HTTP 200"}
 		if c.challenged {
-			want = []string{"HTTP 403 Bearer", `error="insufficient_scope"`, `scope="all"`, `resource_metadata="https://mcp.example/.well-known/`}
+			want = []string{
+				"HTTP 403 Bearer",
+				`error="insufficient_scope"`,
+				`scope="all"`,
+				`resource_metadata="https://mcp.example/.well-known/`,
+			}
 		}
 		h.Contains(t, c.message+post(t, url, c.message, "Authorization", reader), want...)
 		for _, request := range rig.API.Requests() {

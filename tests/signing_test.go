@@ -230,7 +230,13 @@ func TestDigest(t *testing.T) {
 
 				sent := rig.API.Requests()
 				if len(sent) != c.requests || int(api.processed.Load()) != c.processed {
-					t.Errorf("%d requests, of which %d were processed; want %d and %d", len(sent), api.processed.Load(), c.requests, c.processed)
+					t.Errorf(
+						"%d requests, of which %d were processed; want %d and %d",
+						len(sent),
+						api.processed.Load(),
+						c.requests,
+						c.processed,
+					)
 				}
 				for _, request := range sent {
 					h.Contains(t, fmt.Sprint(request.Header), "!password", "!Basic")

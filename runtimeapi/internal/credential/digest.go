@@ -61,12 +61,13 @@ func (*digestAuthorizer) Secrets() secret.Set { return nil } // its prover has t
 
 func (d *digestAuthorizer) answers(header http.Header) (bool, error) {
 	challenge, err := digest.FindChallenge(header)
+	isOffered := err == nil
 	isFirst := d.challenge == nil
 	switch {
-	case err != nil && isFirst:
+	case !isOffered && isFirst:
 		return false, errors.New("the API answered 401 with no Digest challenge that this server can answer " +
 			"(MD5, SHA-256 or SHA-512-256, without -sess), so the call had no effect. Tell the user")
-	case err != nil, d.challenges == mostChallenges, !isFirst && !challenge.Stale:
+	case !isOffered, d.challenges == mostChallenges, !isFirst && !challenge.Stale:
 		return false, nil
 	}
 	d.challenge = challenge

@@ -62,7 +62,8 @@ func (a Access) insufficientScope() *refusal {
 // Safety does not rest on it: such a caller's MCP server has no write at all.
 func (g *Guard) RefusesWritesOfReaders(isWrite func(tool, name string) bool) func(http.ResponseWriter, *http.Request, gjson.Result) bool {
 	callsWrite := func(message gjson.Result) bool {
-		return message.Get("method").Str == "tools/call" && isWrite(message.Get("params.name").Str, message.Get("params.arguments.name").Str)
+		return message.Get("method").Str == "tools/call" &&
+			isWrite(message.Get("params.name").Str, message.Get("params.arguments.name").Str)
 	}
 	return func(w http.ResponseWriter, r *http.Request, messages gjson.Result) bool {
 		// Array gives the messages of a batch, or else the one message.

@@ -48,7 +48,10 @@ func startIssuer(t *testing.T, metadataPath, keysURL string) *testIssuer {
 	i.url = origin + "/tenant"
 	i.Handle("/keys", &oidctest.Server{PublicKeys: []oidctest.PublicKey{{PublicKey: key.Public(), KeyID: "k", Algorithm: oidc.ES256}}})
 	i.Handle(metadataPath, h.Reply("application/json", fmt.Sprintf(
-		`{"issuer":%q,"jwks_uri":%q,"id_token_signing_alg_values_supported":["RS256"]}`, i.url, strings.ReplaceAll(keysURL, "$URL", origin))))
+		`{"issuer":%q,"jwks_uri":%q,"id_token_signing_alg_values_supported":["RS256"]}`,
+		i.url,
+		strings.ReplaceAll(keysURL, "$URL", origin),
+	)))
 	return i
 }
 
