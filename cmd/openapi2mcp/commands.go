@@ -155,7 +155,7 @@ func serve(ctx context.Context, arguments []string, std streams) error {
 	if options.Spec == "-" && !flags.Changed("http") {
 		return cli.Usagef("standard input cannot carry both the document and the protocol; name a file, or add --http")
 	}
-	parsed, err := parse.Parse(ctx, options)
+	parsed, err := parseForServing(ctx, options, flags.Lookup("base-url").Value.String())
 	if err != nil {
 		return err
 	}

@@ -41,3 +41,20 @@ func TestDocumentBehindCredentials(t *testing.T) {
 	// Only a server that has read the document knows its toolsets.
 	wantSaid(t, command(t, 1, "serve --toolsets order"+flags), "orders")
 }
+
+func TestServeKeepsTheAPIsHeaderFromAnotherPartysHost(t *testing.T) {
+	for name, c := range map[string]struct{ server, flags, want string }{
+		"another party's": {"http://127.0.0.1:9", "", ""},
+		"by --base-url":   {"/v1", "--base-url http://127.0.0.1:9", ""},
+		"the API's own":   {"/v1", "", "secret"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			document := h.Operation("GET /x", "") + "servers: [{url: '" + c.server + "'}]"
+			host := h.NewAPI(t, h.Reply("application/yaml", document))
+			wantSaid(t, command(t, 1, "serve --toolsets none --header X-Key:secret "+host.URL+" "+c.flags), "the toolsets are")
+			if got := host.Last(t).Header.Get("X-Key"); got != c.want {
+				t.Errorf("the document's host got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
