@@ -59,6 +59,7 @@ func useGitea(t *testing.T, c *client.TypeScript, operations int) {
 	r := createRepository(t, c)
 	r.commitFile(t)
 	r.pageThroughIssues(t)
+	r.pageThroughLabels(t)
 	r.attachFile(t)
 	r.declineThenDelete(t)
 }

@@ -46,8 +46,8 @@ func findNextPage(ctx context.Context, page *paging.Call, answer *Reply) (instea
 		answer.Data = ""
 		answer.Blob = nil
 		answer.Incomplete = false
-	case paging.NoList:
-		answer.Notes = append(answer.Notes, "No list was found in the reply of "+page.Builder.Operation.Name+", so pages() read only one page.")
+	case paging.Unsure:
+		answer.Notes = append(answer.Notes, page.Builder.Operation.Name+" does not show where its pages end, so pages() may lack some.")
 	}
 	return nil
 }

@@ -28,7 +28,12 @@ func TestPagesGoesOnWhereAReplyGivesNoSign(t *testing.T) {
 		{"from an unstated 1", page, map[string]string{"": "[1,2]", "page=1": "[1,2]", "page=2": "[3]"}, `{"data":[[1,2],[3]]`, 3},
 		{"but not past the last link", page, map[string]string{"": `{"a":[1],"next":"/x?page=2"}`, "page=2": `{"a":[2]}`}, `{"a":[2]}]`, 2},
 		{"but not past an empty start", page, map[string]string{"": "[]"}, `{"data":[[]]`, 1},
-		{"or says that it cannot", page, map[string]string{"": `{"a":1}`}, "read only one page", 1},
+		{"or says that it cannot", page, map[string]string{"": `{"a":1}`}, "may lack some", 1},
+		{"as with a cursor that no reply gives", "{name: after, in: query}", map[string]string{"": "[1]"}, "may lack some", 1},
+		{
+			"past a total that counts one page", offset + ", {name: limit, in: query, schema: {default: 1}}",
+			map[string]string{"": `{"a":[1],"total":1}`, "offset=1": `{"a":[2],"total":1}`}, `{"a":[2],"total":1}]`, 3,
+		},
 		{"or throws", offset, map[string]string{"": `{"a":[1],"b":[1]}`}, "not known", 1},
 		{"and throws for a promised page", offset, map[string]string{"": `{"a":[1],"total":2}`}, "404", 2},
 	} {

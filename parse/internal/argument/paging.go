@@ -39,7 +39,7 @@ func roleOf(name string, s *schema.Schema) role {
 		return noRole
 	}
 	switch name {
-	case "after", "afterid", "startingafter", "marker", "continue":
+	case "after", "afterid", "startingafter", "marker", "continue", "startat":
 		// These also name filters.
 		if isAboutTime(s) && !isAboutPages(s) {
 			return noRole
@@ -65,13 +65,13 @@ func roleByName(name string) role {
 	switch name {
 	case "cursor", "pagecursor", "nextcursor", "startcursor", "aftercursor", "pagetoken", "nexttoken", "nextpagetoken",
 		"paginationtoken", "paginationkey", "continuationtoken", "continuation", "skiptoken", "startingafter", "pageafter",
-		"marker", "continue", "after", "afterid", "scrollid", "bookmark":
+		"marker", "continue", "after", "afterid", "scrollid", "batchtoken", "bookmark":
 		return cursorRole
 	case "before", "beforeid", "endingbefore", "pagebefore", "prevcursor", "previouscursor":
 		return backwardCursorRole
 	case "page", "pagenumber", "pagenum", "pageno", "pageindex", "currentpage":
 		return numberRole
-	case "offset", "pageoffset", "skip", "skipcount", "startat", "startindex", "firstresult", "start", "from", "first":
+	case "offset", "pageoffset", "skip", "skipcount", "startat", "startindex", "startposition", "firstresult", "start", "from", "first":
 		return offsetRole
 	case "limit", "pagelimit", "size", "pagesize", "perpage", "pagelen", "itemsperpage", "hitsperpage", "resultsperpage",
 		"maxresults", "maxitems", "maxpagesize", "max", "count", "top", "take", "rows":

@@ -68,7 +68,7 @@ func (c *Call) guessOutcome(found *signs) Outcome {
 	fullSize := cmp.Or(c.previous.size, min(defaultSize, cmp.Or(c.askedSize(), defaultSize)))
 	switch {
 	case !items.found:
-		return NoList
+		return Unsure
 	case items.length == 0, items.length < fullSize && !items.uncertain:
 		return Last
 	}
@@ -97,6 +97,28 @@ func (c *Call) askedSize() int64 {
 		return size
 	}
 	return 0
+}
+
+// statedSize returns the size of a page by the call or the document, or 0.
+func (c *Call) statedSize() int64 { return cmp.Or(c.askedSize(), int64(c.pages().DefaultSize)) }
+
+// total returns the number of items in all pages, if the reply gives it. Some APIs give the length of the page under
+// that name. So where the two are equal, it is not believed of a later page, nor by AllPages of a full one.
+func (c *Call) total(found *signs, isFirst bool) (int64, bool) {
+	length := found.list().length
+	total, known := found.total(length)
+	isDoubted := !isFirst || c.AllPages && length == c.statedSize()
+	mayCountPage := total == length && length > 0 && isDoubted
+	return total, known && !mayCountPage
+}
+
+// gotWholeList reports whether the API ignored the size that was asked for, and gave all that it has.
+// Its link may still go by that size, and would then repeat items.
+func (c *Call) gotWholeList(page Page) bool {
+	total, known := wholeNumber(textValue(page.Header.Get("X-Total-Count")))
+	asked := c.askedSize()
+	isOverAsked := known && asked > 0 && total > asked
+	return isOverAsked && readSigns(page, c.pages(), true).list().length == total
 }
 
 func nameOf(place catalog.Place) string { return wording.Letters(cmp.Or(place.Member, place.Argument)) }
@@ -149,7 +171,7 @@ func (c *Call) byNumber(found *signs, flag Outcome) step {
 	before := page.current - page.first
 	if pageCount, known := found.number(pageCountNames()...); known {
 		s.outcome = moreIf(before+1 < pageCount)
-	} else if total, known := found.total(items.length); known && !items.uncertain {
+	} else if total, known := c.total(found, before == 0); known && !items.uncertain {
 		s.outcome, s.needsSize = c.byTotal(found, before, total)
 	}
 	return s
@@ -159,13 +181,11 @@ func (c *Call) byNumber(found *signs, flag Outcome) step {
 func (c *Call) byTotal(found *signs, before, total int64) (outcome Outcome, needsSize bool) {
 	length := found.list().length
 	echoedSize, _ := found.number("perpage", "pagesize", "limit", "pagelen", "itemsperpage")
-	statedSize := cmp.Or(echoedSize, c.askedSize(), int64(c.pages().DefaultSize))
+	statedSize := cmp.Or(echoedSize, c.statedSize())
 	size := max(length, cmp.Or(c.previous.size, statedSize))
 	switch {
 	case length == 0:
 		return Last, false
-	case before > 0 && total <= length:
-		return NoSign, false // it counts this page alone
 	case before*size+length == total, (before+1)*length >= total:
 		return Last, false
 	}
@@ -194,9 +214,7 @@ func (c *Call) byOffset(found *signs, flag Outcome) step {
 	default:
 		s.position = current + items.length
 	}
-	total, known := found.total(items.length)
-	countsPageAlone := current > first && total == items.length
-	if known && flag == NoSign && !countsPageAlone {
+	if total, known := c.total(found, current == first); known && flag == NoSign {
 		s.outcome = moreIf(current-first+items.length < total)
 	}
 	return s
@@ -220,7 +238,7 @@ func pageCountNames() []string {
 func totalNames() []string {
 	return []string{
 		"totalcount", "totalresults", "totalitems", "totalelements", "totalentries", "totalrecords", "totalrecordcount",
-		"totalrows", "totalhits", "nbhits", "odatacount",
+		"totalrows", "totalsetsize", "totalhits", "nbhits", "odatacount",
 	}
 }
 

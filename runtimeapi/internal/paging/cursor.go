@@ -31,7 +31,8 @@ func (c *Call) targets() []target {
 	pages := c.pages()
 	var targets []target
 	for _, a := range c.operation().Arguments {
-		if a.Paging != catalog.Cursor && a.Paging != catalog.Position {
+		goesForward := a.Paging == catalog.Cursor || a.Paging == catalog.Position
+		if !goesForward || a.In == catalog.Query && c.hasField(a.WireName()) {
 			continue
 		}
 		t := target{Place: catalog.Place{Argument: a.Name}, name: wording.Letters(a.WireName()), takesToken: a.Paging == catalog.Cursor}
@@ -50,6 +51,11 @@ func (c *Call) targets() []target {
 	// Of a cursor and a page number that is typed as a string, a token is for the cursor.
 	slices.SortStableFunc(targets, func(a, b target) int { return cmp.Compare(a.rank(), b.rank()) })
 	return targets
+}
+
+// hasField reports whether the body has a field of a name. Servers that read a body often ignore the query's value.
+func (c *Call) hasField(name string) bool {
+	return slices.ContainsFunc(c.operation().Arguments, func(a catalog.Argument) bool { return a.In == catalog.Field && a.WireName() == name })
 }
 
 func (t target) rank() int {
@@ -146,6 +152,7 @@ func (c *Call) pagesBackward() bool {
 func (c *Call) givesCursor() bool {
 	return c.pagesBackward() || slices.ContainsFunc(c.targets(), func(t target) bool {
 		given := rawjson.Text(gjson.Parse(c.valueAt(t.Place)))
-		return given != "" && !(t.isCounted && rawjson.IsDigits(given))
+		isPosition := t.isCounted && rawjson.IsDigits(given)
+		return given != "" && !isPosition
 	})
 }

@@ -60,8 +60,8 @@ const (
 	Repeated
 	// PastTheEnd says that the reply is no page at all, as the one before it was the last. Only AllPages leads there.
 	PastTheEnd
-	// NoList says that AllPages cannot be met, as the reply has no list to count.
-	NoList
+	// Unsure says that AllPages may not be met: there could be more, and no call would show it.
+	Unsure
 )
 
 // Next is an Outcome, with the call that it leads to.
@@ -94,6 +94,9 @@ func (c *Call) Next(ctx context.Context, page Page) Next {
 		return Next{}
 	}
 	byHeader := c.fromLinkHeader(ctx, page.Header["Link"])
+	if byHeader.Outcome == More && c.gotWholeList(page) {
+		return Next{Outcome: Last}
+	}
 	expectsPages := op.Pages != nil || op.Paged() || c.followsLink
 	if byHeader.Arguments != nil || !expectsPages && !mayShowPaging(page) {
 		return c.named(byHeader, NoSign)
@@ -104,7 +107,23 @@ func (c *Call) Next(ctx context.Context, page Page) Next {
 	if byHeader.Outcome == More && next.Outcome != Repeated {
 		next.Outcome = More
 	}
+	if next.Outcome == NoSign && c.AllPages && c.mayHaveMore(page, found) {
+		next.Outcome = Unsure
+	}
 	return next
+}
+
+// mayHaveMore judges a page that gives no sign and cannot be counted on from. An object has room for a cursor,
+// so its silence is taken for the end, unless the page is full.
+func (c *Call) mayHaveMore(page Page, found *signs) bool {
+	length := found.list().length
+	switch size := c.statedSize(); {
+	case strings.HasPrefix(page.Data, `"`):
+		return c.operation().Paged() && !c.givesCursor()
+	case size > 0:
+		return length == size
+	}
+	return length > 0 && strings.HasPrefix(page.Data, "[") && c.operation().Paged()
 }
 
 // fromSigns follows the conventions of a reply's members and headers. byHeader is what its Link header showed.

@@ -96,6 +96,7 @@ func TestLinks(t *testing.T) {
 		{"a second rel", page, `{}`, `Link: </x?page=9>; rel=last; rel=next`, "[]", lastPage},
 		{"an anchor", page, `{}`, `Link: </x?page=2>; rel=next; anchor="/y"`, "[]", lastPage},
 		{"no results", page, `{}`, link("/x?page=2") + `; results="false"`, "[]", lastPage},
+		{"a whole list", parameters("page limit"), `{"limit":"1"}`, link("/x?page=2&limit=1") + "\nX-Total-Count: 2", "[1,2]", lastPage},
 		{"links that end before the total", parameters("page:int=1"), `{}`, "Link: </x>; rel=first", `{"items":[1],"total":9}`, lastPage},
 
 		{"OData", "", `{}`, "", `{"value":[1],"@odata.nextLink":"/x?$skiptoken=a"}`, `{"_skip":"link?$skiptoken=a"}`},
@@ -108,6 +109,7 @@ func TestLinks(t *testing.T) {
 func TestCursors(t *testing.T) {
 	const inHeader = "parameters: [{name: x-ms-continuation, in: header, schema: {type: string}}]"
 	cursor := parameters("cursor")
+	inBoth := cursor + ", summary: Search runs, requestBody: {content: {application/json: {schema: {required: [q], properties: {q: {}, cursor: {}}}}}}"
 	run(t, []nextCase{
 		{"masked", cursor, `{}`, "", `{"next_cursor":"__MASKED_SECRET__"}`, unknown},
 		{"echoed", cursor, `{"cursor":"a"}`, "", `{"cursor":"a"}`, lastPage},
@@ -123,6 +125,9 @@ func TestCursors(t *testing.T) {
 		{"a token called offset", parameters("offset"), `{}`, "", `{"records":[1],"offset":"itr/1"}`, `{"offset":"itr/1"}`},
 		{"in an object", parameters("offset"), `{}`, "", `{"data":[1],"next_page":{"offset":"e"}}`, `{"offset":"e"}`},
 		{"beside a wrapped list", cursor, `{}`, "", `{"result":{"things":[1],"next_cursor":"b"}}`, `{"cursor":"b"}`},
+		{"in XML", parameters("marker"), `{}`, "", `<R><Marker/><Q><a>1</a></Q><NextMarker>a&amp;b</NextMarker></R>`, `{"marker":"a&b"}`},
+		{"at the end of XML", parameters("marker"), `{"marker":"a"}`, "", `<R><Marker>a</Marker><NextMarker/></R>`, lastPage},
+		{"POST /runs/search: in the query and the body", inBoth, `{"q":"a"}`, "", `{"next_cursor":"b"}`, `{"q":"a","cursor":"b"}`},
 		{"that no argument takes", "", `{}`, "", `{"things":[1],"nextPageToken":"b"}`, unknown},
 		{"a total after the last cursor", cursor, `{"cursor":"a"}`, "", `{"items":[1],"total":9}`, lastPage},
 	})

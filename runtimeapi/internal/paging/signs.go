@@ -59,6 +59,9 @@ func readSigns(page Page, known catalog.Pages, expectsPages bool) *signs {
 			s.add(top)
 		}
 	}
+	if expectsPages && strings.HasPrefix(page.Data, `"<`) {
+		s.addXML(gjson.Parse(page.Data).Str)
+	}
 	if known.NextLink != "" {
 		s.declaredLink = s.members[wording.Letters(known.NextLink)].Str
 	}
