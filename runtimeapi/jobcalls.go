@@ -69,7 +69,10 @@ func (j *job) answer(ctx context.Context, request scriptrun.Request) (scriptrun.
 		return answer, nil
 	}
 	if fetched.More && fetched.Next == "" {
-		return scriptrun.Answer{}, fmt.Errorf("%s may have more than it gave, but the arguments of its next page are not known. Use call()", op.Name)
+		return scriptrun.Answer{}, fmt.Errorf(
+			"%s may have more than it gave, but the arguments of its next page are not known. Use call()",
+			op.Name,
+		)
 	}
 	answer.Next = rawjson.QuoteLargeIntegers(fetched.Next)
 	return answer, nil

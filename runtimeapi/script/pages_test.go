@@ -12,6 +12,7 @@ import (
 
 func TestPagesGoesOnWhereAReplyGivesNoSign(t *testing.T) {
 	const page, pageFromOne = "{name: page, in: query, schema: {type: integer}}", "{name: page, in: query, schema: {type: integer, minimum: 1}}"
+	const more = `{"a":[1],"has_more":true}`
 	const offset = "{name: offset, in: query, schema: {type: integer}}"
 	for _, c := range []struct {
 		name, parameter string
@@ -35,6 +36,10 @@ func TestPagesGoesOnWhereAReplyGivesNoSign(t *testing.T) {
 			map[string]string{"": `{"a":[1],"total":1}`, "offset=1": `{"a":[2],"total":1}`}, `{"a":[2],"total":1}]`, 3,
 		},
 		{"or throws", offset, map[string]string{"": `{"a":[1],"b":[1]}`}, "not known", 1},
+		{
+			"or for a promised page that repeats", page,
+			map[string]string{"": more, "page=1": more, "page=2": more}, "not known", 3,
+		},
 		{"and throws for a promised page", offset, map[string]string{"": `{"a":[1],"total":2}`}, "404", 2},
 	} {
 		t.Run(c.name, func(t *testing.T) {

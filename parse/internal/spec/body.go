@@ -98,7 +98,11 @@ func (r *reader) part(media Media, node *tree.Node, depth int) Part {
 	hasStyle := cmp.Or(node.Get("style"), node.Get("explode"), node.Get("allowReserved")) != nil
 	if hasStyle && (styleWins || contentType == "") {
 		method := (&openapi3.Encoding{Style: style(node), Explode: explode(node)}).SerializationMethod()
-		part.Encoding = catalog.Encoding{Style: catalog.Style(method.Style), Explode: method.Explode, Reserved: node.Get("allowReserved").True()}
+		part.Encoding = catalog.Encoding{
+			Style:    catalog.Style(method.Style),
+			Explode:  method.Explode,
+			Reserved: node.Get("allowReserved").True(),
+		}
 	}
 	for member := range node.Get("headers").Members {
 		if isMultipart && isToken(member.Key) && !strings.EqualFold(member.Key, "Content-Type") {

@@ -31,8 +31,10 @@ func (c *Call) fromCounts(ctx context.Context, found *signs, flag Outcome) Next 
 	}
 	var s step
 	switch items := found.list(); {
-	case c.guessed() && (items.length == 0 || items.digest() == c.previous.digest):
+	case c.guessed() && (items.length == 0 || c.repeatsPrevious(found)):
 		return Next{Outcome: PastTheEnd}
+	case c.repeatsPrevious(found):
+		return Next{Outcome: More} // the API promised a further page, and does not go to it
 	case pages.Number.Exists():
 		s = c.byNumber(found, flag)
 	case pages.Offset.Exists():
@@ -73,6 +75,10 @@ func (c *Call) guessOutcome(found *signs) Outcome {
 		return Last
 	}
 	return More
+}
+
+func (c *Call) repeatsPrevious(found *signs) bool {
+	return c.previous.size > 0 && found.list().digest() == c.previous.digest
 }
 
 // secondPage is for when page 1 turns out to be the page that a call with no number got.

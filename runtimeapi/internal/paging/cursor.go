@@ -55,7 +55,10 @@ func (c *Call) targets() []target {
 
 // hasField reports whether the body has a field of a name. Servers that read a body often ignore the query's value.
 func (c *Call) hasField(name string) bool {
-	return slices.ContainsFunc(c.operation().Arguments, func(a catalog.Argument) bool { return a.In == catalog.Field && a.WireName() == name })
+	return slices.ContainsFunc(
+		c.operation().Arguments,
+		func(a catalog.Argument) bool { return a.In == catalog.Field && a.WireName() == name },
+	)
 }
 
 func (t target) rank() int {

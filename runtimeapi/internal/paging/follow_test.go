@@ -105,7 +105,10 @@ func TestALinkServesOnlyTheCallThatGotIt(t *testing.T) {
 func TestALinkServesOnlyItsCaller(t *testing.T) {
 	rig := linking(t, "/x?t=1", "", runtimeapi.Options{})
 	as := func(user, arguments string) *mcp.CallToolResult {
-		request := &mcp.CallToolRequest{Params: &mcp.CallToolParamsRaw{}, Extra: &mcp.RequestExtra{TokenInfo: &auth.TokenInfo{UserID: user}}}
+		request := &mcp.CallToolRequest{
+			Params: &mcp.CallToolParamsRaw{},
+			Extra:  &mcp.RequestExtra{TokenInfo: &auth.TokenInfo{UserID: user}},
+		}
 		return rig.Server.Call(t.Context(), request, "t_op", json.RawMessage(arguments))
 	}
 	next := gjson.Get(as("ada", `{}`).Content[0].(*mcp.TextContent).Text, "next").Raw
@@ -149,7 +152,12 @@ func FuzzSkipAndHeld(f *testing.F) {
 			{"t_more", `{"held":` + quoted + `}`},
 			{"t_more", `{"held":` + cut.Get("held").Raw + `,"_skip":` + quoted + `}`},
 		} {
-			if answer := rig.Call(t, call[0], call[1]); len(answer.Text) > options.MaxResult || !answer.IsError && !gjson.Valid(answer.Text) {
+			if answer := rig.Call(
+				t,
+				call[0],
+				call[1],
+			); len(answer.Text) > options.MaxResult ||
+				!answer.IsError && !gjson.Valid(answer.Text) {
 				t.Errorf("%s %s gave %s", call[0], call[1], answer.Text)
 			}
 		}

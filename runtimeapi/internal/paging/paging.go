@@ -128,7 +128,7 @@ func (c *Call) mayHaveMore(page Page, found *signs) bool {
 
 // fromSigns follows the conventions of a reply's members and headers. byHeader is what its Link header showed.
 func (c *Call) fromSigns(ctx context.Context, found *signs, byHeader Outcome) Next {
-	if c.previous.facts.has(hadNoNumber) && c.previous.digest == found.list().digest() {
+	if c.previous.facts.has(hadNoNumber) && c.repeatsPrevious(found) {
 		return c.secondPage(ctx)
 	}
 	flag := found.flag()

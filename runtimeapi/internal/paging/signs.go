@@ -42,9 +42,12 @@ func mayShowPaging(page Page) bool {
 	}
 	head := page.Data[:min(endBytes, len(page.Data))]
 	tail := page.Data[max(len(head)-len(`runcated":true`), len(page.Data)-endBytes, 0):]
-	return slices.ContainsFunc([]string{`next`, `Next`, `ore":true`, `runcated":true`, `otal_count"`, `otalCount"`}, func(piece string) bool {
-		return strings.Contains(head, piece) || strings.Contains(tail, piece)
-	})
+	return slices.ContainsFunc(
+		[]string{`next`, `Next`, `ore":true`, `runcated":true`, `otal_count"`, `otalCount"`},
+		func(piece string) bool {
+			return strings.Contains(head, piece) || strings.Contains(tail, piece)
+		},
+	)
 }
 
 func readSigns(page Page, known catalog.Pages, expectsPages bool) *signs {

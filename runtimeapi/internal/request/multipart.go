@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"mime"
 	"mime/multipart"
+	"net/http"
 	"net/textproto"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/net/http/httpguts"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
@@ -188,10 +188,12 @@ func (p part) header() (textproto.MIMEHeader, error) {
 	header := textproto.MIMEHeader{}
 	for _, member := range p.headers {
 		text := joined(catalog.Simple, gjson.Parse(member.Value), verbatim)
-		if !httpguts.ValidHeaderFieldName(member.Key) || strings.ContainsFunc(text, isControl) {
-			return nil, errors.New("a part's header cannot hold a line break or a control character")
+		if member.Key == "" || escape(member.Key) != member.Key {
+			return nil, fmt.Errorf("%q cannot be the name of a header; use letters, digits and -._~", member.Key)
 		}
-		header.Set(member.Key, text)
+		if err := setHeader(http.Header(header), member.Key, text); err != nil {
+			return nil, err
+		}
 	}
 	switch {
 	case p.name != "":

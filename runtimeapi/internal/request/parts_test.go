@@ -24,7 +24,18 @@ func sentBody(t *testing.T, rig *h.Rig) string {
 	t.Helper()
 	r := rig.API.Last(t)
 	text := regexp.MustCompile(`[0-9a-f]{60}`).ReplaceAllString(r.Header.Get("Content-Type")+"\r\n"+r.Content, "B")
-	return strings.NewReplacer("\r\n", "|", `<?xml version="1.0" encoding="UTF-8"?>`+"\n", "", "Content-Disposition: form-data; ", "", "Content-", "").Replace(text)
+	return strings.NewReplacer(
+		"\r\n",
+		"|",
+		`<?xml version="1.0" encoding="UTF-8"?>`+"\n",
+		"",
+		"Content-Disposition: form-data; ",
+		"",
+		"Content-",
+		"",
+	).Replace(
+		text,
+	)
 }
 
 func TestParts(t *testing.T) {

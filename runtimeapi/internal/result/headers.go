@@ -58,7 +58,8 @@ func describesBody(method, name string) bool {
 func mayHoldCredential(name string) bool {
 	return slices.ContainsFunc(wording.Words(name), func(word string) bool {
 		switch word {
-		case "cookie", "cookie2", "auth", "authorization", "authenticate", "authentication", "token", "session", "secret", "csrf", "xsrf":
+		case "cookie", "cookie2", "auth", "authorization", "authenticate", "authentication",
+			"token", "jwt", "session", "secret", "password", "credential", "csrf", "xsrf":
 			return true
 		}
 		return false
