@@ -2,7 +2,6 @@ package runtimeapi
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/memory"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/scriptrun"
 )
 
@@ -124,10 +124,7 @@ func dataForScript(fetched *Reply) string {
 	if fetched.Blob == nil {
 		return rawjson.QuoteLargeIntegers(fetched.Data)
 	}
-	return rawjson.Object{
-		rawjson.TextMember("content_type", fetched.Header.Get("Content-Type")),
-		rawjson.TextMember("base64", base64.StdEncoding.EncodeToString(fetched.Blob)),
-	}.String()
+	return result.BytesAsJSON(fetched.Blob, fetched.Header.Get("Content-Type"))
 }
 
 // noteUnreadPages remembers whether the latest call of an operation left a page unread.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
@@ -61,7 +62,7 @@ func (s *Shaper) showBlob(ctx context.Context, whole *Whole, v view, address *ur
 	block := contentBlock(r.Blob, mediaType, address)
 	if limit := s.blobLimit(whole, v.recipient, block); len(r.Blob) > limit {
 		notIncluded := fmt.Sprintf("%s, over the limit of %d, and is not included.", described, limit)
-		whole.notes = append(whole.notes, notIncluded, s.howToSave(whole))
+		whole.notes = append(whole.notes, notIncluded, s.howToGet(whole, v.owner, r.Blob, mediaType))
 		return s.show(ctx, whole, v)
 	}
 
@@ -103,6 +104,26 @@ func (s *Shaper) blobLimit(whole *Whole, recipient Recipient, block mcp.Content)
 		room -= len(file.Resource.URI)
 	}
 	return min(base64.StdEncoding.DecodedLen(max(room, 0)), MaxBlobBytes)
+}
+
+// howToGet says how to get bytes that the result leaves out. Those of a write cannot be fetched again, so they are held.
+func (s *Shaper) howToGet(whole *Whole, owner Owner, blob []byte, mediaType string) string {
+	if !whole.changed {
+		return s.howToSave(whole)
+	}
+	held := s.hold(owner, &Whole{data: BytesAsJSON(blob, mediaType), isBytes: true})
+	if s.Saves {
+		return fmt.Sprintf("%s To save it, pass held %q and %s with a file's name to %s.", doNotRepeat, held, tool.Save, s.MoreTool)
+	}
+	return fmt.Sprintf("%s It is held as %q, in base64. The operator can allow a folder for files with --files.", doNotRepeat, held)
+}
+
+// BytesAsJSON returns bytes in the form of a file argument, which is how a script sees them.
+func BytesAsJSON(blob []byte, mediaType string) string {
+	return rawjson.Object{
+		rawjson.TextMember("content_type", mediaType),
+		rawjson.TextMember("base64", base64.StdEncoding.EncodeToString(blob)),
+	}.String()
 }
 
 func (s *Shaper) howToSave(whole *Whole) string {

@@ -11,13 +11,17 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/held"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/inbound"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/memory"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
 )
 
 func shapeBlob(t *testing.T, call result.Call, mediaType, body string) *mcp.CallToolResult {
 	t.Helper()
-	shaper := &result.Shaper{MaxBytes: 2000, Saves: true}
+	shaper := &result.Shaper{MaxBytes: 2000, Saves: true, Held: held.NewStore[*result.Whole](memory.NewBudget(1<<20), 1<<20)}
+	call.Owner = inbound.Caller{}
 	answer := &reply.Reply{Status: http.StatusOK, Header: http.Header{"Content-Type": {mediaType}}, Blob: []byte(body)}
 	shown, err := shaper.Shape(t.Context(), call, &url.URL{Scheme: "https", Host: "example.com", Path: "/x"}, answer)
 	h.Must(t, err)
@@ -40,7 +44,7 @@ func TestWhatBecomesOfBytes(t *testing.T) {
 		"a large file":           {"GET", "application/pdf", large, result.Model, &mcp.TextContent{}, "call again with _save"},
 		"a file for a program":   {"GET", "application/pdf", large, result.Program, &mcp.EmbeddedResource{}, ""},
 		"a write's file":         {"PUT", "application/pdf", large, result.Model, &mcp.EmbeddedResource{}, "do not repeat"},
-		"a write's file, Codex":  {"PUT", "application/pdf", large, result.ModelInCodex, &mcp.TextContent{}, "do not repeat"},
+		"a write's file, Codex":  {"PUT", "application/pdf", large, result.ModelInCodex, &mcp.TextContent{}, "To save it, pass held"},
 		"a large sound":          {"GET", "audio/mpeg", large, result.Model, &mcp.AudioContent{}, ""},
 		"a large sound in Codex": {"GET", "audio/mpeg", large, result.ModelInCodex, &mcp.TextContent{}, "_save"},
 	} {

@@ -27,6 +27,7 @@ type Whole struct {
 
 	status   int
 	data     string
+	isBytes  bool           // data is from BytesAsJSON
 	members  rawjson.Object // the envelope's others, such as headers
 	nextPage string         // the arguments that get the API's next page, or ""
 	notes    []string

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -118,5 +119,19 @@ func TestSaveIsListedOnlyWhereItIsLikelyToBeNeeded(t *testing.T) {
 		document := h.Operation("GET /x", "responses: {200: {content: {"+c.mediaType+": {}}}}")
 		schema := h.Start(t, h.Setup{Document: document, Options: runtimeapi.Options{Files: c.files}}).Server.Tools()[0].InputSchema
 		h.Contains(t, string(schema.(json.RawMessage)), c.want)
+	}
+}
+
+func TestAWritesReplyCanBeSavedAfterwards(t *testing.T) {
+	for mediaType, body := range map[string]string{
+		"application/pdf": strings.Repeat("\xff", 5_000_001), "text/plain": strings.Repeat("é\n", 30000),
+	} {
+		rig := start(t, "POST /x", h.Reply(mediaType, body), runtimeapi.Options{Files: t.TempDir()})
+		held := regexp.MustCompile(`[A-Z2-7]{12}\.\d+\.[0-9a-f]+`).FindString(rig.Succeed(t, "t_op", `{}`).Text)
+		answer := rig.Succeed(t, "t_more", `{"held":"`+held+`","_save":"out"}`)
+		saved, err := os.ReadFile(answer.Get("saved.path").Str)
+		if string(saved) != body || answer.Get("saved.type").Str != mediaType || len(rig.API.Requests()) != 1 {
+			t.Errorf("%s: saved %d bytes (%v): %s", mediaType, len(saved), err, answer.Text)
+		}
 	}
 }
