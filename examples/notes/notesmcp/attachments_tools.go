@@ -16,7 +16,7 @@ var toolsAttachments = []*catalog.Operation{
 		Path:        "/notes/{id}/attachments",
 		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},
 		Arguments: []catalog.Argument{
-			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"type":"integer","description":"The note's id."}`},
+			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"anyOf":[{"type":"integer"},{"type":"string","pattern":"^-?[0-9]{16,}$"}],"description":"The note's id."}`},
 			{Name: "file", In: "field", Required: true, Schema: `{"type":"object","properties":{"filename":{"type":"string"},"content_type":{"type":"string"},"text":{"type":"string"},"base64":{"type":"string"},"path":{"type":"string","description":"In the server's upload folder, if it has one"}},"additionalProperties":false,"description":"A file: give one of text, base64 or path."}`},
 		},
 		Body: &catalog.Body{Format: "multipart", MediaType: "multipart/form-data", Required: true, Parts: []catalog.Part{
@@ -35,7 +35,7 @@ var toolsAttachments = []*catalog.Operation{
 		Path:        "/notes/{id}/attachments/{filename}",
 		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},
 		Arguments: []catalog.Argument{
-			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"type":"integer","description":"The note's id."}`},
+			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"anyOf":[{"type":"integer"},{"type":"string","pattern":"^-?[0-9]{16,}$"}],"description":"The note's id."}`},
 			{Name: "filename", In: "path", Required: true, Schema: `{"type":"string"}`},
 		},
 		Accept: "application/octet-stream",

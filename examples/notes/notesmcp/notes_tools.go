@@ -34,7 +34,7 @@ var toolsNotes = []*catalog.Operation{
 		Path:        "/notes/{id}",
 		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},
 		Arguments: []catalog.Argument{
-			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"type":"integer","description":"The note's id."}`},
+			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"anyOf":[{"type":"integer"},{"type":"string","pattern":"^-?[0-9]{16,}$"}],"description":"The note's id."}`},
 		},
 		NoJSON: true,
 	},
@@ -49,7 +49,7 @@ var toolsNotes = []*catalog.Operation{
 		Path:        "/notes/{id}",
 		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},
 		Arguments: []catalog.Argument{
-			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"type":"integer","description":"The note's id."}`},
+			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"anyOf":[{"type":"integer"},{"type":"string","pattern":"^-?[0-9]{16,}$"}],"description":"The note's id."}`},
 		},
 		Accept: "application/json",
 		Output: `{"type":["object","null"],"properties":{"id":{"type":["integer","string","null"]},"title":{"type":["string","null"]},"text":{"type":["string","null"]},"tags":{"type":["array","null"],"items":{"type":["string","null"]}},"attachments":{"type":["array","null"],"items":{"type":["string","null"]}}}}`,
@@ -68,6 +68,7 @@ var toolsNotes = []*catalog.Operation{
 			{Name: "page", In: "query", Paging: "position", Schema: `{"type":"integer","minimum":1,"default":1}`},
 			{Name: "per_page", In: "query", Schema: `{"type":"integer","minimum":1,"maximum":100,"default":20}`},
 		},
+		Pages:  &catalog.Pages{Number: catalog.Place{Argument: "page"}, Size: catalog.Place{Argument: "per_page"}, Start: "1", DefaultSize: 20},
 		Accept: "application/json",
 		Output: `{"type":["array","null"],"items":{"type":["object","null"],"properties":{"id":{"type":["integer","string","null"]},"title":{"type":["string","null"]},"text":{"type":["string","null"]},"tags":{"type":["array","null"],"items":{"type":["string","null"]}},"attachments":{"type":["array","null"],"items":{"type":["string","null"]}}}}}`,
 	},
@@ -81,7 +82,7 @@ var toolsNotes = []*catalog.Operation{
 		Path:        "/notes/{id}",
 		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},
 		Arguments: []catalog.Argument{
-			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"type":"integer","description":"The note's id."}`},
+			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"anyOf":[{"type":"integer"},{"type":"string","pattern":"^-?[0-9]{16,}$"}],"description":"The note's id."}`},
 			{Name: "title", In: "field", Schema: `{"type":"string","minLength":1}`},
 			{Name: "text", In: "field", Schema: `{"type":"string"}`},
 			{Name: "tags", In: "field", Schema: `{"type":"array","items":{"type":"string"}}`},

@@ -36,6 +36,37 @@ const (
 	MostDirectTools = runtimeapi.MostDirectTools // 80
 )
 
+// AWS configures AWS Signature Version 4. The keys come from the server's own variables, such as
+// PETS_MCP_AWS_ACCESS_KEY_ID, PETS_MCP_AWS_SECRET_ACCESS_KEY and PETS_MCP_AWS_SESSION_TOKEN.
+//
+// Its definition is:
+//
+//	type AWS struct {
+//		// Service is the name that requests are signed for, such as s3 or execute-api. By default the document or the
+//		// API's host gives it. Setting it turns signing on for a document that does not ask for it.
+//		Service string
+//		// Region is the one that requests are signed for, such as eu-west-1. By default the API's host gives it.
+//		// It does not change where requests go.
+//		Region string
+//		// Sign adds a signature to a request. Set it to sigv4.Sign. A generated server that has the part aws sets it for you.
+//		Sign func(*http.Request, AWSSigning) error
+//	}
+type AWS = runtimeapi.AWS
+
+// AWSSigning is what one request is signed with, and for.
+//
+// Its definition is:
+//
+//	type AWSSigning struct {
+//		AccessKeyID     string
+//		SecretAccessKey string
+//		// SessionToken is empty unless the keys are temporary.
+//		SessionToken string
+//		Service      string
+//		Region       string
+//	}
+type AWSSigning = runtimeapi.AWSSigning
+
 // Access says who may call the server over HTTP. The zero value admits only this machine.
 //
 // Its definition is:
@@ -43,14 +74,21 @@ const (
 //	type Access struct {
 //		// Token is a secret of at least 8 characters that callers present as a bearer token.
 //		Token string
-//		// Issuer is the https URL of an OpenID Connect provider whose access tokens are accepted. It needs PublicURL.
+//		// Issuer is the https URL of the authorization server whose JWT access tokens are accepted. It needs PublicURL.
+//		// It must publish OpenID Connect or RFC 8414 metadata.
 //		Issuer string
 //		// PublicURL is the endpoint's URL as clients see it, such as https://mcp.example.com/mcp. It is the audience of Issuer's tokens.
 //		PublicURL string
+//		// Audiences are accepted besides PublicURL. For Microsoft Entra, give the application's client ID. They need Scope.
+//		Audiences []string
 //		// Scope is what a token from Issuer needs for every tool. Several are separated by spaces.
+//		// One that is a URI, such as api://notes/write, is also found in a token that has only its last part.
 //		Scope string
-//		// ReadScope, in place of Scope, is enough for reads.
+//		// ReadScope, in place of Scope, is enough for reads. A write is then answered with 403 and a challenge for Scope.
 //		ReadScope string
+//		// Role and ReadRole stand for Scope and ReadScope in the token of an application, which has roles and no scopes.
+//		// By default they have the names of those scopes.
+//		Role, ReadRole string
 //		// NoAuth admits callers from other machines with no authentication, for when something in front does that.
 //		NoAuth bool
 //		// Hosts are the names that a request's Host header may hold, besides this machine's own and PublicURL's.
@@ -66,16 +104,18 @@ type Access = runtimeapi.Access
 //
 //	// Argument is one input of a tool: a parameter, a top-level field of the body, or the whole body.
 //	type Argument struct {
-//		Name      string // as the model knows it
-//		Key       string // as the API knows it, if that differs
-//		In        Location
-//		Required  bool // for a field of an optional body: once the body is used
-//		Encoding  Encoding
-//		Paging    Paging   // empty unless the argument chooses a page
-//		Fixed     string   // a JSON value that is always sent, and hidden from the model; null outside JSON and XML sends nothing
-//		Suppliers []string // the tools whose replies hold this id, best first
-//		Schema    string   // JSON Schema; empty if the value is fixed
-//		Linked    bool     // Schema refers to the catalog's Definitions, so it cannot be shown as it stands
+//		Name       string // as the model knows it
+//		Key        string // as the API knows it, if that differs
+//		In         Location
+//		Required   bool // for a field of an optional body: once the body is used
+//		Encoding   Encoding
+//		Paging     Paging   // empty unless the argument chooses a page
+//		Fixed      string   // a JSON value that is always sent, and hidden from the model; null outside JSON and XML sends nothing
+//		Default    string   // a JSON value that is sent if a call gives none
+//		MayBeEmpty bool     // the end of a path, which is empty for the root of a tree
+//		Suppliers  []string // the tools whose replies hold this id, best first
+//		Schema     string   // JSON Schema; empty if the value is fixed
+//		Linked     bool     // Schema refers to the catalog's Definitions, so it cannot be shown as it stands
 //	}
 //
 //	// URIVariable returns the argument's name as a URI template can spell it.
@@ -99,12 +139,22 @@ type Argument = runtimeapi.Argument
 //		Layout    string  // for XML, a schema whose xml keywords name the elements and attributes
 //		Rule      string  // for the tool's description: which fields go together, and how a patch is applied
 //
+//		// Annotations says that a call may give further fields that annotate a field or the whole body, as owner@odata.bind does.
+//		Annotations bool
+//		// ByPosition says that a multipart body is a list, whose parts have no names. Parts then has one entry for each of the
+//		// first items, and a last one for all the others.
+//		ByPosition bool
+//
 //		// Alternatives are the operation's other media types that the same arguments can be written in.
 //		// They have no Required, Rule or Alternatives of their own.
 //		Alternatives []Body
 //		// When says which calls use an alternative unasked. If it is empty, only a call that names the media type does.
 //		When Condition
 //	}
+//
+//	// Annotated returns the field that a name such as owner@odata.bind annotates, which is "" for the whole body.
+//	// It reports false if the name is no annotation, or if the body takes none. b may be nil.
+//	func (b *Body) Annotated(name string) (field string, ok bool)
 //
 //	// For returns the alternative that is used when a condition holds, or nil if there is none.
 //	func (b *Body) For(condition Condition) *Body
@@ -149,6 +199,29 @@ type Call = runtimeapi.Call
 //	// Token returns the bearer token with which the caller reached the server, or "". Never pass it on to the API.
 //	func (c Caller) Token() string
 type Caller = runtimeapi.Caller
+
+// Checks is whether a call may waive the check of its arguments against the document.
+//
+// Its definition is:
+//
+//	type Checks string
+//
+//	// The settings of Checks.
+//	const (
+//		// ChecksAuto checks each call unless it gives _unchecked, which is for a document that is wrong.
+//		ChecksAuto Checks = "auto"
+//		// ChecksStrict checks each call, and refuses _unchecked.
+//		ChecksStrict Checks = "strict"
+//	)
+type Checks = runtimeapi.Checks
+
+// The settings of Checks.
+const (
+	// ChecksAuto checks each call unless it gives _unchecked, which is for a document that is wrong.
+	ChecksAuto Checks = runtimeapi.ChecksAuto // "auto"
+	// ChecksStrict checks each call, and refuses _unchecked.
+	ChecksStrict Checks = runtimeapi.ChecksStrict // "strict"
+)
 
 // Confirm is when a person is asked before an irreversible call.
 //
@@ -225,7 +298,10 @@ type Effect = runtimeapi.Effect
 //	type Encoding struct {
 //		Style     Style
 //		Explode   bool
-//		Reserved  bool   // keep reserved characters; in a path, keep slashes
+//		Reserved  bool   // keep percent escapes, and the reserved characters that cannot end the value
+//		Slashes   bool   // a value in a path may span segments
+//		Exact     bool   // with Slashes, a leading or repeated slash is a part of the name, as in an S3 key
+//		Quoted    bool   // a value in a path stands between apostrophes, so its own are doubled
 //		MediaType string // write the value in this type, and not in a style
 //	}
 type Encoding = runtimeapi.Encoding
@@ -383,6 +459,7 @@ const (
 //		Toolset     string
 //		Effect      Effect
 //		Additive    bool // a write that plainly only adds
+//		Appends     bool // a PUT that makes a new thing each time
 //		IsQuery     bool // a write only by its method: a POST that plainly only reads
 //		Searches    bool // a read or a query that finds things by name
 //		Deprecated  bool
@@ -397,6 +474,7 @@ const (
 //		Anonymous        bool          // never gets a credential
 //		Arguments        []Argument
 //		Body             *Body
+//		Pages            *Pages // nil unless it is a read or a query, and the document shows something of its pages
 //
 //		Accept   string
 //		NoJSON   bool     // the reply is known not to be JSON
@@ -421,7 +499,7 @@ const (
 //	// A required field of an optional body is not needed, as a call may leave the whole body out.
 //	func (o *Operation) Needs(a *Argument) bool
 //
-//	// Paged reports whether some argument chooses a page of the reply.
+//	// Paged reports whether some argument chooses a page of the reply, or the reply links to its next page.
 //	func (o *Operation) Paged() bool
 //
 //	// Reads reports whether the operation is a read or a query, and so may be asked for further pages.
@@ -455,6 +533,8 @@ type Options struct {
 	Toolsets []string
 	// ReadOnly serves only the operations and hand-written tools that change nothing.
 	ReadOnly bool
+	// Checks is whether a call may waive the check of its arguments. The default is ChecksAuto.
+	Checks Checks
 	// Confirm is when the person is asked before an irreversible call. The default is ConfirmAuto.
 	Confirm Confirm
 	// Approve asks the person about an irreversible call that comes from no MCP client, and returns their answer.
@@ -465,7 +545,8 @@ type Options struct {
 
 	// Timeout limits a whole call, retries included. The default is 50 seconds, as common clients give up after 60.
 	Timeout time.Duration
-	// MaxResult is the most bytes of text in a result for a model. A longer reply is cut. The default is 40,000.
+	// MaxResult is the most bytes of text in a result for a model. A longer reply is cut.
+	// The default is 39,000, as Gemini CLI wraps a result in tags and then cuts it at 40,000 characters.
 	MaxResult int
 	// MaxReply is the most bytes that are read of one reply, once decompressed. The default is 16 MiB.
 	MaxReply int
@@ -486,8 +567,18 @@ type Options struct {
 	Headers http.Header
 	// Credential returns the token for a call, in place of the variables. An empty one leaves it to them.
 	Credential func(ctx context.Context, call *Call) (string, error)
+	// LoginFolder is where the login command stores a person's tokens. A login there is used if no variable holds a
+	// credential, and never with Credential, UserHeader or Exchange. The default is to use none; package cli sets it.
+	LoginFolder string
+	// LoginCommand is the program and arguments that a model asks the person to run. The default is "<prefix>-mcp login".
+	LoginCommand []string
 	// UserHeader names the header in which each HTTP caller sends a token of their own for the API.
 	UserHeader string
+	// ForwardHeaders names the headers, such as X-Tenant, that are passed on from each HTTP caller to the API.
+	// They are no arguments for a model. A call in which one holds the caller's MCP token is refused.
+	ForwardHeaders []string
+	// AWS signs requests with AWS Signature Version 4.
+	AWS AWS
 	// Exchange trades each caller's MCP token for one to the API.
 	Exchange Exchange
 	// Access says who may reach Server.Handler and Server.ListenAndServe.
@@ -515,43 +606,72 @@ type Options struct {
 
 func (o Options) runtime() runtimeapi.Options {
 	converted := runtimeapi.Options{
-		BaseURL:       o.BaseURL,
-		HTTPClient:    o.HTTPClient,
-		APIHandler:    o.APIHandler,
-		TLS:           o.TLS,
-		RedirectHosts: o.RedirectHosts,
-		Files:         o.Files,
-		Mode:          o.Mode,
-		Toolsets:      o.Toolsets,
-		ReadOnly:      o.ReadOnly,
-		Confirm:       o.Confirm,
-		Approve:       o.Approve,
-		StateKey:      o.StateKey,
-		Timeout:       o.Timeout,
-		MaxResult:     o.MaxResult,
-		MaxReply:      o.MaxReply,
-		MaxRequest:    o.MaxRequest,
-		MaxInFlight:   o.MaxInFlight,
-		MaxMemory:     o.MaxMemory,
-		RateLimit:     o.RateLimit,
-		Getenv:        o.Getenv,
-		Headers:       o.Headers,
-		Credential:    o.Credential,
-		UserHeader:    o.UserHeader,
-		Exchange:      o.Exchange,
-		Access:        o.Access,
-		Identify:      o.Identify,
-		Scripts:       o.Scripts,
-		NoScripts:     o.NoScripts,
-		Middleware:    o.Middleware,
-		Logger:        o.Logger,
-		LogCalls:      o.LogCalls,
+		BaseURL:        o.BaseURL,
+		HTTPClient:     o.HTTPClient,
+		APIHandler:     o.APIHandler,
+		TLS:            o.TLS,
+		RedirectHosts:  o.RedirectHosts,
+		Files:          o.Files,
+		Mode:           o.Mode,
+		Toolsets:       o.Toolsets,
+		ReadOnly:       o.ReadOnly,
+		Checks:         o.Checks,
+		Confirm:        o.Confirm,
+		Approve:        o.Approve,
+		StateKey:       o.StateKey,
+		Timeout:        o.Timeout,
+		MaxResult:      o.MaxResult,
+		MaxReply:       o.MaxReply,
+		MaxRequest:     o.MaxRequest,
+		MaxInFlight:    o.MaxInFlight,
+		MaxMemory:      o.MaxMemory,
+		RateLimit:      o.RateLimit,
+		Getenv:         o.Getenv,
+		Headers:        o.Headers,
+		Credential:     o.Credential,
+		LoginFolder:    o.LoginFolder,
+		LoginCommand:   o.LoginCommand,
+		UserHeader:     o.UserHeader,
+		ForwardHeaders: o.ForwardHeaders,
+		AWS:            o.AWS,
+		Exchange:       o.Exchange,
+		Access:         o.Access,
+		Identify:       o.Identify,
+		Scripts:        o.Scripts,
+		NoScripts:      o.NoScripts,
+		Middleware:     o.Middleware,
+		Logger:         o.Logger,
+		LogCalls:       o.LogCalls,
 	}
 	for _, tool := range o.Tools {
 		converted.Tools = append(converted.Tools, tool.runtime())
 	}
 	return converted
 }
+
+// Pages says how a read's list is divided.
+//
+// Its definition is:
+//
+//	// Pages is what the document shows of how a read's list is divided. Each field is empty where it shows nothing.
+//	type Pages struct {
+//		Number Place // takes a page's number
+//		Offset Place // takes the position of a page's first item
+//		Size   Place // takes the most items that a page may have
+//		// Cursor is a member of an object that takes a token. An argument that takes one whole says so by its Paging.
+//		Cursor Place
+//
+//		// Start is the Number of the first page, or the Offset of the first item.
+//		Start Start
+//		// DefaultSize is the size of a page when a call gives none.
+//		DefaultSize int
+//
+//		// Items is the member of the reply that holds the list.
+//		Items string
+//		// NextLink is the member of the reply that holds the next page's URL. A reply without it is the last page.
+//		NextLink string
+//	}
+type Pages = runtimeapi.Pages
 
 // Paging is the way in which an argument chooses a page.
 //
@@ -571,12 +691,33 @@ type Paging = runtimeapi.Paging
 //
 // Its definition is:
 //
+//	// Part is a field of a form, or an item of a multipart body that is a list.
 //	type Part struct {
 //		Name     string
 //		File     bool // an object given for it describes a file to upload
 //		Encoding Encoding
+//		// Content says how an object or a list is written in the part, if that is as XML or as parts of its own.
+//		Content *Body
+//		// Headers is a JSON object of the part's headers whose values the document gives.
+//		Headers string
+//		// HeadersOf, if set, says that this field is no part, but holds headers for the part of that name.
+//		HeadersOf string
 //	}
 type Part = runtimeapi.Part
+
+// Place is an argument, or one member of it.
+//
+// Its definition is:
+//
+//	// Place is an argument, or one member of an argument that is an object.
+//	type Place struct {
+//		Argument string // its Name
+//		Member   string
+//	}
+//
+//	// Exists reports whether the Place names an argument.
+//	func (p Place) Exists() bool
+type Place = runtimeapi.Place
 
 // Reply is the API's whole answer to a call. It is decoded and its credentials are masked,
 // but no field is dropped and nothing is cut.
@@ -601,7 +742,7 @@ type Part = runtimeapi.Part
 //		// More says that the API has a further page. It is set after middleware has run.
 //		More bool
 //		// Next is the JSON arguments of the call that gets that page, or "" if they are not known.
-//		// Pass them to Server.Do as a json.RawMessage.
+//		// Pass them to Server.Do unchanged, as a json.RawMessage. They may hold a link that only the same caller can follow.
 //		Next string
 //	}
 //
@@ -727,6 +868,19 @@ func (s *Server) WaitForRefreshes() {
 	(*runtimeapi.Server)(s).WaitForRefreshes()
 }
 
+// Start is the number from which pages or items are counted.
+//
+// Its definition is:
+//
+//	type Start string
+//
+//	// The starts.
+//	const (
+//		FromZero Start = "0"
+//		FromOne  Start = "1"
+//	)
+type Start = runtimeapi.Start
+
 // Step is one of the calls of Server.DoAll.
 //
 // Its definition is:
@@ -757,6 +911,7 @@ type Step = runtimeapi.Step
 //		TabDelimited   Style = "tabDelimited"
 //		DeepObject     Style = "deepObject"
 //		RawCookie      Style = "cookie"
+//		HeaderPrefix   Style = "headerPrefix" // each member of an object is a header, whose name follows the argument's key
 //	)
 type Style = runtimeapi.Style
 

@@ -10,11 +10,9 @@ import (
 	"time"
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/rawjson"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/arguments"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/observe"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/paging"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/reply"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/request"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/result"
@@ -38,6 +36,7 @@ func (s *Server) prepare(op *catalog.Operation) *preparedOperation {
 		return known.(*preparedOperation)
 	}
 	checker := arguments.NewChecker(op, s.decoder)
+	checker.Strict = s.options.Checks == ChecksStrict
 	builder := request.Builder{
 		Operation: op,
 		Decoder:   s.decoder,
@@ -55,6 +54,7 @@ type namedCall struct {
 	op        *catalog.Operation
 	arguments string
 	author    author
+	allPages  bool // the caller goes on to the last page, so it may be sent to one that turns out not to exist
 }
 
 // checkedCall is a call whose arguments have passed their check.
@@ -65,6 +65,7 @@ type checkedCall struct {
 	request  *http.Request // nil until it is built
 	enough   int           // as in Call
 	original *originalBody // as in Call
+	allPages bool          // as in namedCall
 }
 
 // author is who wrote a call's arguments.
@@ -94,7 +95,7 @@ func (s *Server) check(ctx context.Context, call namedCall) (*checkedCall, error
 			)
 		}
 	}
-	return &checkedCall{op: prepared, values: checked.Values, notes: checked.Notes}, nil
+	return &checkedCall{op: prepared, values: checked.Values, notes: checked.Notes, allPages: call.allPages}, nil
 }
 
 // build makes the call's request.
@@ -110,6 +111,10 @@ func (s *Server) perform(ctx context.Context, in *invocation, call *checkedCall)
 	if err := call.build(ctx); err != nil {
 		return nil, err
 	}
+	page := s.pagingCall(in, call)
+	if err := page.Resume(call.request); err != nil {
+		return nil, notSent(err)
+	}
 	if call.op.Effect == Irreversible {
 		if err := s.confirm(in, call.describe()); err != nil {
 			return nil, err
@@ -122,11 +127,16 @@ func (s *Server) perform(ctx context.Context, in *invocation, call *checkedCall)
 
 	in.record.Status = answer.Status
 	answer.Notes = append(call.notes, answer.Notes...)
-	if answer.Status >= http.StatusBadRequest {
-		text := s.shaper.Refusal(call.op.Operation, (*reply.Reply)(answer), s.credentialAdvice(call.op.Operation))
+	if answer.Status >= http.StatusBadRequest && !page.IsPastTheEnd(answer.Status) {
+		refusal := (*reply.Reply)(answer)
+		text := s.shaper.Refusal(call.op.Operation, refusal, s.credentialAdvice(call.op.Operation, refusal))
 		return nil, &Error{Delivery: Answered, Reply: answer, Err: errors.New(text)}
 	}
-	call.findNextPage(ctx, answer)
+	if instead := findNextPage(ctx, &page, answer); instead != nil {
+		other := *call
+		other.values = instead
+		return s.perform(ctx, in, &other)
+	}
 	return answer, nil
 }
 
@@ -162,27 +172,6 @@ func (s *Server) deliver(ctx context.Context, in *invocation, call *checkedCall)
 		return nil, failure
 	}
 	return answer, nil
-}
-
-// findNextPage fills in the reply's More and Next.
-func (c *checkedCall) findNextPage(ctx context.Context, answer *Reply) {
-	// Some APIs page a list with 206 and a range of items. Such a reply is a whole page.
-	isRangeOfItems := answer.Status == http.StatusPartialContent && strings.IndexAny(answer.Data, "[{") == 0
-	if answer.Incomplete && !isRangeOfItems {
-		return // the next page would pass over what is missing from this one
-	}
-	page := paging.Call{
-		Operation: c.op.Operation,
-		Checker:   c.op.checker,
-		Values:    tool.WithoutOwn(c.op.Operation, c.values),
-		URL:       c.request.URL,
-	}
-	next := page.Next(ctx, answer.Header, answer.Data)
-	answer.More = next.More
-	if next.Arguments != nil {
-		answer.Next = next.Arguments.String()
-		answer.Incomplete = false
-	}
 }
 
 // withTimeout returns a context that ends when one call has taken too long.

@@ -15,6 +15,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/confirm"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/fields"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/paging"
 )
 
 // Do calls an operation by its tool's name, and returns the whole reply. Use it when Go code reads the reply.
@@ -177,13 +178,13 @@ func (s *Server) preview(ctx context.Context, call namedCall) (confirm.Call, err
 	return checked.describe(), nil
 }
 
-// checkForCode checks a call whose reply is not cut, so that there is nothing for _skip to continue.
+// checkForCode checks a call whose reply is not cut, so that _skip can only name a page.
 func (s *Server) checkForCode(ctx context.Context, call namedCall) (*checkedCall, error) {
 	checked, err := s.check(ctx, call)
 	if err != nil {
 		return nil, err
 	}
-	if name := tool.SkipArgument(call.op); checked.values.Get(name) != "" {
+	if name := tool.SkipArgument(call.op); paging.SplitSkip(checked.values.Get(name)).Position != "" {
 		return nil, notSent(fmt.Errorf("%s continues a result that was cut, and this reply comes whole. Leave it out", name))
 	}
 	return checked, nil

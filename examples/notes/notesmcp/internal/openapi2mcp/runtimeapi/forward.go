@@ -11,6 +11,8 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/credential"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/reply"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/request"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/result"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/send"
 )
 
@@ -59,12 +61,37 @@ func (s *Server) usesCallersCredentials() bool {
 	return s.options.Credential != nil || s.options.UserHeader != "" || s.options.Exchange.URL != ""
 }
 
-// credentialAdvice says what to do about a 401 from op.
-func (s *Server) credentialAdvice(op *catalog.Operation) string {
-	if s.usesCallersCredentials() {
-		return "The API refused the user's credential. Tell them."
+// credentialAdvice says what to do if op's reply refuses the credential, or finds that it lacks a scope.
+func (s *Server) credentialAdvice(op *catalog.Operation, answer *reply.Reply) string {
+	const refusedUser = "The API refused the user's credential. Tell them."
+	scope, lacksScope := result.MissingScope(answer)
+	switch {
+	case lacksScope:
+		return s.credentials.ScopeAdvice(op, scope)
+	case answer.Status != http.StatusUnauthorized:
+		return ""
+	case s.options.Credential != nil:
+		return refusedUser
+	case s.usesCallersCredentials():
+		return s.credentials.RepeatAdvice(op) + refusedUser
 	}
-	return s.credentials.Advice(op)
+	return s.credentials.RepeatAdvice(op) + s.credentials.Advice(op)
+}
+
+// loginConfig says where the person's stored login is, if this server may use one.
+func (s *Server) loginConfig() credential.LoginConfig {
+	if s.options.LoginFolder == "" || s.usesCallersCredentials() {
+		return credential.LoginConfig{}
+	}
+	server, err := request.MainServerURL(s.catalog, s.options.BaseURL)
+	if err != nil {
+		return credential.LoginConfig{} // the login command fails in the same way, so there can be no login
+	}
+	command := s.options.LoginCommand
+	if len(command) == 0 {
+		command = []string{s.catalog.Binary(), "login"}
+	}
+	return credential.LoginConfig{Folder: s.options.LoginFolder, Server: server, Command: command}
 }
 
 // connect sets up the ways to the API, and its credentials.
@@ -92,19 +119,22 @@ func (s *Server) connect() error {
 	}
 
 	s.credentials, err = credential.NewStore(credential.Config{
-		Catalog:    s.catalog,
-		Getenv:     o.Getenv,
-		Headers:    o.Headers,
-		UserHeader: o.UserHeader,
-		Exchange:   credential.Exchange(o.Exchange),
-		PlainHTTP:  o.BaseURL != "" || o.APIHandler != nil,
-		Client:     tokenClient,
-		Logger:     o.Logger,
+		Catalog:        s.catalog,
+		Getenv:         o.Getenv,
+		Headers:        o.Headers,
+		UserHeader:     o.UserHeader,
+		ForwardHeaders: o.ForwardHeaders,
+		AWS:            o.AWS.config(o.BaseURL),
+		Exchange:       credential.Exchange(o.Exchange),
+		Login:          s.loginConfig(),
+		PlainHTTP:      o.BaseURL != "" || o.APIHandler != nil,
+		Client:         tokenClient,
+		Logger:         o.Logger,
 	})
 	if err != nil {
 		return err
 	}
-	sendsCredentials := s.credentials.Holds() || s.usesCallersCredentials()
+	sendsCredentials := s.credentials.Holds() || len(o.ForwardHeaders) > 0 || s.usesCallersCredentials()
 	if sendsCredentials && o.APIHandler == nil {
 		o.Logger.Info("credentials go to the API", "hosts", s.origins())
 	}

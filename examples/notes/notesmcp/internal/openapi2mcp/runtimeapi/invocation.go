@@ -38,7 +38,7 @@ type invocation struct {
 type invocationKey struct{}
 
 func (s *Server) newInvocation(ctx context.Context, request *mcp.CallToolRequest) *invocation {
-	return &invocation{request: request, caller: inbound.CallerOf(ctx, request.Extra, s.options.UserHeader)}
+	return &invocation{request: request, caller: inbound.CallerOf(ctx, request.Extra, s.users())}
 }
 
 // nested returns an invocation for a call that is made on behalf of this one.

@@ -4,7 +4,6 @@ package runtimeapi
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/memory"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/result"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/scriptrun"
 )
 
@@ -55,7 +55,7 @@ func (j *job) answer(ctx context.Context, request scriptrun.Request) (scriptrun.
 	if err := j.checkAllowed(request.Function, op); err != nil {
 		return scriptrun.Answer{}, notSent(err)
 	}
-	call := namedCall{op: op, arguments: request.Arguments}
+	call := namedCall{op: op, arguments: request.Arguments, allPages: request.Function == scriptrun.Pages}
 	if op.Effect == Irreversible || op.Effect == Write && j.arguments.DryRun {
 		return scriptrun.Answer{}, j.plan(ctx, call)
 	}
@@ -71,7 +71,10 @@ func (j *job) answer(ctx context.Context, request scriptrun.Request) (scriptrun.
 		return answer, nil
 	}
 	if fetched.More && fetched.Next == "" {
-		return scriptrun.Answer{}, fmt.Errorf("%s has a further page, but its arguments are not known. Page it with call()", op.Name)
+		return scriptrun.Answer{}, fmt.Errorf(
+			"%s may have more than it gave, but the arguments of its next page are not known. Use call()",
+			op.Name,
+		)
 	}
 	answer.Next = rawjson.QuoteLargeIntegers(fetched.Next)
 	return answer, nil
@@ -123,10 +126,7 @@ func dataForScript(fetched *Reply) string {
 	if fetched.Blob == nil {
 		return rawjson.QuoteLargeIntegers(fetched.Data)
 	}
-	return rawjson.Object{
-		rawjson.TextMember("content_type", fetched.Header.Get("Content-Type")),
-		rawjson.TextMember("base64", base64.StdEncoding.EncodeToString(fetched.Blob)),
-	}.String()
+	return result.BytesAsJSON(fetched.Blob, fetched.Header.Get("Content-Type"))
 }
 
 // noteUnreadPages remembers whether the latest call of an operation left a page unread.

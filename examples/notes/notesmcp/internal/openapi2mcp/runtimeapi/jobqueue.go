@@ -61,7 +61,8 @@ func (j *job) confirmQueue(ctx context.Context) (*mcp.CallToolResult, error) {
 	s := j.view.server
 	atMost := j.arguments.AtMost
 	if atMost != nil && len(j.Queue) > *atMost {
-		return nil, j.failed(fmt.Errorf("the script queued %d irreversible calls, and at_most is %d", len(j.Queue), *atMost))
+		return nil, j.failed(fmt.Errorf(
+			"the script queued %d irreversible calls, and at_most is %d. With dry_run it lists them", len(j.Queue), *atMost))
 	}
 	if j.in.consent == undecided && s.options.Confirm != ConfirmOff && s.canAsk(j.in) {
 		return nil, j.ask()

@@ -34,6 +34,12 @@ type (
 	Style = catalog.Style
 	// Paging is the way in which an argument chooses a page.
 	Paging = catalog.Paging
+	// Pages says how a read's list is divided.
+	Pages = catalog.Pages
+	// Place is an argument, or one member of it.
+	Place = catalog.Place
+	// Start is the number from which pages or items are counted.
+	Start = catalog.Start
 	// Body describes a request's body.
 	Body = catalog.Body
 	// Format is the syntax of a body.

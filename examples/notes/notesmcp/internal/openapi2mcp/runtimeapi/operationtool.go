@@ -11,6 +11,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/paging"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/reply"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/result"
 )
@@ -20,6 +21,8 @@ type operationTool struct {
 	view   *view
 	op     *catalog.Operation
 	author author
+	// isResource says that a client reads the operation as a resource, and so takes any bytes.
+	isResource bool
 }
 
 func (t operationTool) definition() *mcp.Tool { return t.view.presenter.Definition(t.op) }
@@ -36,10 +39,13 @@ func (t operationTool) call(ctx context.Context, in *invocation, arguments strin
 	}
 
 	shaping := result.Call{Operation: t.op, Layout: call.op.layout, Values: call.values, Owner: &in.caller}
+	if !t.isResource {
+		shaping.Recipient = result.RecipientOf(in.request)
+	}
 	if call.saves() {
 		return s.saveForModel(ctx, in, call, shaping)
 	}
-	if call.values.Get(tool.SkipArgument(t.op)) == "" {
+	if paging.SplitSkip(call.values.Get(tool.SkipArgument(t.op))).Position == "" {
 		call.enough = s.options.MaxResult
 	} else if continued, err := s.shaper.Continue(ctx, shaping); err != nil {
 		return nil, notSent(err)

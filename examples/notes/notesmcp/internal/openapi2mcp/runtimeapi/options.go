@@ -48,6 +48,17 @@ const (
 	ConfirmOff Confirm = "off"
 )
 
+// Checks is whether a call may waive the check of its arguments against the document.
+type Checks string
+
+// The settings of Checks.
+const (
+	// ChecksAuto checks each call unless it gives _unchecked, which is for a document that is wrong.
+	ChecksAuto Checks = "auto"
+	// ChecksStrict checks each call, and refuses _unchecked.
+	ChecksStrict Checks = "strict"
+)
+
 // MostDirectTools is the number of operations that ModeAuto still lists one by one.
 const MostDirectTools = 80
 
@@ -72,6 +83,8 @@ type Options struct {
 	Toolsets []string
 	// ReadOnly serves only the operations and hand-written tools that change nothing.
 	ReadOnly bool
+	// Checks is whether a call may waive the check of its arguments. The default is ChecksAuto.
+	Checks Checks
 	// Confirm is when the person is asked before an irreversible call. The default is ConfirmAuto.
 	Confirm Confirm
 	// Approve asks the person about an irreversible call that comes from no MCP client, and returns their answer.
@@ -82,7 +95,8 @@ type Options struct {
 
 	// Timeout limits a whole call, retries included. The default is 50 seconds, as common clients give up after 60.
 	Timeout time.Duration
-	// MaxResult is the most bytes of text in a result for a model. A longer reply is cut. The default is 40,000.
+	// MaxResult is the most bytes of text in a result for a model. A longer reply is cut.
+	// The default is 39,000, as Gemini CLI wraps a result in tags and then cuts it at 40,000 characters.
 	MaxResult int
 	// MaxReply is the most bytes that are read of one reply, once decompressed. The default is 16 MiB.
 	MaxReply int
@@ -103,8 +117,18 @@ type Options struct {
 	Headers http.Header
 	// Credential returns the token for a call, in place of the variables. An empty one leaves it to them.
 	Credential func(ctx context.Context, call *Call) (string, error)
+	// LoginFolder is where the login command stores a person's tokens. A login there is used if no variable holds a
+	// credential, and never with Credential, UserHeader or Exchange. The default is to use none; package cli sets it.
+	LoginFolder string
+	// LoginCommand is the program and arguments that a model asks the person to run. The default is "<prefix>-mcp login".
+	LoginCommand []string
 	// UserHeader names the header in which each HTTP caller sends a token of their own for the API.
 	UserHeader string
+	// ForwardHeaders names the headers, such as X-Tenant, that are passed on from each HTTP caller to the API.
+	// They are no arguments for a model. A call in which one holds the caller's MCP token is refused.
+	ForwardHeaders []string
+	// AWS signs requests with AWS Signature Version 4.
+	AWS AWS
 	// Exchange trades each caller's MCP token for one to the API.
 	Exchange Exchange
 	// Access says who may reach Server.Handler and Server.ListenAndServe.
@@ -133,9 +157,10 @@ type Options struct {
 // WithDefaults returns o with each unset field at its default.
 func (o Options) WithDefaults() Options {
 	o.Mode = cmp.Or(o.Mode, ModeAuto)
+	o.Checks = cmp.Or(o.Checks, ChecksAuto)
 	o.Confirm = cmp.Or(o.Confirm, ConfirmAuto)
 	o.Timeout = cmp.Or(o.Timeout, 50*time.Second)
-	o.MaxResult = cmp.Or(o.MaxResult, 40000)
+	o.MaxResult = cmp.Or(o.MaxResult, 39000)
 	o.MaxReply = cmp.Or(o.MaxReply, 16<<20)
 	o.MaxRequest = cmp.Or(o.MaxRequest, 16<<20)
 	o.MaxInFlight = cmp.Or(o.MaxInFlight, 512)
@@ -159,6 +184,7 @@ func (o Options) Validate() error {
 		}
 	}
 	require(o.Mode == ModeAuto || o.Mode == ModeDirect || o.Mode == ModeSearch, "--mode must be auto, direct or search, not %q", o.Mode)
+	require(o.Checks == ChecksAuto || o.Checks == ChecksStrict, "--checks must be auto or strict, not %q", o.Checks)
 	require(o.Confirm == ConfirmAuto || o.Confirm == ConfirmRequire || o.Confirm == ConfirmOff,
 		"--confirm must be auto, require or off, not %q", o.Confirm)
 	require(o.MaxResult >= result.MinBytes, "--max-result must be at least %d", result.MinBytes)

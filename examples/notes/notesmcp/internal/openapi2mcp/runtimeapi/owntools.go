@@ -114,6 +114,9 @@ func (v *view) findOperation(name string) (*catalog.Operation, error) {
 func (v *view) addMoreTool() {
 	shaper := v.server.shaper
 	addOwnTool(v, shaper.Tool(), func(ctx context.Context, in *invocation, a result.MoreArguments) (*mcp.CallToolResult, error) {
+		if a.Save != nil {
+			return v.server.saveHeld(in, a.Held, *a.Save)
+		}
 		return shaper.More(ctx, &in.caller, a)
 	})
 }

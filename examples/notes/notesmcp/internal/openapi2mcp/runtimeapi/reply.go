@@ -29,7 +29,7 @@ type Reply struct {
 	// More says that the API has a further page. It is set after middleware has run.
 	More bool
 	// Next is the JSON arguments of the call that gets that page, or "" if they are not known.
-	// Pass them to Server.Do as a json.RawMessage.
+	// Pass them to Server.Do unchanged, as a json.RawMessage. They may hold a link that only the same caller can follow.
 	Next string
 }
 

@@ -86,7 +86,7 @@ func (v *view) readResource(
 		Params:  &mcp.CallToolParamsRaw{Meta: request.Params.Meta, Name: op.Name},
 	}
 	s := v.server
-	answer, err := s.runTool(ctx, s.newInvocation(ctx, asCall), op.Name, operationTool{view: v, op: op}, values.String())
+	answer, err := s.runTool(ctx, s.newInvocation(ctx, asCall), op.Name, operationTool{view: v, op: op, isResource: true}, values.String())
 	var failure *Error
 	if errors.As(err, &failure) && failure.Reply != nil && failure.Reply.Status == http.StatusNotFound {
 		return nil, mcp.ResourceNotFoundError(request.Params.URI)

@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/result"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/save"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/secret"
 )
@@ -67,4 +69,22 @@ func contentOf(answer *Reply, original *originalBody) string {
 		return original.body
 	}
 	return rawjson.Text(gjson.Parse(answer.Data))
+}
+
+// saveHeld writes a held reply to a new file.
+func (s *Server) saveHeld(in *invocation, held, name string) (*mcp.CallToolResult, error) {
+	content, mediaType, err := s.shaper.HeldContent(&in.caller, held)
+	if err != nil {
+		return nil, err
+	}
+	file, err := save.Create(s.files, name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	saved, err := file.Write(content, mediaType)
+	if err != nil {
+		return nil, err
+	}
+	return result.Structured(rawjson.Object{{Key: "saved", Value: saved}}.String()), nil
 }

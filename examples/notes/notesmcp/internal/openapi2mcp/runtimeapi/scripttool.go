@@ -50,7 +50,7 @@ func (v *view) addScriptTools() {
 
 const scriptManual = "Run JavaScript that does a job of many calls, or counts, filters or searches long replies. " +
 	"Only what it returns reaches you. For a single step, use a plain call. " +
-	"The script is the body of an async function, with no imports, fetch or timers. " +
+	"The script is the body of an async function, with atob and btoa but no imports, fetch or timers. " +
 	"await call(name, args) gives an operation's whole reply data, not wrapped in {status, data}; a refusal throws an Error with .status. " +
 	"await pages(name, args) gives an array with the data of each page. " +
 	"await held(value) gives all of a cut result."
@@ -82,7 +82,7 @@ func (s *Server) scriptTool(effect Effect, explainedBy string) tool.Own {
 			"they are sent after the script ends, once the user approves the list."
 		own.Arguments = append(own.Arguments, dryRun, catalog.Argument{
 			Name:   "at_most",
-			Schema: `{"type":"integer","description":"The most irreversible calls that you expect. Always give it"}`,
+			Schema: `{"type":"integer","description":"Always give the most irreversible calls that you expect. A dry run counts them"}`,
 		})
 	}
 	return own

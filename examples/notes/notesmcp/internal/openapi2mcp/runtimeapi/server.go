@@ -120,12 +120,12 @@ func (s *Server) selectOperations() ([]*catalog.Operation, error) {
 	return selected, nil
 }
 
-// withoutFixedHeaders hides the arguments for headers that the operator sets.
+// withoutFixedHeaders hides the arguments for headers that the operator, the caller's client or a signature sets.
 func (s *Server) withoutFixedHeaders(op *catalog.Operation) *catalog.Operation {
 	fixed := func(a catalog.Argument) bool {
-		return a.In == catalog.Header && s.options.Headers.Values(a.WireName()) != nil
+		return a.In == catalog.Header && s.options.setsHeader(a)
 	}
-	if len(s.options.Headers) == 0 || !slices.ContainsFunc(op.Arguments, fixed) {
+	if !s.options.setsHeaders() || !slices.ContainsFunc(op.Arguments, fixed) {
 		return op
 	}
 	trimmed := *op

@@ -15,6 +15,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/memory"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/observe"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/sdk"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/search"
 )
 
 const (
@@ -56,15 +57,20 @@ func (s *Server) Handler(ctx context.Context) (http.Handler, error) {
 }
 
 func (s *Server) newGuard(ctx context.Context) (*inbound.Guard, error) {
-	users := inbound.Users{Identify: s.options.Identify, Header: s.options.UserHeader}
-	return inbound.NewGuard(ctx, inbound.Access(s.options.Access), users, s.sender.Elsewhere)
+	return inbound.NewGuard(ctx, inbound.Access(s.options.Access), s.users(), s.sender.Elsewhere, s.options.Logger)
+}
+
+func (s *Server) users() inbound.Users {
+	return inbound.Users{Identify: s.options.Identify, Header: s.options.UserHeader, Forwarded: s.options.ForwardHeaders}
 }
 
 func (s *Server) endpoint(guard *inbound.Guard) http.Handler {
 	metadata := guard.Metadata()
 	serverFor := func(caller inbound.Caller) *mcp.Server { return s.viewFor(caller).mcp() }
 	limits := inbound.Limits{MaxRequest: s.options.MaxRequest, Memory: s.memory, MemoryWait: min(memoryWait, s.options.Timeout)}
-	protected := guard.Protect(inbound.NewEndpoint(serverFor, limits))
+	endpoint := inbound.NewEndpoint(serverFor, limits)
+	endpoint.Refuses = guard.RefusesWritesOfReaders(s.asksForWrite)
+	protected := guard.Protect(endpoint)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(r.URL.Path, inbound.MetadataPath) {
 			metadata.ServeHTTP(w, r)
@@ -72,6 +78,20 @@ func (s *Server) endpoint(guard *inbound.Guard) http.Handler {
 			protected.ServeHTTP(w, r)
 		}
 	})
+}
+
+// asksForWrite reports whether a call of a tool is one that only a caller who may write can make.
+// operation is the call's argument "name", by which the tools of search mode name an operation.
+func (s *Server) asksForWrite(tool, operation string) bool {
+	if s.whole.searches && tool == search.CallToolName(s.catalog, Read) {
+		op, err := s.whole.findOperation(operation)
+		return err == nil && op.Effect != Read
+	}
+	if op := s.whole.operations[tool]; op != nil {
+		return op.Effect != Read
+	}
+	listed := s.whole.listedTool(tool)
+	return listed != nil && listed.effect() != Read
 }
 
 // Metrics returns a handler of Prometheus metrics, which are counted from then on. It authenticates nobody.

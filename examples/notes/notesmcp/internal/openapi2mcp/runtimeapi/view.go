@@ -49,7 +49,11 @@ func newView(s *Server, operations []*catalog.Operation, readOnly bool) *view {
 	for _, op := range operations {
 		v.operations[op.Name] = op
 	}
-	v.presenter = tool.Presenter{Decoder: s.decoder, Offered: func(name string) bool { return v.operations[name] != nil }}
+	v.presenter = tool.Presenter{
+		Decoder:   s.decoder,
+		Offered:   func(name string) bool { return v.operations[name] != nil },
+		MaxResult: s.options.MaxResult,
+	}
 	v.presenter.Saves = s.files != nil
 
 	if v.searches {

@@ -2,7 +2,10 @@
 
 package catalog
 
-import "net/http"
+import (
+	"net/http"
+	"strings"
+)
 
 // Body says how a request's body is written in one media type.
 type Body struct {
@@ -13,6 +16,12 @@ type Body struct {
 	Root      XMLName // the root element of XML
 	Layout    string  // for XML, a schema whose xml keywords name the elements and attributes
 	Rule      string  // for the tool's description: which fields go together, and how a patch is applied
+
+	// Annotations says that a call may give further fields that annotate a field or the whole body, as owner@odata.bind does.
+	Annotations bool
+	// ByPosition says that a multipart body is a list, whose parts have no names. Parts then has one entry for each of the
+	// first items, and a last one for all the others.
+	ByPosition bool
 
 	// Alternatives are the operation's other media types that the same arguments can be written in.
 	// They have no Required, Rule or Alternatives of their own.
@@ -67,6 +76,16 @@ func (o *Operation) TakesAnyPatch() bool {
 	return o.Method == http.MethodPatch && o.Body != nil && o.Body.Format != Bytes
 }
 
+// Annotated returns the field that a name such as owner@odata.bind annotates, which is "" for the whole body.
+// It reports false if the name is no annotation, or if the body takes none. b may be nil.
+func (b *Body) Annotated(name string) (field string, ok bool) {
+	if b == nil || !b.Annotations {
+		return "", false
+	}
+	field, term, _ := strings.Cut(name, "@")
+	return field, term != ""
+}
+
 // Part returns how the named field of a form is written. For a field that Parts leaves out, that is the default way.
 func (b *Body) Part(name string) Part {
 	for _, part := range b.Parts {
@@ -77,11 +96,17 @@ func (b *Body) Part(name string) Part {
 	return Part{Name: name}
 }
 
-// Part is a field of a form.
+// Part is a field of a form, or an item of a multipart body that is a list.
 type Part struct {
 	Name     string
 	File     bool // an object given for it describes a file to upload
 	Encoding Encoding
+	// Content says how an object or a list is written in the part, if that is as XML or as parts of its own.
+	Content *Body
+	// Headers is a JSON object of the part's headers whose values the document gives.
+	Headers string
+	// HeadersOf, if set, says that this field is no part, but holds headers for the part of that name.
+	HeadersOf string
 }
 
 // XMLName names an XML element or attribute.

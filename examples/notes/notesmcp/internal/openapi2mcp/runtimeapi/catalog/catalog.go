@@ -32,6 +32,8 @@ type Catalog struct {
 	Operations []*Operation
 	// Definitions are the schemas that arguments refer to. They must be sorted by name.
 	Definitions []Definition
+	// LinkLimits bounds where a reply's link to its next page is followed.
+	LinkLimits LinkLimits
 }
 
 // ServerOf returns the base URL that the document gives op: its own, or else the catalog's.

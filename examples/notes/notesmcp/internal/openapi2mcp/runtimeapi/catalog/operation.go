@@ -30,6 +30,7 @@ type Operation struct {
 	Toolset     string
 	Effect      Effect
 	Additive    bool // a write that plainly only adds
+	Appends     bool // a PUT that makes a new thing each time
 	IsQuery     bool // a write only by its method: a POST that plainly only reads
 	Searches    bool // a read or a query that finds things by name
 	Deprecated  bool
@@ -44,6 +45,7 @@ type Operation struct {
 	Anonymous        bool          // never gets a credential
 	Arguments        []Argument
 	Body             *Body
+	Pages            *Pages // nil unless it is a read or a query, and the document shows something of its pages
 
 	Accept   string
 	NoJSON   bool     // the reply is known not to be JSON
@@ -68,7 +70,7 @@ func (o *Operation) Destructive() bool {
 
 // Idempotent reports whether a second identical call has no further effect.
 func (o *Operation) Idempotent() bool {
-	replaces := o.Method == http.MethodPut && o.Effect == Write
+	replaces := o.Method == http.MethodPut && o.Effect == Write && !o.Appends
 	return o.Effect == Read || o.Method == http.MethodDelete || replaces
 }
 
@@ -82,8 +84,11 @@ func (o *Operation) Needs(a *Argument) bool {
 	return a.Required && a.Fixed == "" && !inOptionalBody
 }
 
-// Paged reports whether some argument chooses a page of the reply.
+// Paged reports whether some argument chooses a page of the reply, or the reply links to its next page.
 func (o *Operation) Paged() bool {
+	if p := o.Pages; p != nil && (cmp.Or(p.Number, p.Offset, p.Cursor).Exists() || p.NextLink != "") {
+		return true
+	}
 	return slices.ContainsFunc(o.Arguments, func(a Argument) bool { return a.Paging != "" })
 }
 
@@ -116,6 +121,7 @@ const (
 	TabDelimited   Style = "tabDelimited"
 	DeepObject     Style = "deepObject"
 	RawCookie      Style = "cookie"
+	HeaderPrefix   Style = "headerPrefix" // each member of an object is a header, whose name follows the argument's key
 )
 
 // Paging is the way in which an argument chooses a page.
@@ -132,22 +138,27 @@ const (
 type Encoding struct {
 	Style     Style
 	Explode   bool
-	Reserved  bool   // keep reserved characters; in a path, keep slashes
+	Reserved  bool   // keep percent escapes, and the reserved characters that cannot end the value
+	Slashes   bool   // a value in a path may span segments
+	Exact     bool   // with Slashes, a leading or repeated slash is a part of the name, as in an S3 key
+	Quoted    bool   // a value in a path stands between apostrophes, so its own are doubled
 	MediaType string // write the value in this type, and not in a style
 }
 
 // Argument is one input of a tool: a parameter, a top-level field of the body, or the whole body.
 type Argument struct {
-	Name      string // as the model knows it
-	Key       string // as the API knows it, if that differs
-	In        Location
-	Required  bool // for a field of an optional body: once the body is used
-	Encoding  Encoding
-	Paging    Paging   // empty unless the argument chooses a page
-	Fixed     string   // a JSON value that is always sent, and hidden from the model; null outside JSON and XML sends nothing
-	Suppliers []string // the tools whose replies hold this id, best first
-	Schema    string   // JSON Schema; empty if the value is fixed
-	Linked    bool     // Schema refers to the catalog's Definitions, so it cannot be shown as it stands
+	Name       string // as the model knows it
+	Key        string // as the API knows it, if that differs
+	In         Location
+	Required   bool // for a field of an optional body: once the body is used
+	Encoding   Encoding
+	Paging     Paging   // empty unless the argument chooses a page
+	Fixed      string   // a JSON value that is always sent, and hidden from the model; null outside JSON and XML sends nothing
+	Default    string   // a JSON value that is sent if a call gives none
+	MayBeEmpty bool     // the end of a path, which is empty for the root of a tree
+	Suppliers  []string // the tools whose replies hold this id, best first
+	Schema     string   // JSON Schema; empty if the value is fixed
+	Linked     bool     // Schema refers to the catalog's Definitions, so it cannot be shown as it stands
 }
 
 // WireName returns the argument's name in the request: Key if it has one, and otherwise Name.

@@ -17,6 +17,10 @@ const (
 	Basic  SchemeKind = "basic"   // a user and a password, in the Authorization header
 	Bearer SchemeKind = "bearer"  // a token, in the Authorization header
 	OAuth2 SchemeKind = "oauth2"  // a bearer token that the server can also fetch and refresh
+	Digest SchemeKind = "digest"  // a user and a password, proved by HTTP Digest and never sent
+	AWS    SchemeKind = "aws"     // an access key, with which each request gets an AWS Signature Version 4
+	// Unsupported is a scheme, such as NTLM, whose handshake or signature the server cannot make. Label names it.
+	Unsupported SchemeKind = "unsupported"
 )
 
 // Scheme is one way to authenticate to the API. Its credential comes from the variable that [Catalog.SchemeVariable] names.
@@ -30,10 +34,30 @@ type Scheme struct {
 	Key string
 	// Label is what precedes a token in the Authorization header, if that is not "Bearer".
 	Label string
+	// Service is the name that AWS requests are signed for, if the document says.
+	Service string
 	// TokenURL is where OAuth 2 tokens are fetched, if the document says.
 	TokenURL string
+	// RefreshURL is where a refresh token is traded, if that is not TokenURL.
+	RefreshURL string
+	// MetadataURL is where the provider lists its endpoints, by OpenID Connect Discovery or RFC 8414.
+	MetadataURL string
+	// CodeFlow is how a person logs in with a browser on the same machine, and DeviceFlow with one on any device.
+	CodeFlow   Flow
+	DeviceFlow Flow
 	// Description is the start of the document's description, as plain text.
 	Description string
+}
+
+// Flow holds the endpoints of one way for a person to log in by OAuth 2. Each may be relative to the API's base URL.
+// It is the zero value if the document does not offer that way.
+type Flow struct {
+	// StartURL is the authorization endpoint, or the device authorization endpoint.
+	StartURL string
+	// TokenURL issues the first tokens.
+	TokenURL string
+	// RefreshURL issues the later ones, if TokenURL does not.
+	RefreshURL string
 }
 
 // Requirement is a set of schemes that together authorize a call.
@@ -74,7 +98,7 @@ func (c *Catalog) CredentialVariables() []CredentialVariable {
 // difficulty ranks schemes by how hard they are for a person to set up well.
 func (s Scheme) difficulty() int {
 	switch {
-	case s.Kind == Bearer:
+	case s.Kind == Bearer, s.Kind == AWS:
 		return 0
 	case s.Key == "Authorization":
 		return 1
@@ -82,8 +106,10 @@ func (s Scheme) difficulty() int {
 		return 2
 	case s.In == Header:
 		return 3
-	case s.Kind == Basic:
+	case s.Kind == Basic, s.Kind == Digest:
 		return 4
+	case s.Kind == Unsupported:
+		return 6
 	default:
 		return 5
 	}
@@ -93,8 +119,12 @@ func (s Scheme) purpose() string {
 	switch s.Kind {
 	case APIKey:
 		return "The value of " + s.Key + " in the " + string(s.In) + "."
-	case Basic:
+	case Basic, Digest:
 		return "user:password."
+	case AWS:
+		return "ACCESS_KEY_ID:SECRET_ACCESS_KEY, and then :SESSION_TOKEN if there is one."
+	case Unsupported:
+		return "Leave it unset: this server cannot sign in by " + s.Label + "."
 	case OAuth2:
 		return "An OAuth 2 access token; or add _CLIENT_ID and _CLIENT_SECRET, or _REFRESH_TOKEN, to this name."
 	default:

@@ -2,8 +2,6 @@
 
 package rawjson
 
-import "strings"
-
 // ValueEnd returns the offset just after the value that starts at start in valid, compact JSON.
 func ValueEnd(text string, start int) int {
 	switch text[start] {
@@ -12,8 +10,11 @@ func ValueEnd(text string, start int) int {
 	case '{', '[':
 		return containerEnd(text, start)
 	}
-	if length := strings.IndexAny(text[start:], ",]}"); length >= 0 {
-		return start + length
+	for i := start; i < len(text); i++ {
+		switch text[i] {
+		case ',', ']', '}':
+			return i
+		}
 	}
 	return len(text)
 }

@@ -70,6 +70,8 @@ func (d *Decoder) keyword(s *Schema, keyword string, value gjson.Result) {
 		s.Description = value.Str
 	case "enum":
 		s.Enum = slices.Collect(value.ValuesRaw())
+	case "examples":
+		s.Examples = slices.Collect(value.ValuesRaw())
 	case "default":
 		s.Default = value.Raw
 	case "format":
@@ -103,6 +105,8 @@ func (d *Decoder) keyword(s *Schema, keyword string, value gjson.Result) {
 			Attribute: value.Get("attribute").Bool(),
 			Wrapped:   value.Get("wrapped").Bool(),
 			Text:      value.Get("text").Bool(),
+			CDATA:     value.Get("cdata").Bool(),
+			NoNode:    value.Get("none").Bool(),
 		}
 	default:
 		s.Bounds = append(s.Bounds, Bound{keyword, value.Raw})

@@ -181,11 +181,7 @@ func (e *encoder) keywords(s *Schema, level int, nullBranch bool) {
 		return
 	}
 	e.text("type", string(s.Type))
-	if s.Enum != nil && len(s.Enum) <= e.enum {
-		e.member("enum", rawjson.Array(s.Enum))
-	} else if s.Enum != nil && e.enum > 0 {
-		e.member("examples", rawjson.Array(s.Enum[:3]))
-	}
+	e.values(s)
 	e.text("format", s.Format)
 	e.text("pattern", s.Pattern)
 	for _, bound := range s.Bounds {
@@ -211,6 +207,21 @@ func (e *encoder) keywords(s *Schema, level int, nullBranch bool) {
 			e.out = append(e.out, `,{"type":"null"}`...)
 		}
 		e.out = append(e.out, ']')
+	}
+}
+
+// values writes an enum or its examples. Of one that is too long, it writes a few as examples.
+func (e *encoder) values(s *Schema) {
+	keyword := "enum"
+	values := s.Enum
+	if values == nil {
+		keyword = "examples"
+		values = s.Examples
+	}
+	if values != nil && len(values) <= e.enum {
+		e.member(keyword, rawjson.Array(values))
+	} else if values != nil && e.enum > 0 {
+		e.member("examples", rawjson.Array(values[:3]))
 	}
 }
 
@@ -275,6 +286,10 @@ func (e *encoder) xml(x *XML) {
 		e.member("wrapped", "true")
 	case x.Text:
 		e.member("text", "true")
+	case x.CDATA:
+		e.member("cdata", "true")
+	case x.NoNode:
+		e.member("none", "true")
 	}
 	e.out = append(e.out, '}')
 }

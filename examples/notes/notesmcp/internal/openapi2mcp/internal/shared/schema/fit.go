@@ -5,10 +5,15 @@ package schema
 import (
 	"slices"
 	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/rawjson"
 )
 
 // MaxBytes is the size of input schema that every major client takes.
 const MaxBytes = 16000
+
+// PreferredBytes is the size of input schema above which Codex, by default, strips every description.
+const PreferredBytes = 5000
 
 // longestEnum is the most values that an enum keeps in a schema that has to be pruned.
 const longestEnum = 60
@@ -32,11 +37,46 @@ func (d *Decoder) Fit(texts []string, linked bool, budget int) []Fitted {
 	if !linked && size(fitted) <= budget {
 		return fitted
 	}
+	return Fit(d.decodeAll(texts), budget)
+}
+
+// ShedDescriptions fits a catalog's schemas within budget bytes in all, with their whole structure and the start of
+// each one's own description. Nested descriptions go first. It reports false if the structure leaves too little room.
+func (d *Decoder) ShedDescriptions(texts []string, budget int) ([]Fitted, bool) {
+	schemas := d.decodeAll(texts)
+	for _, text := range []struct{ own, nested int }{{unlimited, 120}, {unlimited, 0}, {400, 0}, {150, 0}} {
+		try := fullDetail()
+		try.ownText = text.own
+		try.nestedText = text.nested
+		if fitted, fits := fitAll(schemas, try, budget); fits {
+			return fitted, true
+		}
+	}
+	return nil, false
+}
+
+// StructureBytes returns the size that an encoded schema would have with no descriptions. It is far quicker than decoding it.
+func StructureBytes(text string) int {
+	const key = `"description":`
+	bytes := len(text)
+	for {
+		_, rest, found := strings.Cut(text, key+`"`)
+		if !found {
+			return bytes
+		}
+		start := len(text) - len(rest) - 1
+		end := rawjson.ValueEnd(text, start)
+		bytes -= len(",") + len(key) + end - start
+		text = text[end:]
+	}
+}
+
+func (d *Decoder) decodeAll(texts []string) []*Schema {
 	schemas := make([]*Schema, len(texts))
 	for i, text := range texts {
 		schemas[i] = d.Decode(text)
 	}
-	return Fit(schemas, budget)
+	return schemas
 }
 
 // Fit is like Decoder.Fit, for schemas that are already decoded.

@@ -65,6 +65,7 @@ type Schema struct {
 	Quotable    bool // an integer that may be too large for a host, and so may be given as a string of digits
 	Description string
 	Enum        []string
+	Examples    []string // the known values of an enum that takes others too
 	Default     string
 	Format      string
 	Pattern     string
@@ -79,10 +80,25 @@ type Schema struct {
 
 	// These are never shown to a model.
 	XML       *XML
-	Exclusive bool     // the union was a oneOf
-	Binary    bool     // the bytes of a file
-	Wide      bool     // the document says that the integer has 64 bits
-	Omitted   []string // properties that belong to the other direction
+	Exclusive bool      // the union was a oneOf
+	Binary    bool      // the bytes of a file
+	Wide      bool      // the document allows the integer 64 bits
+	Annotated bool      // its members may have annotations, as in OData
+	Omitted   []Omitted // properties that belong to the other direction
+}
+
+// IntegerPattern is the Pattern of a string that holds an integer. The integer itself is taken in its place.
+const IntegerPattern = `^-?[0-9]+$`
+
+// Omitted is a property that is read-only in a request, or write-only in a reply.
+type Omitted struct {
+	Name   string
+	Schema func() *Schema // converts it, which is seldom needed
+}
+
+// Omits reports whether a property belongs to the other direction.
+func (s *Schema) Omits(name string) bool {
+	return slices.ContainsFunc(s.Omitted, func(o Omitted) bool { return o.Name == name })
 }
 
 // Property is a named member of an object.
@@ -118,11 +134,14 @@ type XML struct {
 	Attribute bool // it is an attribute of its parent
 	Wrapped   bool // a list has an element around its items
 	Text      bool // it is the text of its parent
+	CDATA     bool // it is a CDATA section in its parent
+	NoNode    bool // its members stand directly in its parent
 }
 
 // Definition is a named schema that is loaded when first needed. Its Schema is never itself a Ref.
 type Definition struct {
 	Name   string
+	Key    string // under which the document has it; known only while that is read
 	Schema func() *Schema
 }
 

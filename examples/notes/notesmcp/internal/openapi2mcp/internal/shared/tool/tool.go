@@ -11,7 +11,6 @@ import (
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/schema"
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 )
 
@@ -44,6 +43,10 @@ func SkipArgument(op *catalog.Operation) string {
 // SaveArgument returns the name of the argument that writes the reply to a file.
 // Every tool accepts it, but only one whose reply is not JSON lists it, on a server that has a folder for files.
 func SaveArgument(op *catalog.Operation) string { return freeName(op, Save) }
+
+// UncheckedArgument returns the name of the argument that sends values which the document forbids.
+// Every tool accepts it and none lists it: the refusal that calls for it names it.
+func UncheckedArgument(op *catalog.Operation) string { return freeName(op, "_unchecked") }
 
 // WithoutOwn returns checked arguments less those that only choose what is shown of the reply.
 func WithoutOwn(op *catalog.Operation, values rawjson.Object) rawjson.Object {
@@ -87,43 +90,13 @@ type Presenter struct {
 	Offered func(name string) bool
 	// Saves says that the server has a folder for files.
 	Saves bool
+	// MaxResult is the server's limit on results, or 0 for none.
+	MaxResult int
 }
 
 // Suppliers returns the offered tools that supply an argument's value, best first.
 func (p Presenter) Suppliers(a *catalog.Argument) []string {
 	return slices.DeleteFunc(slices.Clone(a.Suppliers), func(name string) bool { return !p.Offered(name) })
-}
-
-// Input returns the portable input schema, and the paths whose structure it leaves out.
-func (p Presenter) Input(op *catalog.Operation) (text string, pruned []string) {
-	arguments := Arguments(op)
-	if p.Saves && op.NoJSON && op.Accept != "" {
-		arguments = append(arguments, &catalog.Argument{Name: SaveArgument(op), Schema: SaveSchema})
-	}
-	texts := make([]string, len(arguments))
-	var required []string
-	budget := schema.MaxBytes - len(`{"type":"object","properties":{},"required":[]}`)
-	for i, argument := range arguments {
-		texts[i] = argument.Schema
-		budget -= len(argument.Name) + len(`"":,`)
-		if op.Needs(argument) {
-			required = append(required, argument.Name)
-			budget -= len(argument.Name) + len(`"",`)
-		}
-		if suppliers := p.Suppliers(argument); len(suppliers) > 0 && argument.Required {
-			s := p.Decoder.Decode(argument.Schema)
-			s.Description = wording.Then(s.Resolved().Description, "From "+suppliers[0]+".")
-			texts[i] = schema.Link(s, func(*schema.Definition) {})
-		}
-	}
-
-	linked := slices.ContainsFunc(arguments, func(a *catalog.Argument) bool { return a.Linked })
-	properties := make(rawjson.Object, len(arguments))
-	for i, fitted := range p.Decoder.Fit(texts, linked, budget) {
-		properties[i] = rawjson.Member{Key: arguments[i].Name, Value: fitted.Text}
-		pruned = append(pruned, fitted.OpenedBelow(arguments[i].Name)...)
-	}
-	return objectSchema(properties, required), pruned
 }
 
 // Output returns the schema of the result's envelope, or "" if the document does not describe the reply.

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -21,12 +22,16 @@ import (
 
 // Checker checks the calls of one operation. It is safe for concurrent use.
 type Checker struct {
+	// Strict refuses a call that waives the check. It must not change once the Checker is in use.
+	Strict bool
+
 	op        *catalog.Operation
 	root      *schema.Schema
 	accepted  []accepted
 	positions map[string]int // in accepted, by name
 	mediaType int            // the position of the argument that picks the media type
 	steps     int            // the position of the argument that can take a JSON Patch
+	unchecked int            // the position of the argument that waives the check
 	stepsRule lazyRule
 }
 
@@ -49,6 +54,7 @@ func NewChecker(op *catalog.Operation, decoder *schema.Decoder) *Checker {
 	}
 	c.steps = c.accept(&catalog.Argument{Name: tool.StepsArgument(op), In: catalog.WholeBody}, noRule)
 	c.accept(&catalog.Argument{Name: tool.SaveArgument(op)}, rules.lazy(&schema.Schema{Type: schema.String}))
+	c.unchecked = c.accept(&catalog.Argument{Name: tool.UncheckedArgument(op)}, rules.lazy(&schema.Schema{Type: schema.Boolean}))
 	c.stepsRule = rules.lazy(decoder.Decode(tool.StepsSchema))
 	c.mediaType = c.accept(&catalog.Argument{Name: tool.MediaTypeArgument(op)}, noRule)
 	// It takes more than the values that the tool may list.
@@ -62,6 +68,10 @@ func (c *Checker) accept(argument *catalog.Argument, rule lazyRule) int {
 		return position
 	}
 	c.positions[argument.Name] = len(c.accepted)
+	// An annotation that the document declares is one argument under both of its names.
+	if _, isAnnotation := c.op.Body.Annotated(argument.Key); isAnnotation && argument.In == catalog.Field {
+		c.positions[argument.Key] = len(c.accepted)
+	}
 	c.accepted = append(c.accepted, accepted{argument, rule})
 	return len(c.accepted) - 1
 }
@@ -78,23 +88,25 @@ type Checked struct {
 // Check reads the JSON text of a call's arguments, as a host gives it. Its error names the first faults and counts
 // the rest. If ctx ends first, the error is its cause.
 //
-// Two things are repaired. A string that holds the JSON of the wanted type is read as that value, and a null that the
-// API does not take is left out. An integer that the host seems to have rounded is a fault.
+// A string that holds the JSON of the wanted type is read as that value, and a null that the API does not take is left
+// out. Where the request would be the same, an integer is taken for a string and one value for a list. An integer that
+// the host seems to have rounded is a fault.
 func (c *Checker) Check(ctx context.Context, text string) (Checked, error) {
-	return c.check(&walker{ctx: ctx}, text)
+	return c.checkAndAdvise(walker{ctx: ctx}, text)
 }
 
 // CheckExact is like Check, for text that no host has parsed, such as Go code's or the server's own.
 // It takes every integer as exact.
 func (c *Checker) CheckExact(ctx context.Context, text string) (Checked, error) {
-	return c.check(&walker{ctx: ctx, exact: true}, text)
+	return c.checkAndAdvise(walker{ctx: ctx, exact: true}, text)
 }
 
 func (c *Checker) check(w *walker, text string) (Checked, error) {
-	values, err := c.collect(w, text)
+	values, annotations, err := c.collect(w, text)
 	if err != nil {
 		return Checked{}, err
 	}
+	c.readWaiver(w, values)
 	body := c.readBodyKind(w, values)
 
 	checked := Checked{Values: make(rawjson.Object, 0, len(values))}
@@ -106,13 +118,15 @@ func (c *Checker) check(w *walker, text string) (Checked, error) {
 		if i == c.steps && body.steps {
 			rule = c.stepsRule
 		}
-		w.keepNulls = body.mergePatch && argument.inBody()
+		w.mergePatch = body.mergePatch && argument.inBody()
+		w.unchecked = w.waived && c.mayWaive(argument, values[i])
 		if value := w.argument(accepted{argument.Argument, rule}, values[i]); value != "" {
 			checked.Values = append(checked.Values, rawjson.Member{Key: argument.Name, Value: value})
 		} else if isNull(ruleSet{rule()}, values[i]) {
 			values[i] = gjson.Result{}
 		}
 	}
+	checked.Values = append(checked.Values, annotations...)
 	c.requireArguments(w, values, body)
 
 	switch {
@@ -121,13 +135,13 @@ func (c *Checker) check(w *walker, text string) (Checked, error) {
 	case w.faults.kept != nil:
 		return Checked{}, errors.New("correct these arguments and call again:\n- " + w.faults.join("\n- ", "\n- "))
 	case w.dropped.kept != nil:
-		checked.Notes = []string{"Not sent, as the API takes no null there: " + w.dropped.join(", ", " ") + "."}
+		checked.Notes = []string{"Not sent, as the API takes no null there: " + w.dropped.join(", ", " ") + "." + c.nullAdvice()}
 	}
 	return checked, nil
 }
 
-// collect returns the value given for each accepted argument, and reports the names that are not accepted.
-func (c *Checker) collect(w *walker, text string) ([]gjson.Result, error) {
+// collect returns the value given for each accepted argument, and the checked annotations. It reports any other name.
+func (c *Checker) collect(w *walker, text string) (values []gjson.Result, annotations rawjson.Object, err error) {
 	given := gjson.Parse(cmp.Or(text, "null"))
 	if inner, ok := readBack(given); ok {
 		given = inner
@@ -137,20 +151,22 @@ func (c *Checker) collect(w *walker, text string) ([]gjson.Result, error) {
 		given = gjson.Parse("{}")
 	}
 	if !given.IsObject() {
-		return nil, errors.New("the arguments must be a JSON object")
+		return nil, nil, errors.New("the arguments must be a JSON object")
 	}
-	values := make([]gjson.Result, len(c.accepted))
+	values = make([]gjson.Result, len(c.accepted))
 	for key, value := range given.All() {
 		if w.spend(key); w.err != nil {
-			return nil, w.err
+			return nil, nil, w.err
 		}
 		if i, found := c.positions[key.Str]; found {
 			values[i] = value
+		} else if c.takesAnnotation(key.Str) {
+			annotations = w.annotation(annotations, key.Str, value)
 		} else {
 			c.unknown(w, key.Str)
 		}
 	}
-	return values, nil
+	return values, annotations, nil
 }
 
 func (c *Checker) unknown(w *walker, name string) {
@@ -164,10 +180,10 @@ func (w *walker) argument(a accepted, value gjson.Result) string {
 	w.enter(pathStep{key: a.Name})
 	defer w.leave()
 	rules := ruleSet{a.rule()}
-	if isNull(rules, value) {
-		removesField := w.keepNulls && a.In == catalog.Field
+	if value.Type == gjson.Null || !w.unchecked && isNull(rules, value) {
+		removesField := w.mergePatch && a.In == catalog.Field
 		switch {
-		case removesField, a.inBody() && rules.admitNull():
+		case removesField, a.inBody() && (w.unchecked || rules.admitNull()):
 			return "null"
 		case a.inBody():
 			w.dropNull()
@@ -175,7 +191,16 @@ func (w *walker) argument(a accepted, value gjson.Result) string {
 		return ""
 	}
 	w.out = w.out[:0]
-	w.value(rules, value)
+	w.unions.choices = nil // they are known by position, which a retyped value shares with others
+	switch {
+	case w.unchecked:
+		w.out = slices.Grow(w.out, len(value.Raw))
+		w.asGiven(a.rule().Schema, value)
+	case a.isPlainText():
+		w.value(rules, w.retyped(a.rule(), value))
+	default:
+		w.value(rules, value)
+	}
 	if w.faults.kept != nil {
 		return ""
 	}
@@ -191,8 +216,9 @@ func (c *Checker) requireArguments(w *walker, values []gjson.Result, body bodyKi
 	}
 	for i, argument := range c.accepted {
 		needed := c.op.Needs(argument.Argument) || argument.Required && bodyUsed
-		replacedBySteps := body.steps && argument.In == catalog.Field
-		if needed && !given(i) && !replacedBySteps {
+		inPatch := (body.steps || body.mergePatch) && argument.In == catalog.Field
+		waived := w.waived && c.mayLeaveOut(argument)
+		if needed && !given(i) && !inPatch && !waived {
 			w.missing(argument.Name, argument.rule().Schema)
 		}
 	}

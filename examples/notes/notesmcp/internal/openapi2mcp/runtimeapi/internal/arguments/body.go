@@ -4,17 +4,20 @@ package arguments
 
 import (
 	"cmp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 )
 
 // bodyKind is what a call's media type changes about the check of its body.
 type bodyKind struct {
-	mergePatch bool // null removes a field, so it is sent wherever it stands
+	mergePatch bool // null removes a field, so it is sent wherever it stands; a field that is left out stays
 	steps      bool // the body is a JSON Patch in place of what the tool's schema describes
 }
 
@@ -50,6 +53,36 @@ func (c *Checker) readBodyKind(w *walker, values []gjson.Result) bodyKind {
 		values[c.steps] = gjson.Result{}
 	}
 	return kind
+}
+
+// takesAnnotation reports whether name annotates the whole body, or a field that a call may give.
+func (c *Checker) takesAnnotation(name string) bool {
+	field, ok := c.op.Body.Annotated(name)
+	if !ok {
+		return false
+	}
+	named := func(a catalog.Argument, key string) bool {
+		return a.In == catalog.Field && strings.EqualFold(a.WireName(), key)
+	}
+	isFixed := slices.ContainsFunc(c.op.Arguments, func(a catalog.Argument) bool {
+		return a.Fixed != "" && (named(a, name) || named(a, field))
+	})
+	isDeclared := field == "" || slices.ContainsFunc(c.accepted, func(a accepted) bool { return named(*a.Argument, field) })
+	return isDeclared && !isFixed
+}
+
+// annotation appends an annotation, which may have any value, to those before it.
+func (w *walker) annotation(before rawjson.Object, name string, value gjson.Result) rawjson.Object {
+	const mostAnnotations = 100
+	w.enter(pathStep{key: name})
+	defer w.leave()
+	if len(before) >= mostAnnotations {
+		w.fail(wrongValue, func() string { return "is beyond the limit of " + strconv.Itoa(mostAnnotations) + " annotations" })
+		return before
+	}
+	w.out = w.out[:0]
+	w.value(nil, value)
+	return before.With(name, string(w.out))
 }
 
 func (c *Checker) mediaTypeChoices(named gjson.Result) string {

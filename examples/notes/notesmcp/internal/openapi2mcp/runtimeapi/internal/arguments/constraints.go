@@ -81,7 +81,6 @@ func (w *walker) numberBounds(r *rule, literal string) {
 // looksRounded reports whether a literal is an integer as JavaScript prints one that it has rounded:
 // as many significant digits as a double holds, then zeros, and not the exact value of a double.
 func looksRounded(literal string) bool {
-	const digitsOfDouble = 16
 	digits := strings.TrimPrefix(literal, "-")
 	significant := strings.TrimRight(digits, "0")
 	if len(significant) < digitsOfDouble || len(significant) == len(digits) || strings.ContainsAny(digits, ".eE") {

@@ -113,6 +113,12 @@ func (w *walker) dropNull() {
 	}
 }
 
+func (w *walker) tooDeep() {
+	w.fail(wrongValue, func() string { return "is nested more than " + strconv.Itoa(maxDepth) + " levels deep" })
+}
+
+func (w *walker) givenTwice() { w.fail(wrongValue, func() string { return "is given twice" }) }
+
 func (w *walker) mismatch(s *schema.Schema, value gjson.Result) {
 	w.fail(wrongType, func() string { return mustBe(s, value) })
 }

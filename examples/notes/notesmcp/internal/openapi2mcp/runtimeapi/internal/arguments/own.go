@@ -10,5 +10,10 @@ import (
 
 // NewOwnChecker returns the Checker of one of the server's own tools.
 func NewOwnChecker(own tool.Own, decoder *schema.Decoder) *Checker {
-	return NewChecker(&catalog.Operation{Arguments: own.Arguments, NoJSON: true}, decoder)
+	op := &catalog.Operation{Arguments: own.Arguments, NoJSON: true}
+	c := NewChecker(op, decoder)
+	// No document describes these arguments, so their check cannot be waived.
+	c.Strict = true
+	delete(c.positions, tool.UncheckedArgument(op))
+	return c
 }

@@ -7,7 +7,6 @@ import (
 	"context"
 	"hash/maphash"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -32,10 +31,12 @@ type walker struct {
 	steps    int
 	nextPoll int
 
-	exact     bool // no host has parsed the current value, so none has rounded its numbers
-	keepNulls bool // the current value is in a merge patch, where null removes a field
-	trial     trial
-	unions    unionState
+	exact      bool // no host has parsed the current value, so none has rounded its numbers
+	mergePatch bool // the current value is in a merge patch, where null removes a field
+	waived     bool // the call has waived the check
+	unchecked  bool // the waiver covers the current value
+	trial      trial
+	unions     unionState
 
 	path    []pathStep
 	out     []byte
@@ -58,7 +59,7 @@ func (w *walker) spend(value gjson.Result) {
 func (w *walker) value(rules ruleSet, value gjson.Result) {
 	w.spend(value)
 	if len(w.path) > maxDepth {
-		w.fail(wrongValue, func() string { return "is nested more than " + strconv.Itoa(maxDepth) + " levels deep" })
+		w.tooDeep()
 		return
 	}
 	if value.Type == gjson.Null && rules.admitNull() {
@@ -67,6 +68,9 @@ func (w *walker) value(rules ruleSet, value gjson.Result) {
 	}
 	if !w.trial.strict && w.unquoted(rules, value) {
 		return
+	}
+	if !w.trial.strict && rules.wantDigits(value) {
+		value = w.quoted(value)
 	}
 	faultsBefore := w.faultCount()
 	chosen, failed := w.chooseBranches(rules, value)
@@ -152,8 +156,8 @@ func (w *walker) object(rules ruleSet, value gjson.Result) {
 			w.spend(member)
 			w.unknown(closed.Schema)
 		case present[key.Str]:
-			w.fail(wrongValue, func() string { return "is given twice" })
-		case null && w.keepNulls:
+			w.givenTwice()
+		case null && w.mergePatch:
 			present[key.Str] = true
 			w.out = append(rawjson.AppendKey(w.out, key.Str), "null"...)
 		case null && !w.trial.strict && !memberRules.admitNull():
@@ -166,8 +170,12 @@ func (w *walker) object(rules ruleSet, value gjson.Result) {
 		w.leave()
 	}
 	w.out = append(w.out, '}')
+	// A merge patch leaves out what stays as it is, but gives the items of a list whole.
+	isPartial := w.mergePatch && !slices.ContainsFunc(w.path, func(step pathStep) bool { return step.isItem })
 	for i, r := range rules {
-		w.requireMembers(rules[:i], r, present)
+		if !isPartial {
+			w.requireMembers(rules[:i], r, present)
+		}
 		w.count(r, schema.Object, len(present), "fields")
 	}
 }

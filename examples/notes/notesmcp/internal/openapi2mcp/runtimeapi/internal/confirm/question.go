@@ -35,7 +35,8 @@ type Call struct {
 	InTarget []string
 }
 
-// Message returns the words that ask a person to allow calls.
+// Message returns the words that ask a person to allow calls. It reads as plain text and as Markdown,
+// in which each URL and argument is a code span, and so can show no link, image or formatting of its own.
 func Message(calls []Call) string {
 	if len(calls) == 1 {
 		return calls[0].messageAlone()
@@ -46,8 +47,12 @@ func Message(calls []Call) string {
 // Line returns the call on one line: its target, and the start of each other argument.
 func (c Call) Line() string { return strings.Join(c.pieces(), " ") }
 
+// pieces returns the target, and each argument that the target does not show.
 func (c Call) pieces() []string {
-	pieces := []string{c.Target}
+	var pieces []string
+	if c.Target != "" {
+		pieces = append(pieces, spellOutInvisible(c.Target))
+	}
 	for _, argument := range c.Arguments {
 		if !slices.Contains(c.InTarget, argument.Key) {
 			pieces = append(pieces, showArgument(argument, shownOfEachCall))
@@ -59,12 +64,12 @@ func (c Call) pieces() []string {
 // messageAlone gives each argument a line of its own, so that a long one cannot hide another.
 func (c Call) messageAlone() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Allow %s (%s)? It may not be possible to undo.\n", c.Title, c.Tool)
+	fmt.Fprintf(&text, "Allow %s (%s)? It may not be possible to undo.\n", inert(c.Title), inert(c.Tool))
 	if c.Target != "" {
-		text.WriteString("\n" + c.Target + "\n")
+		text.WriteString("\n" + codeSpan(spellOutInvisible(c.Target)) + "\n")
 	}
 	for _, argument := range c.Arguments {
-		text.WriteString("\n" + showArgument(argument, shownOfOneCall))
+		text.WriteString("\n" + codeSpan(showArgument(argument, shownOfOneCall)))
 	}
 	return strings.TrimSpace(text.String())
 }
@@ -83,10 +88,14 @@ func messageForSeveral(calls []Call) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Allow these %d calls? It may not be possible to undo them.\n\n", len(calls))
 	for _, call := range firstOfEach {
-		fmt.Fprintf(&text, "%d × %s (%s)\n", counts[call.Tool], call.Title, call.Tool)
+		fmt.Fprintf(&text, "%d × %s (%s)\n", counts[call.Tool], inert(call.Title), inert(call.Tool))
 	}
 	for i, call := range calls {
-		fmt.Fprintf(&text, "\n%d. %s", i+1, strings.Join(call.pieces(), "\n   "))
+		var spans []string
+		for _, piece := range call.pieces() {
+			spans = append(spans, codeSpan(piece))
+		}
+		fmt.Fprintf(&text, "\n%d. %s", i+1, strings.Join(spans, "\n   "))
 	}
 	return text.String()
 }
@@ -94,16 +103,9 @@ func messageForSeveral(calls []Call) string {
 // showArgument returns "name: value" on one line, with invisible characters spelled out.
 func showArgument(argument rawjson.Member, limit int) string {
 	shown := wording.Clip(argument.Value, limit)
-	var text strings.Builder
-	for _, r := range argument.Key + ": " + shown {
-		if wording.Invisible(r) || r == '\n' {
-			fmt.Fprintf(&text, `\u%04x`, r)
-		} else {
-			text.WriteRune(r)
-		}
-	}
+	text := spellOutInvisible(argument.Key + ": " + shown)
 	if more := len(argument.Value) - len(shown); more > 0 {
-		fmt.Fprintf(&text, "… and %d more bytes", more)
+		text += fmt.Sprintf("… and %d more bytes", more)
 	}
-	return text.String()
+	return text
 }

@@ -46,12 +46,8 @@ func NewSigner(key string) *Signer {
 
 // Ask returns q as a question for the person. Its state is "signature.expiry.nonce.carried".
 func (s *Signer) Ask(q Question) *Pending {
-	signed := strconv.FormatInt(
-		time.Now().Add(Lifetime).Unix(),
-		10,
-	) + "." + rand.Text() + "." + base64.RawURLEncoding.EncodeToString(
-		q.Carried,
-	)
+	expiry := strconv.FormatInt(time.Now().Add(Lifetime).Unix(), 10)
+	signed := expiry + "." + rand.Text() + "." + base64.RawURLEncoding.EncodeToString(q.Carried)
 	return &Pending{Message: Message(q.Calls), State: s.sign(signed, q) + "." + signed}
 }
 
@@ -91,6 +87,14 @@ func (s *Signer) sign(signed string, q Question) string {
 		mac.Write([]byte(rawjson.Strings([]string{call.Tool, call.Target, call.Arguments.String()})))
 	}
 	return hex.EncodeToString(mac.Sum(nil))
+}
+
+// Tag returns a short signature of some texts. It never passes for the signature of a question.
+func (s *Signer) Tag(texts ...string) string {
+	const tagBytes = 16
+	mac := hmac.New(sha256.New, s.key)
+	mac.Write([]byte("tag" + rawjson.Strings(texts)))
+	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:tagBytes])
 }
 
 // useOnce records a signature, and reports whether it was new.

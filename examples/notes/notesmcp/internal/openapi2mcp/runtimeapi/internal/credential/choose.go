@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/secret"
@@ -29,25 +30,33 @@ type Call struct {
 }
 
 // For returns the Authorizer of one call. It takes the first of these that is set up: the call's Token, the user's header,
-// token exchange, and the operator's variables. It never falls back from a caller's own credential to the operator's.
+// token exchange, the operator's variables, and the stored login.
+// It never falls back from a caller's own credential to the operator's.
 func (s *Store) For(ctx context.Context, call Call) (Authorizer, error) {
 	chosen, err := s.choose(ctx, call)
 	if err != nil {
 		return nil, err
+	}
+	if s.login != nil {
+		s.login.readOnce(ctx)
 	}
 	known := s.Secrets()
 	if call.Operation.Anonymous {
 		known = known.With(chosen.Secrets())
 		chosen = nil
 	}
-	sendsAny := len(s.headers) > 0 || len(chosen) > 0
+	forwarded, err := s.forwardedHeaders(call)
+	if err != nil {
+		return nil, err
+	}
+	sendsAny := len(forwarded) > 0 || len(s.headers) > 0 || len(chosen) > 0
 	if sendsAny && !s.config.PlainHTTP && !Confidential(call.URL) {
 		return nil, fmt.Errorf(
 			"the document's server %s is plain HTTP, so it gets no credential; the operator can name it, or its https address, with --base-url",
 			call.URL.Host,
 		)
 	}
-	return slices.Concat(sequence{maskOnly(known)}, s.headers, chosen), nil
+	return slices.Concat(sequence{maskOnly(known)}, forwarded, s.headers, chosen), nil
 }
 
 func (s *Store) choose(ctx context.Context, call Call) (sequence, error) {
@@ -70,6 +79,9 @@ func (s *Store) choose(ctx context.Context, call Call) (sequence, error) {
 	case s.exchange != nil:
 		return sequence{s.exchange.authorizer(call.CallerToken)}, nil
 	}
+	if chosen, err := s.fromLogin(ctx, call); chosen != nil || err != nil {
+		return chosen, err
+	}
 	return s.fromVariables(call)
 }
 
@@ -87,17 +99,17 @@ func (s *Store) personal(op *catalog.Operation, token string) sequence {
 	if len(op.Security) == 1 && len(op.Security[0].Schemes) == 1 {
 		for _, scheme := range s.config.Catalog.Schemes {
 			if scheme.Name == op.Security[0].Schemes[0] {
-				return sequence{newFixed(scheme, token)}
+				return sequence{s.newAuthorizer(scheme, token)}
 			}
 		}
 	}
-	return sequence{newFixed(s.tokenScheme(), token)}
+	return sequence{s.newAuthorizer(s.tokenScheme(), token)}
 }
 
 func (s *Store) fromVariables(call Call) (sequence, error) {
 	requirement, found := s.configured(call.Operation)
 	if !found && s.token != nil {
-		return sequence{stored{s.token}}, nil
+		return s.withProvers(append(s.keysBesideToken(call.Operation), stored{s.token}), requirement), nil
 	}
 	var chosen sequence
 	for _, name := range requirement.Schemes {
@@ -105,13 +117,46 @@ func (s *Store) fromVariables(call Call) (sequence, error) {
 			chosen = append(chosen, stored{credential})
 			continue
 		}
-		token, err := s.oauth[name].authorizer(call.URL, requirement.Scopes)
+		if s.provers[name] != nil {
+			continue
+		}
+		token, err := s.oauth[name].authorizer(call.URL, requirement.Scopes, s.login)
 		if err != nil {
 			return nil, err
 		}
 		chosen = append(chosen, token)
 	}
-	return chosen, nil
+	return s.withProvers(chosen, requirement), nil
+}
+
+// keysBesideToken returns the keys that op needs together with a bearer token, such as that of an application.
+// They are those of the first requirement that the token completes.
+func (s *Store) keysBesideToken(op *catalog.Operation) sequence {
+	for _, requirement := range op.Security {
+		var keys sequence
+		complete := true
+		for _, name := range requirement.Schemes {
+			switch {
+			case s.takesToken(name):
+			case s.fixed[name] != nil:
+				keys = append(keys, stored{s.fixed[name]})
+			default:
+				complete = false
+			}
+		}
+		if complete {
+			return keys
+		}
+	}
+	return nil
+}
+
+// takesToken reports whether the scheme with a name is one that a token in the Authorization header satisfies.
+func (s *Store) takesToken(name string) bool {
+	return slices.ContainsFunc(s.config.Catalog.Schemes, func(scheme catalog.Scheme) bool {
+		isKeyInAuthorization := scheme.In == catalog.Header && strings.EqualFold(scheme.Key, "Authorization")
+		return scheme.Name == name && (scheme.Kind == catalog.Bearer || scheme.Kind == catalog.OAuth2 || isKeyInAuthorization)
+	})
 }
 
 // stored is a credential whose secrets are among the Store's, so that a reply is not searched for them twice.
@@ -121,7 +166,7 @@ func (stored) Secrets() secret.Set { return nil }
 
 // configured returns the first of op's requirements for which the operator has set every scheme.
 func (s *Store) configured(op *catalog.Operation) (catalog.Requirement, bool) {
-	lacks := func(name string) bool { return s.fixed[name] == nil && s.oauth[name] == nil }
+	lacks := func(name string) bool { return s.fixed[name] == nil && s.oauth[name] == nil && s.provers[name] == nil }
 	for _, requirement := range s.alternatives(op) {
 		if !slices.ContainsFunc(requirement.Schemes, lacks) {
 			return requirement, true

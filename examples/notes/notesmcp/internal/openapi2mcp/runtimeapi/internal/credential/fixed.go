@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"unicode"
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/secret"
@@ -35,9 +36,16 @@ func newFixed(scheme catalog.Scheme, value string) *fixed {
 		}
 		return authorization("Basic", base64.StdEncoding.EncodeToString([]byte(pair)), secrets...)
 	}
-	label := cmp.Or(scheme.Label, "Bearer")
-	token := strings.TrimPrefix(value, label+" ")
-	return authorization(label, token, token)
+	// A token has no space, so a word before one is the label that the API wants, as in "Token abc".
+	if label, token, found := strings.Cut(value, " "); found && isLabel(label) {
+		return authorization(label, token, token)
+	}
+	return authorization(cmp.Or(scheme.Label, "Bearer"), value, value)
+}
+
+func isLabel(word string) bool {
+	isPunctuation := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }
+	return word != "" && !strings.ContainsFunc(word, isPunctuation)
 }
 
 func authorization(label, value string, secrets ...string) *fixed {

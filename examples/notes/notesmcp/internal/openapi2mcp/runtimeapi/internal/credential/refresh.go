@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"os"
 	"path/filepath"
 
@@ -53,17 +54,9 @@ func (r *refreshToken) trade(ctx context.Context, client clientcredentials.Confi
 		r.load()
 	}
 
-	// The wait for the lock must not shorten the time for an answer that cannot be asked for again.
-	ctx, cancel := detach(ctx)
-	defer cancel()
-	config := oauth2.Config{
-		ClientID:     client.ClientID,
-		ClientSecret: client.ClientSecret,
-		Endpoint:     oauth2.Endpoint{TokenURL: client.TokenURL},
-	}
-	token, err := config.TokenSource(ctx, &oauth2.Token{RefreshToken: r.value}).Token()
+	token, err := tradeRefreshToken(ctx, client, r.value)
 	if err != nil {
-		return nil, maskError(err, client.ClientSecret, r.value)
+		return nil, err
 	}
 	if token.RefreshToken != r.value {
 		r.value = token.RefreshToken
@@ -72,6 +65,15 @@ func (r *refreshToken) trade(ctx context.Context, client clientcredentials.Confi
 		}
 	}
 	return token, nil
+}
+
+// tradeRefreshToken asks for an access token. Its answer holds refreshToken again, unless that was rotated.
+func tradeRefreshToken(ctx context.Context, client clientcredentials.Config, refreshToken string) (*oauth2.Token, error) {
+	// The wait for a lock must not shorten the time for an answer that cannot be asked for again.
+	ctx, cancel := detach(ctx)
+	defer cancel()
+	client.Scopes = nil // the token keeps those of its login
+	return requestToken(ctx, client, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {refreshToken}}, refreshToken)
 }
 
 // load takes the file's token if someone else has changed it. One that is unchanged may be older than ours, after a failed save.

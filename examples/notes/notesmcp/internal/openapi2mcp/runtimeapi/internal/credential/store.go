@@ -20,8 +20,14 @@ type Config struct {
 	Headers http.Header
 	// UserHeader, if set, names the header in which each caller sends a token of their own.
 	UserHeader string
+	// ForwardHeaders names the headers that are passed on from each caller.
+	ForwardHeaders []string
+	// AWS says how requests are signed for AWS.
+	AWS AWS
 	// Exchange, if it has a URL, trades each caller's MCP token for one to the API.
 	Exchange Exchange
+	// Login says where a person's stored login is.
+	Login LoginConfig
 	// PlainHTTP allows credentials over HTTP beyond loopback, as the operator chose the address.
 	PlainHTTP bool
 	// Client reaches token endpoints.
@@ -36,9 +42,11 @@ type Store struct {
 	fixed    map[string]*fixed       // by scheme
 	oauth    map[string]*oauthClient // by scheme
 	token    *fixed                  // from the TOKEN variable, or nil
+	provers  map[string]*prover      // by scheme
 	headers  sequence
 	exchange *exchanger
-	secrets  secret.Set // of all the above
+	login    *storedLogin // or nil
+	secrets  secret.Set   // of all the above, except the login
 	holds    bool
 }
 
@@ -47,13 +55,19 @@ type Store struct {
 func NewStore(config Config) (*Store, error) {
 	env := &Environment{Getenv: config.Getenv}
 	s := &Store{config: config, fixed: map[string]*fixed{}, oauth: map[string]*oauthClient{}}
-	if token := env.Secret(config.Catalog.Variable("token")); token != "" {
+	s.readProvers(env)
+	if token := env.Secret(config.Catalog.Variable("token")); token != "" && !isProved(s.tokenScheme()) {
 		s.token = newFixed(s.tokenScheme(), token)
 		s.remember(s.token.secrets)
 	}
 	for _, scheme := range config.Catalog.Schemes {
 		s.readScheme(env, scheme)
 	}
+	providers := ReadProviders(config.Catalog, env, config.PlainHTTP)
+	for _, provider := range providers {
+		s.readClient(env, provider)
+	}
+	s.login = newStoredLogin(config, providers)
 	if config.Exchange.URL != "" {
 		s.exchange = newExchanger(config, env)
 		s.remember(secret.New(s.exchange.config.ClientSecret))
@@ -65,22 +79,32 @@ func NewStore(config Config) (*Store, error) {
 			s.remember(keySecrets(header.value))
 		}
 	}
+	s.checkForwardHeaders(env)
+	s.checkUndeclaredAWS(env)
 	return s, env.Err()
 }
 
 func (s *Store) readScheme(env *Environment, scheme catalog.Scheme) {
+	if isProved(scheme) {
+		return // readProvers has read it
+	}
 	variable := s.config.Catalog.SchemeVariable(scheme.Name)
 	if value := env.Secret(variable); value != "" {
 		s.fixed[scheme.Name] = newFixed(scheme, value)
 		s.remember(s.fixed[scheme.Name].secrets)
+	}
+}
+
+// readClient sets up a scheme's OAuth 2 client, unless the scheme's own variable holds a token.
+func (s *Store) readClient(env *Environment, provider Provider) {
+	s.secrets = s.secrets.With(secret.New(provider.ClientSecret))
+	name := provider.Scheme.Name
+	if name == "" || s.fixed[name] != nil {
 		return
 	}
-	if scheme.Kind != catalog.OAuth2 {
-		return
-	}
-	if client := newOAuthClient(s.config, env, variable, scheme); client != nil {
-		s.oauth[scheme.Name] = client
-		s.remember(client.configuredSecrets())
+	if client := newOAuthClient(s.config, env, provider); client != nil {
+		s.oauth[name] = client
+		s.remember(client.refreshSecrets())
 	}
 }
 
@@ -95,6 +119,9 @@ func (s *Store) Secrets() secret.Set {
 	for _, client := range s.oauth {
 		secrets = secrets.With(client.cache.recentSecrets())
 	}
+	if s.login != nil {
+		secrets = secrets.With(s.login.secrets())
+	}
 	return secrets
 }
 
@@ -108,6 +135,9 @@ func (s *Store) WaitForRefreshes() {
 		if client.refresh != nil {
 			client.cache.wait()
 		}
+	}
+	if s.login != nil {
+		s.login.cache.wait()
 	}
 }
 

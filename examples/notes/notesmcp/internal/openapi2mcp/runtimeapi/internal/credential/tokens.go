@@ -193,8 +193,8 @@ func (c *tokenCache) store(key string, token *oauth2.Token) *accessToken {
 	return fresh
 }
 
-// maskError returns a token endpoint's error without the secrets that it may quote, and of a readable length.
-func maskError(err error, secrets ...string) error {
+// MaskError returns a token endpoint's error without the secrets that it may quote, and of a readable length.
+func MaskError(err error, secrets ...string) error {
 	if err == nil {
 		return nil
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/memory"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/outline"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/sdk"
 )
 
 // The rest of a refused body is read, and not kept, within these bounds. Most clients read no
@@ -24,9 +25,13 @@ const (
 	discardBytes = 1 << 30
 )
 
+// smallBody is the length up to which the memory for decoding a body is not counted.
+const smallBody = 16 << 10
+
 var (
-	errTooLarge = errors.New("the request is too large")
-	errNoMemory = errors.New("this server is busy, and its time ran out")
+	errTooMuchBesides = errors.New("apart from a call's arguments, a request may take only a quarter of this server's limit on its size")
+	errTooLarge       = errors.New("the request is too large")
+	errNoMemory       = errors.New("this server is busy, and its time ran out")
 )
 
 // readBody reads a request's body within the memory share in ctx. With an error, it returns what it has read.
@@ -49,6 +54,19 @@ func (e *Endpoint) readBody(ctx context.Context, w http.ResponseWriter, r *http.
 	return body, nil
 }
 
+// reserveForDecoding takes the memory in which the SDK decodes a message of some length.
+func (e *Endpoint) reserveForDecoding(ctx context.Context, length int) error {
+	if length <= smallBody {
+		return nil
+	}
+	if length > e.limits.MaxRequest/4 {
+		return errTooMuchBesides
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, e.limits.MemoryWait, errNoMemory)
+	defer cancel()
+	return memory.ShareOf(ctx).Grow(ctx, length*sdk.DecodingCost)
+}
+
 // refuseBody answers a request of which readBody returned start and err, with a JSON-RPC error that has the request's id.
 func (e *Endpoint) refuseBody(w http.ResponseWriter, r *http.Request, start []byte, share *memory.Share, err error) {
 	var status, code int
@@ -58,6 +76,10 @@ func (e *Endpoint) refuseBody(w http.ResponseWriter, r *http.Request, start []by
 		status = http.StatusRequestEntityTooLarge
 		code = jsonrpc.CodeInvalidRequest
 		reason = fmt.Sprintf("the request is over this server's limit of %d bytes", e.limits.MaxRequest)
+	case errors.Is(err, errTooMuchBesides):
+		status = http.StatusRequestEntityTooLarge
+		code = jsonrpc.CodeInvalidRequest
+		reason = err.Error()
 	case errors.Is(err, errNoMemory):
 		status = http.StatusServiceUnavailable
 		code = jsonrpc.CodeInternalError

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/credential"
 )
 
 // staticTokenSubject is the Subject of every caller who presents Access.Token and is not known by name.
@@ -29,7 +31,8 @@ type Caller struct {
 	// Header is that of the caller's HTTP request, if any. It holds their credentials.
 	Header http.Header
 
-	userHeader string // the name of the header that holds the caller's own token for the API
+	userHeader string   // the name of the header that holds the caller's own token for the API
+	forwarded  []string // as in Users
 }
 
 // Name is how logs and the rate limit know the caller: by Subject, or else by Address, or else as "local".
@@ -42,11 +45,16 @@ func (c Caller) Name() string {
 }
 
 // Identity is a key for what only this caller may use, such as an approval or a held reply.
-// It is a digest of Subject and of the caller's own token for the API. If Subject names no one user,
-// it also covers each header that may hold a credential or name a user.
+// It is a digest of Subject, of the caller's own token for the API, and of the forwarded headers that may say whose data
+// a call reaches. If Subject names no one user, it also covers each header that may hold a credential or name a user.
 func (c Caller) Identity() string {
 	digest := sha256.New()
 	fmt.Fprintf(digest, "%q%q", c.Subject, c.Header.Values(c.userHeader))
+	for _, name := range c.forwarded {
+		if !credential.NamesOneRequest(name) {
+			fmt.Fprintf(digest, "%q", c.Header.Values(name))
+		}
+	}
 	if c.Subject == "" || c.Subject == staticTokenSubject {
 		for _, name := range identifyingHeaders(c.Header) {
 			fmt.Fprintf(digest, "%q%q", name, c.Header[name])
@@ -67,13 +75,13 @@ func (c Caller) Token() string {
 type callerKey struct{}
 
 // CallerOf returns the caller that a Guard admitted. On an MCP server with no Guard, it returns the one
-// that the SDK describes in extra, which may be nil. userHeader is as in Users.
-func CallerOf(ctx context.Context, extra *mcp.RequestExtra, userHeader string) Caller {
+// that the SDK describes in extra, which may be nil.
+func CallerOf(ctx context.Context, extra *mcp.RequestExtra, users Users) Caller {
 	caller, admitted := ctx.Value(callerKey{}).(Caller)
 	if admitted || extra == nil {
 		return caller
 	}
-	caller = Caller{Header: extra.Header, userHeader: userHeader}
+	caller = users.caller(extra.Header)
 	if extra.TokenInfo != nil {
 		caller.Subject = extra.TokenInfo.UserID
 	}
@@ -81,4 +89,4 @@ func CallerOf(ctx context.Context, extra *mcp.RequestExtra, userHeader string) C
 }
 
 // admittedCaller returns the caller of a request that has passed a Guard.
-func admittedCaller(r *http.Request) Caller { return CallerOf(r.Context(), nil, "") }
+func admittedCaller(r *http.Request) Caller { return CallerOf(r.Context(), nil, Users{}) }

@@ -31,6 +31,9 @@ type Limits struct {
 
 // Endpoint is an http.Handler that speaks stateless Streamable HTTP. It must be behind a Guard.
 type Endpoint struct {
+	// Refuses, if set, sees each message or batch before the MCP server does, and reports whether it has answered it.
+	Refuses func(w http.ResponseWriter, r *http.Request, message gjson.Result) bool
+
 	limits       Limits
 	answerJSON   http.Handler
 	answerStream http.Handler
@@ -64,9 +67,20 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
+	message := gjson.ParseBytes(body)
+	if e.Refuses != nil && e.Refuses(w, r, message) {
+		return
+	}
+	if len(body) > smallBody {
+		ctx, body = sdk.SetAsideArguments(ctx, message)
+		if err := e.reserveForDecoding(ctx, len(body)); err != nil {
+			e.refuseBody(w, r, body, share, err)
+			return
+		}
+	}
+
 	untilCancelled, cancel := context.WithCancel(ctx)
 	defer cancel()
-	message := gjson.ParseBytes(body)
 	switch message.Get("method").Str {
 	case "notifications/cancelled":
 		e.calls.cancel(keyOfCall(r, message.Get("params.requestId").Raw))

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/netip"
@@ -26,8 +27,11 @@ type Access struct {
 	Token     string
 	Issuer    string
 	PublicURL string
+	Audiences []string
 	Scope     string
 	ReadScope string
+	Role      string
+	ReadRole  string
 	NoAuth    bool
 	Hosts     []string
 	Origins   []string
@@ -39,6 +43,26 @@ func (a Access) Authenticates() bool { return a.Token != "" || a.Issuer != "" }
 // isLoopbackOnly reports whether nothing authenticates a caller from another machine.
 func (a Access) isLoopbackOnly() bool { return !a.Authenticates() && !a.NoAuth }
 
+func (a Access) validate() error {
+	switch {
+	case a.NoAuth && a.Authenticates():
+		return errors.New("--no-auth cannot go with --inbound-token or --oidc-issuer")
+	case a.Token != "" && len(a.Token) < shortestToken:
+		return fmt.Errorf("--inbound-token must have at least %d characters", shortestToken)
+	case a.Issuer != "" && a.PublicURL == "":
+		return errors.New("--oidc-issuer needs --public-url, which is the audience of its tokens")
+	case a.Issuer == "" && (a.Scope != "" || a.ReadScope != ""):
+		return errors.New("--oidc-scope and --oidc-read-scope need --oidc-issuer")
+	case a.ReadScope != "" && a.Scope == "":
+		return errors.New("--oidc-read-scope needs --oidc-scope, or a token with no scope could do more than one with it")
+	case a.Scope == "" && len(a.Audiences) > 0:
+		return errors.New("--oidc-audience needs --oidc-scope, or an ID token for that audience would be let in too")
+	case a.Scope == "" && (a.Role != "" || a.ReadRole != ""):
+		return errors.New("--oidc-role and --oidc-read-role need --oidc-scope, or a token with no role would be let in too")
+	}
+	return nil
+}
+
 // Guard admits or refuses requests by their host, origin and token, and finds out who makes them.
 type Guard struct {
 	access   Access
@@ -47,19 +71,10 @@ type Guard struct {
 	verifier *verifier // nil without an issuer
 }
 
-// NewGuard checks access, and reaches its issuer, if any, through transport.
-func NewGuard(ctx context.Context, access Access, users Users, transport http.RoundTripper) (*Guard, error) {
-	switch {
-	case access.NoAuth && access.Authenticates():
-		return nil, errors.New("--no-auth cannot go with --inbound-token or --oidc-issuer")
-	case access.Token != "" && len(access.Token) < shortestToken:
-		return nil, fmt.Errorf("--inbound-token must have at least %d characters", shortestToken)
-	case access.Issuer != "" && access.PublicURL == "":
-		return nil, errors.New("--oidc-issuer needs --public-url, which is the audience of its tokens")
-	case access.Issuer == "" && (access.Scope != "" || access.ReadScope != ""):
-		return nil, errors.New("--oidc-scope and --oidc-read-scope need --oidc-issuer")
-	case access.ReadScope != "" && access.Scope == "":
-		return nil, errors.New("--oidc-read-scope needs --oidc-scope, or a token with no scope could do more than one with it")
+// NewGuard checks access, and reaches its issuer, if any, through transport. logger is told when that fails later.
+func NewGuard(ctx context.Context, access Access, users Users, transport http.RoundTripper, logger *slog.Logger) (*Guard, error) {
+	if err := access.validate(); err != nil {
+		return nil, err
 	}
 	g := &Guard{access: access, users: users, origins: http.NewCrossOriginProtection()}
 	for _, origin := range access.Origins {
@@ -76,7 +91,7 @@ func NewGuard(ctx context.Context, access Access, users Users, transport http.Ro
 	}
 	g.access.Hosts = append(slices.Clip(access.Hosts), public.Hostname())
 	if access.Issuer != "" {
-		g.verifier, err = newVerifier(ctx, access, public, transport)
+		g.verifier, err = newVerifier(ctx, access, public, transport, logger)
 	}
 	return g, err
 }
@@ -93,8 +108,7 @@ func (g *Guard) Protect(next http.Handler) http.Handler {
 		}
 		caller, refusal := g.authenticate(r)
 		if refusal != nil {
-			w.Header().Set("WWW-Authenticate", g.challenge(refusal))
-			http.Error(w, refusal.reason, refusal.status)
+			g.refuse(w, refusal)
 			return
 		}
 		caller.Subject = g.users.subject(r, caller.Subject)

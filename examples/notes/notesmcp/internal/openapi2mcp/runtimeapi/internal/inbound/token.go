@@ -3,26 +3,15 @@
 package inbound
 
 import (
-	"cmp"
-	"context"
 	"crypto/sha256"
 	"crypto/subtle"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
-	"net/url"
-	"slices"
 	"strings"
-	"time"
 
-	"github.com/coreos/go-oidc/v3/oidc"
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
-	"github.com/tidwall/gjson"
-
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/credential"
 )
 
 // MetadataPath is where RFC 9728 puts a protected resource's metadata. The resource's own path may follow.
@@ -39,7 +28,7 @@ func invalidToken(reason string) *refusal {
 }
 
 func (g *Guard) authenticate(r *http.Request) (Caller, *refusal) {
-	caller := Caller{Header: r.Header, userHeader: g.users.Header}
+	caller := g.users.caller(r.Header)
 	caller.Address, _, _ = net.SplitHostPort(r.RemoteAddr)
 	switch token := caller.Token(); {
 	case !g.access.Authenticates():
@@ -63,6 +52,17 @@ func sameSecret(a, b string) bool {
 	return subtle.ConstantTimeCompare(digestA[:], digestB[:]) == 1
 }
 
+// refuse answers a request that is not admitted.
+func (g *Guard) refuse(w http.ResponseWriter, r *refusal) {
+	if r.status == http.StatusServiceUnavailable {
+		// A challenge would make the client throw away a token that may be good.
+		w.Header().Set("Retry-After", "5")
+	} else {
+		w.Header().Set("WWW-Authenticate", g.challenge(r))
+	}
+	http.Error(w, r.reason, r.status)
+}
+
 func (g *Guard) challenge(r *refusal) string {
 	parameters := []string{`realm="mcp"`}
 	if r.code != "" {
@@ -73,6 +73,9 @@ func (g *Guard) challenge(r *refusal) string {
 	}
 	if g.access.Scope != "" {
 		parameters = append(parameters, fmt.Sprintf("scope=%q", g.access.Scope))
+	}
+	if r.code != "" {
+		parameters = append(parameters, fmt.Sprintf("error_description=%q", r.reason))
 	}
 	return "Bearer " + strings.Join(parameters, ", ")
 }
@@ -88,63 +91,4 @@ func (g *Guard) Metadata() http.Handler {
 		ScopesSupported:        strings.Fields(g.access.Scope + " " + g.access.ReadScope),
 		BearerMethodsSupported: []string{"header"},
 	})
-}
-
-// verifier checks JWT access tokens.
-type verifier struct {
-	access      Access
-	tokens      *oidc.IDTokenVerifier
-	metadataURL string
-}
-
-func newVerifier(ctx context.Context, access Access, public *url.URL, transport http.RoundTripper) (*verifier, error) {
-	if issuer, err := url.Parse(access.Issuer); err != nil || !credential.Confidential(issuer) {
-		return nil, errors.New("--oidc-issuer must be an https URL")
-	}
-	provider, err := oidc.NewProvider(oidc.ClientContext(ctx, &http.Client{Transport: transport, Timeout: 10 * time.Second}), access.Issuer)
-	if err != nil {
-		return nil, fmt.Errorf("--oidc-issuer: %w", err)
-	}
-	return &verifier{
-		access:      access,
-		tokens:      provider.Verifier(&oidc.Config{SkipClientIDCheck: true}), // verify checks the audience
-		metadataURL: public.Scheme + "://" + public.Host + MetadataPath + strings.TrimSuffix(public.EscapedPath(), "/"),
-	}, nil
-}
-
-func (v *verifier) verify(ctx context.Context, caller Caller, raw string) (Caller, *refusal) {
-	token, err := v.tokens.Verify(ctx, raw)
-	if expired := new(oidc.TokenExpiredError); errors.As(err, &expired) {
-		return caller, invalidToken("the token has expired")
-	}
-	var payload json.RawMessage
-	if err != nil || token.Claims(&payload) != nil {
-		return caller, invalidToken("the token is not signed by this server's issuer")
-	}
-	// Clients that normalize a URL add a slash to one with no path.
-	isThisServer := func(audience string) bool {
-		return strings.TrimSuffix(audience, "/") == strings.TrimSuffix(v.access.PublicURL, "/")
-	}
-	if !slices.ContainsFunc(token.Audience, isThisServer) {
-		return caller, invalidToken("the token's audience is not this server")
-	}
-	claims := gjson.ParseBytes(payload)
-	caller.Subject = cmp.Or(token.Subject, claims.Get("client_id").Str)
-	if caller.Subject == "" {
-		return caller, invalidToken("the token has no subject")
-	}
-
-	var granted []string
-	for _, claim := range slices.Concat(claims.Get("scope").Array(), claims.Get("scp").Array()) {
-		granted = append(granted, strings.Fields(claim.Str)...)
-	}
-	has := func(scopes string) bool {
-		return !slices.ContainsFunc(strings.Fields(scopes), func(scope string) bool { return !slices.Contains(granted, scope) })
-	}
-	caller.ReadOnly = !has(v.access.Scope)
-	mayRead := v.access.ReadScope != "" && has(v.access.ReadScope)
-	if caller.ReadOnly && !mayRead {
-		return caller, &refusal{http.StatusForbidden, "insufficient_scope", "the token lacks the scope " + v.access.Scope}
-	}
-	return caller, nil
 }

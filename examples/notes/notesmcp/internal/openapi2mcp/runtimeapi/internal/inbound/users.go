@@ -16,6 +16,13 @@ type Users struct {
 	Identify func(*http.Request) string
 	// Header, if set, names the header in which each caller sends a token of their own for the API.
 	Header string
+	// Forwarded names the headers that are passed on from each caller to the API.
+	Forwarded []string
+}
+
+// caller returns the caller, not yet named, of a request with header.
+func (u Users) caller(header http.Header) Caller {
+	return Caller{Header: header, userHeader: u.Header, forwarded: u.Forwarded}
 }
 
 // subject names the user who makes a request. verified is the subject that the Guard itself found, if any.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/VictoriaMetrics/metrics"
@@ -45,20 +46,47 @@ func (r *Record) Log(ctx context.Context, logger *slog.Logger) {
 }
 
 // Metrics is an http.Handler that serves the counts of calls in Prometheus's format.
-type Metrics struct{ set *metrics.Set }
+type Metrics struct {
+	set *metrics.Set
+	// byLabels spares each call the writing of its metrics' names.
+	byLabels *sync.Map // labels to series
+}
+
+type labels struct {
+	tool    string
+	effect  catalog.Effect
+	outcome Outcome
+	status  int
+}
+
+type series struct {
+	calls    *metrics.Counter
+	duration *metrics.PrometheusHistogram
+}
 
 // NewMetrics returns empty Metrics, which call inFlight for the number of calls that are running.
 func NewMetrics(inFlight func() int) Metrics {
 	set := metrics.NewSet()
 	set.NewGauge("mcp_tool_calls_in_flight", func() float64 { return float64(inFlight()) })
-	return Metrics{set}
+	return Metrics{set: set, byLabels: &sync.Map{}}
 }
 
 // Count adds a call that has ended.
 func (m Metrics) Count(r *Record) {
-	m.set.GetOrCreateCounter(
-		fmt.Sprintf(`mcp_tool_calls_total{tool=%q,effect=%q,outcome=%q,status="%d"}`, r.Tool, r.Effect, r.Outcome, r.Status)).Inc()
-	m.set.GetOrCreatePrometheusHistogram(`mcp_tool_call_duration_seconds{effect="` + string(r.Effect) + `"}`).UpdateDuration(r.Began)
+	s := m.seriesOf(labels{tool: r.Tool, effect: r.Effect, outcome: r.Outcome, status: r.Status})
+	s.calls.Inc()
+	s.duration.UpdateDuration(r.Began)
+}
+
+func (m Metrics) seriesOf(l labels) series {
+	if known, found := m.byLabels.Load(l); found {
+		return known.(series)
+	}
+	calls := fmt.Sprintf(`mcp_tool_calls_total{tool=%q,effect=%q,outcome=%q,status="%d"}`, l.tool, l.effect, l.outcome, l.status)
+	duration := fmt.Sprintf(`mcp_tool_call_duration_seconds{effect=%q}`, l.effect)
+	fresh := series{calls: m.set.GetOrCreateCounter(calls), duration: m.set.GetOrCreatePrometheusHistogram(duration)}
+	m.byLabels.Store(l, fresh)
+	return fresh
 }
 
 // ServeHTTP writes the counts of calls, and the metrics of the process.

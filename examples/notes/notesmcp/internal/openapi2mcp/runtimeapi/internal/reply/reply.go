@@ -104,7 +104,7 @@ func (d *decoder) decodeBody(body string) {
 	if body == "" {
 		return
 	}
-	if !isText(d.mediaType, body, d.expectJSON) {
+	if !isText(d.mediaType, body) {
 		d.reply.Blob = []byte(d.trimPartialSecret(d.mask(body)))
 		return
 	}
@@ -126,10 +126,7 @@ const brokenJSONNote = "The reply ends in the middle of its JSON, so it is only 
 
 func (d *decoder) toJSON(text string) string {
 	if d.stream {
-		if !d.cutShort && endsMidValue(lastLine(text)) {
-			d.noteCutShort(brokenJSONNote)
-		}
-		return streamToArray(d.mediaType, text, d.cutShort)
+		return d.streamToJSON(text)
 	}
 	labelled := catalog.FormatOf(d.mediaType) == catalog.JSON
 	mayBeJSON := labelled || d.expectJSON || d.mediaType == ""
@@ -137,10 +134,20 @@ func (d *decoder) toJSON(text string) string {
 		if compact, valid := compactJSON(text, labelled); valid {
 			return compact
 		}
-		// A body with no stated length ends when its connection does, so only its syntax can show that it was cut.
-		if endsMidValue(text) {
-			d.noteCutShort(brokenJSONNote)
-		}
+	}
+	if labelled && isJSONLines(text) {
+		return d.streamToJSON(text)
+	}
+	// A body with no stated length ends when its connection does, so only its syntax can show that it was cut.
+	if mayBeJSON && !d.cutShort && endsMidValue(text) {
+		d.noteCutShort(brokenJSONNote)
 	}
 	return quote(d.trimPartialSecret(text))
+}
+
+func (d *decoder) streamToJSON(text string) string {
+	if !d.cutShort && endsMidValue(lastLine(text)) {
+		d.noteCutShort(brokenJSONNote)
+	}
+	return streamToArray(d.mediaType, text, d.cutShort)
 }

@@ -36,6 +36,22 @@ func streamToArray(mediaType, text string, cutShort bool) string {
 	return array.String()
 }
 
+// isJSONLines reports whether text has an object or an array on each of its lines. The last may stop in the middle.
+func isJSONLines(text string) bool {
+	values := 0
+	for piece := range strings.Lines(text) {
+		if strings.TrimSpace(piece) == "" {
+			continue
+		}
+		if _, valid := compactJSON(piece, false); !valid {
+			isLast := !strings.HasSuffix(piece, "\n")
+			return values > 0 && isLast && endsMidValue(piece)
+		}
+		values++
+	}
+	return values > 1
+}
+
 // recordSeparator starts each value of application/json-seq.
 const recordSeparator = "\x1e"
 

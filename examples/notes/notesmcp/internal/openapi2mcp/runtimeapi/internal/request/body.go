@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/schema"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 )
@@ -34,9 +35,10 @@ func (b *Builder) body(ctx context.Context, d *draft, named string) ([]byte, str
 	files := &fileReader{ctx: ctx, folder: b.Files}
 	switch body.Format {
 	case catalog.URLEncoded:
-		return []byte(urlEncoded(body, value)), body.MediaType, nil
+		content, err := urlEncoded(body, b.Decoder, value)
+		return []byte(content), body.MediaType, err
 	case catalog.Multipart:
-		return multipartForm(body, files, value)
+		return multipartWriter{files: files, decoder: b.Decoder}.body(body, value)
 	case catalog.XML:
 		content, err := xmlDocument(body, b.Decoder, value)
 		return content, body.MediaType, err
@@ -118,16 +120,37 @@ func (b *Builder) checkWritable(body *catalog.Body, value gjson.Result) error {
 	return nil
 }
 
-func urlEncoded(body *catalog.Body, value gjson.Result) string {
+func urlEncoded(body *catalog.Body, decoder *schema.Decoder, value gjson.Result) (string, error) {
 	if !value.IsObject() {
-		return rawjson.Text(value)
+		return rawjson.Text(value), nil
 	}
 	var pairs []pair
 	for name, field := range value.All() {
-		encoding := body.Part(name.Str).Encoding
-		pairs = append(pairs, fieldPairs(name.Str, encoding, field, escaperFor(encoding))...)
+		part := body.Part(name.Str)
+		if part.Encoding.MediaType == "" {
+			pairs = append(pairs, fieldPairs(name.Str, part.Encoding, field, escaperFor(part.Encoding))...)
+			continue
+		}
+		for _, element := range elementsOf(field) {
+			content := []byte(rawjson.Text(inMediaType(part.Encoding.MediaType, element)))
+			if part.Content != nil && part.Content.Format == catalog.XML {
+				var err error
+				if content, err = xmlDocument(part.Content, decoder, element); err != nil {
+					return "", err
+				}
+			}
+			pairs = append(pairs, pair{escape(name.Str), escape(string(content))})
+		}
 	}
-	return joinPairs(pairs, "&")
+	return joinPairs(pairs, "&"), nil
+}
+
+// elementsOf returns the items of a list, each of which a form writes on its own, or else the one value.
+func elementsOf(value gjson.Result) []gjson.Result {
+	if value.IsArray() {
+		return value.Array()
+	}
+	return []gjson.Result{value}
 }
 
 func jsonLines(mediaType string, value gjson.Result) []byte {

@@ -37,7 +37,7 @@ type fileReader struct {
 // read reads a file argument. declared is the document's media type, which may be a list or a range.
 func (r *fileReader) read(value gjson.Result, declared string) (part, error) {
 	given := value.Map()
-	upload := part{filename: given["filename"].Str, mediaType: given["content_type"].Str}
+	upload := part{filename: given["filename"].Str, mediaType: given["content_type"].Str, isFile: true}
 	if path := given["path"]; path.Exists() {
 		upload.filename = cmp.Or(upload.filename, filepath.Base(path.Str))
 	}

@@ -85,10 +85,11 @@ func (b *Builder) reservedKeys(in catalog.Location) keySet {
 	return keys
 }
 
-// refuse returns an error if key would set one of the keys. Servers read both "tenant[0]" and "Tenant" as "tenant".
+// refuse returns an error if key would set one of the keys. Servers read "tenant[0]", "Tenant" and
+// "tenant@odata.bind" as "tenant".
 func (keys keySet) refuse(key string) error {
 	for _, name := range keys {
-		indexes := len(key) > len(name) && key[len(name)] == '[' && strings.EqualFold(key[:len(name)], name)
+		indexes := len(key) > len(name) && strings.IndexByte("[@", key[len(name)]) >= 0 && strings.EqualFold(key[:len(name)], name)
 		if indexes || strings.EqualFold(key, name) {
 			return fmt.Errorf("%q is set by the server and cannot be given", key)
 		}

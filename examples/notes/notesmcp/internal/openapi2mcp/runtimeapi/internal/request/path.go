@@ -5,6 +5,7 @@ package request
 import (
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -14,29 +15,69 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 )
 
-func pathValue(name string, encoding catalog.Encoding, value gjson.Result) (string, error) {
+// segmentDelimiters are the reserved characters that a segment of a path may hold.
+const segmentDelimiters = ":@!$&'()*+,;="
+
+// pathValue returns an argument's value as it stands in the path.
+func pathValue(argument *catalog.Argument, value gjson.Result) (string, error) {
+	encoding := argument.Encoding
 	plain := joined(catalog.Simple, value, verbatim)
-	if strings.Trim(plain, "/") == "" {
+	if encoding.Reserved {
+		plain = unescaped(escapeReservedKeeping(segmentDelimiters)(plain))
+	}
+	isEmpty := strings.Trim(plain, "/") == ""
+	switch {
+	case isEmpty && argument.MayBeEmpty:
+		return "", nil
+	case isEmpty:
 		return "", errors.New("is part of the path and cannot be empty")
-	}
-	// Some servers decode a slash, or read a backslash as one, before they resolve dots.
-	if slices.ContainsFunc(strings.FieldsFunc(plain, func(r rune) bool { return r == '/' || r == '\\' }), isDots) {
+	case hasDotSegment(plain):
 		return "", errors.New(`is part of the path and cannot have a "." or ".." segment`)
-	}
-	if !encoding.Reserved {
-		return expand(name, encoding, value, escape), nil
-	}
-	if strings.Contains(plain, "//") {
+	case encoding.Exact:
+		return expand(argument.WireName(), encoding, value, pathEscaper(encoding)), nil
+	case encoding.Slashes && strings.Contains(plain, "//"):
 		return "", errors.New("is part of the path and cannot have an empty segment")
 	}
-	return strings.TrimPrefix(expand(name, encoding, value, escapeKeeping("/")), "/"), nil
+	return strings.TrimPrefix(expand(argument.WireName(), encoding, value, pathEscaper(encoding)), "/"), nil
+}
+
+func pathEscaper(encoding catalog.Encoding) escaper {
+	switch {
+	case encoding.Quoted:
+		return func(text string) string { return escapeKeeping("'")(strings.ReplaceAll(text, "'", "''")) }
+	case encoding.Slashes:
+		// Some gateways leave reserved characters escaped in such a value. Of those, @ is common in names and no router reads it.
+		return escapeKeeping("/@")
+	case encoding.Reserved:
+		return escapeReservedKeeping(segmentDelimiters)
+	}
+	return escape
+}
+
+// hasDotSegment reports whether a server might find "." or ".." in text. Before they resolve dots, some servers decode
+// a slash, read a backslash as one, or drop what follows a semicolon.
+func hasDotSegment(text string) bool {
+	for segment := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '/' || r == '\\' }) {
+		if name, _, _ := strings.Cut(segment, ";"); isDots(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// unescaped returns what a server reads in part of a path, or the text itself if it has a malformed escape.
+func unescaped(text string) string {
+	if decoded, err := url.PathUnescape(text); err == nil {
+		return decoded
+	}
+	return text
 }
 
 func isDots(segment string) bool { return segment == "." || segment == ".." }
 
 // path fills the operation's template, and makes sure that the result is still that operation's.
 func (b *Builder) path(values map[string]string) (string, error) {
-	escapeLiteral := escapeKeeping("/%:@!$&'()*+,;=")
+	escapeLiteral := escapeKeeping("/%" + segmentDelimiters)
 	path := pathtemplate.Fill(b.Operation.Route(), escapeLiteral, func(name string) string { return values[name] })
 	if len(values) == 0 {
 		return path, nil
@@ -55,11 +96,9 @@ func (b *Builder) path(values map[string]string) (string, error) {
 }
 
 func matches(template pathtemplate.Segment, segment string) bool {
-	spelled := func(literal string, has func(string, string) bool) bool {
-		return has(segment, literal) || has(segment, escape(literal))
-	}
+	read := unescaped(segment)
 	if !template.HasVariable {
-		return segment == template.Text || segment == escape(template.Text)
+		return read == unescaped(template.Text)
 	}
-	return spelled(template.Prefix, strings.HasPrefix) && spelled(template.Suffix, strings.HasSuffix)
+	return strings.HasPrefix(read, unescaped(template.Prefix)) && strings.HasSuffix(read, unescaped(template.Suffix))
 }

@@ -49,10 +49,15 @@ func (b *Builder) Build(ctx context.Context, values rawjson.Object) (*http.Reque
 	var faults []error
 	for i := range op.Arguments {
 		argument := &op.Arguments[i]
-		if value := cmp.Or(argument.Fixed, values.Get(argument.Name)); value != "" {
+		if value := cmp.Or(argument.Fixed, values.Get(argument.Name), argument.Default); value != "" {
 			if err := b.place(&d, argument, gjson.Parse(value)); err != nil {
 				faults = append(faults, fmt.Errorf("%s: %w", argument.Name, err))
 			}
+		}
+	}
+	for _, member := range values {
+		if _, isAnnotation := op.Body.Annotated(member.Key); isAnnotation {
+			d.fields = append(d.fields, member)
 		}
 	}
 	if faults != nil {
@@ -106,7 +111,7 @@ func (b *Builder) placeParameter(d *draft, argument *catalog.Argument, value gjs
 	name := argument.WireName()
 	switch argument.In {
 	case catalog.Path:
-		d.path[name], err = pathValue(name, argument.Encoding, value)
+		d.path[name], err = pathValue(argument, value)
 	case catalog.Query, catalog.QueryString:
 		pairs := queryPairs(argument, value)
 		d.query = append(d.query, pairs...)
@@ -116,13 +121,38 @@ func (b *Builder) placeParameter(d *draft, argument *catalog.Argument, value gjs
 		d.cookies = append(d.cookies, pairs...)
 		err = errors.Join(invalid, b.checkKeys(argument, catalog.Cookie, pairs))
 	case catalog.Header:
-		text := expand(name, argument.Encoding, value, verbatim)
-		if strings.ContainsFunc(text, isControl) {
-			return errors.New("a header cannot hold a line break or a control character")
+		if argument.Encoding.Style == catalog.HeaderPrefix {
+			return b.setPrefixedHeaders(d.header, name, value)
 		}
-		d.header.Set(name, text)
+		err = setHeader(d.header, name, expand(name, argument.Encoding, value, verbatim))
 	}
 	return err
+}
+
+func setHeader(header http.Header, name, text string) error {
+	if strings.ContainsFunc(text, isControl) {
+		return errors.New("a header cannot hold a line break or a control character")
+	}
+	header.Set(name, text)
+	return nil
+}
+
+// setPrefixedHeaders sets a header for each member of an object.
+func (b *Builder) setPrefixedHeaders(header http.Header, prefix string, object gjson.Result) error {
+	if !object.IsObject() {
+		return errors.New("must be an object of names and values")
+	}
+	reserved := b.reservedKeys(catalog.Header)
+	for key, value := range object.All() {
+		name := prefix + key.Str
+		if key.Str == "" || escape(key.Str) != key.Str {
+			return fmt.Errorf("%q cannot end the name of a header; use letters, digits and -._~", key.Str)
+		}
+		if err := cmp.Or(reserved.refuse(name), setHeader(header, name, rawjson.Text(value))); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func isControl(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }

@@ -52,17 +52,19 @@ func escapeKeeping(kept string) escaper {
 	}
 }
 
-// escapeReserved follows allowReserved, but for the characters that would end a query value.
-func escapeReserved(text string) string {
-	escapeRest := escapeKeeping(":/?@!$'()*,=")
-	pieces := strings.Split(text, "%")
-	for i, piece := range pieces {
-		pieces[i] = escapeRest(piece)
-		if _, err := url.PathUnescape("%" + piece[:min(2, len(piece))]); i > 0 && err != nil {
-			pieces[i] = "25" + pieces[i]
+// escapeReservedKeeping follows allowReserved: it leaves percent escapes, and of the reserved characters those in kept.
+func escapeReservedKeeping(kept string) escaper {
+	escapeRest := escapeKeeping(kept)
+	return func(text string) string {
+		pieces := strings.Split(text, "%")
+		for i, piece := range pieces {
+			pieces[i] = escapeRest(piece)
+			if _, err := url.PathUnescape("%" + piece[:min(2, len(piece))]); i > 0 && err != nil {
+				pieces[i] = "25" + pieces[i]
+			}
 		}
+		return strings.Join(pieces, "%")
 	}
-	return strings.Join(pieces, "%")
 }
 
 // inMediaType returns a value as a string in the given media type, or as it is if there is none.
@@ -85,16 +87,24 @@ func items(value gjson.Result, esc escaper) []pair {
 	return pairs
 }
 
-// joined returns the unexploded form: keys and values alike, with one delimiter.
-func joined(style catalog.Style, value gjson.Result, esc escaper) string {
-	delimiter := ","
+// Delimiter returns what stands between the items of a list that is not exploded.
+func Delimiter(style catalog.Style) string {
 	switch style {
 	case catalog.SpaceDelimited:
-		delimiter = esc(" ")
+		return " "
 	case catalog.PipeDelimited:
-		delimiter = esc("|")
+		return "|"
 	case catalog.TabDelimited:
-		delimiter = esc("\t")
+		return "\t"
+	}
+	return ","
+}
+
+// joined returns the unexploded form: keys and values alike, with one delimiter.
+func joined(style catalog.Style, value gjson.Result, esc escaper) string {
+	delimiter := Delimiter(style)
+	if delimiter != "," {
+		delimiter = esc(delimiter)
 	}
 	var pieces []string
 	for _, item := range items(value, esc) {
@@ -179,7 +189,7 @@ func deepPairs(pairs []pair, name string, value gjson.Result, esc escaper) []pai
 
 func escaperFor(encoding catalog.Encoding) escaper {
 	if encoding.Reserved {
-		return escapeReserved
+		return escapeReservedKeeping(":/?@!$'()*,=") // the others would end the value
 	}
 	return escape
 }

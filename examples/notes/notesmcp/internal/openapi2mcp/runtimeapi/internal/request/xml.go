@@ -23,10 +23,13 @@ func xmlDocument(body *catalog.Body, decoder *schema.Decoder, value gjson.Result
 		return []byte(value.Str), nil // the body is itself the document
 	}
 	root := *decoder.Decode(body.Layout).Resolved()
-	root.XML = &schema.XML{XMLName: body.Root, Wrapped: true}
+	// A root with no node of its own can still be one document, if its one member is the element.
+	if hasOwnRoot := !layout(&root).NoNode || len(value.Map()) != 1; hasOwnRoot {
+		root.XML = &schema.XML{XMLName: body.Root, Wrapped: true}
+	}
 
 	content := bytes.NewBufferString(xml.Header)
-	w := xmlWriter{encoder: xml.NewEncoder(content)}
+	w := xmlWriter{content: content, encoder: xml.NewEncoder(content)}
 	w.value("", &root, value)
 	if err := cmp.Or(w.err, w.encoder.Close()); err != nil {
 		return nil, fmt.Errorf("body: %w", err)
@@ -36,6 +39,7 @@ func xmlDocument(body *catalog.Body, decoder *schema.Decoder, value gjson.Result
 
 // xmlWriter keeps its first error.
 type xmlWriter struct {
+	content *bytes.Buffer // which encoder writes to
 	encoder *xml.Encoder
 	err     error
 }
@@ -53,10 +57,28 @@ func layout(s *schema.Schema) schema.XML {
 
 func (w *xmlWriter) value(name string, s *schema.Schema, value gjson.Result) {
 	own := layout(s)
-	if value.IsArray() && !own.Wrapped {
+	switch {
+	case value.IsArray() && !own.Wrapped:
 		w.elements(name, s, value)
-		return
+	case value.IsObject() && own.NoNode:
+		w.children(s, value)
+	case own.CDATA:
+		w.cdata(rawjson.Text(value))
+	case own.Text, own.NoNode:
+		w.token(xml.CharData(rawjson.Text(value)))
+	default:
+		w.element(name, s, value)
 	}
+}
+
+// cdata writes past the encoder, which has no token for it. Text that would end the section is split between two.
+func (w *xmlWriter) cdata(text string) {
+	w.err = cmp.Or(w.err, w.encoder.Flush())
+	w.content.WriteString("<![CDATA[" + strings.ReplaceAll(text, "]]>", "]]]]><![CDATA[>") + "]]>")
+}
+
+func (w *xmlWriter) element(name string, s *schema.Schema, value gjson.Result) {
+	own := layout(s)
 	start := xml.StartElement{Name: w.name(own, name), Attr: namespace(own)}
 	if value.Type == gjson.Null {
 		start.Attr = append(start.Attr, attribute("xmlns:xsi", "http://www.w3.org/2001/XMLSchema-instance"), attribute("xsi:nil", "true"))
@@ -84,7 +106,11 @@ func (w *xmlWriter) elements(name string, s *schema.Schema, list gjson.Result) {
 
 func (w *xmlWriter) attributes(s *schema.Schema, object gjson.Result) (attributes []xml.Attr) {
 	for key, member := range object.All() {
-		if own := layout(s.Member(key.Str)); own.Attribute && member.Type != gjson.Null {
+		own := layout(s.Member(key.Str))
+		if own.NoNode && member.IsObject() {
+			attributes = append(attributes, w.attributes(s.Member(key.Str), member)...)
+		}
+		if own.Attribute && member.Type != gjson.Null {
 			if own.Prefix != "" {
 				attributes = append(attributes, namespace(own)...)
 			}
@@ -111,10 +137,7 @@ func (w *xmlWriter) children(s *schema.Schema, object gjson.Result) {
 }
 
 func (w *xmlWriter) child(name string, s *schema.Schema, value gjson.Result) {
-	switch own := layout(s); {
-	case own.Text:
-		w.token(xml.CharData(rawjson.Text(value)))
-	case !own.Attribute:
+	if !layout(s).Attribute {
 		w.value(name, s, value)
 	}
 }

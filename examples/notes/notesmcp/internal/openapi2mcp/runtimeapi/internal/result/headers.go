@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/paging"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/reply"
@@ -18,7 +19,7 @@ func headers(op *catalog.Operation, r *reply.Reply) string {
 	var shown rawjson.Object
 	hasNoBody := r.Data == "" && r.Blob == nil
 	for name, values := range r.Header {
-		unfollowedLink := name == "Link" && r.Next == "" && paging.NextLink(values) != ""
+		unfollowedLink := name == "Link" && r.Next == "" && paging.HasNextLink(values)
 		documented := slices.Contains(op.Headers, name)
 		isTheAnswer := hasNoBody && describesBody(op.Method, name)
 		wanted := unfollowedLink || documented || isTheAnswer
@@ -46,11 +47,34 @@ func actionable(name, value string) bool {
 
 // describesBody reports whether a header is the very answer to a method that gets no body.
 func describesBody(method, name string) bool {
-	switch name {
-	case "Content-Type", "Content-Length", "Last-Modified":
-		return method == http.MethodHead
-	case "Allow":
-		return method == http.MethodOptions
+	switch method {
+	case http.MethodHead:
+		return !mayHoldCredential(name) && !concernsTransport(name)
+	case http.MethodOptions:
+		return name == "Allow"
 	}
 	return false
+}
+
+// mayHoldCredential reports whether a header may hold a credential that the API has just issued, which no mask knows.
+func mayHoldCredential(name string) bool {
+	return slices.ContainsFunc(wording.Words(name), func(word string) bool {
+		switch word {
+		case "cookie", "cookie2", "auth", "authorization", "authenticate", "authentication",
+			"token", "jwt", "session", "secret", "password", "credential", "csrf", "xsrf":
+			return true
+		}
+		return false
+	})
+}
+
+// concernsTransport reports whether a header is for the connection or for a browser, and says nothing of the resource.
+func concernsTransport(name string) bool {
+	switch name {
+	case "Connection", "Keep-Alive", "Transfer-Encoding", "Date", "Server", "Via", "Vary", "Alt-Svc", "Strict-Transport-Security",
+		"Content-Security-Policy", "Referrer-Policy", "Permissions-Policy", "Report-To", "Nel",
+		"X-Content-Type-Options", "X-Frame-Options", "X-Xss-Protection":
+		return true
+	}
+	return strings.HasPrefix(name, "Access-Control-") || strings.HasPrefix(name, "Cross-Origin-")
 }

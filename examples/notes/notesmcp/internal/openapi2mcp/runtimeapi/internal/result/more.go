@@ -20,6 +20,8 @@ type MoreArguments struct {
 	Skip json.RawMessage `json:"_skip"`
 	// Fields, if given, takes the place of those of the call that got the reply.
 	Fields []string `json:"_fields"`
+	// Save, if given, names a new file for the whole reply. It is not listed; the result that calls for it names it.
+	Save *string `json:"_save"`
 }
 
 // Tool returns the tool that More answers.

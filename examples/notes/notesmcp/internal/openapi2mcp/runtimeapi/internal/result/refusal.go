@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/oauthex"
 	"github.com/tidwall/gjson"
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/rawjson"
@@ -18,7 +19,8 @@ import (
 
 const quotedBytes = 4000
 
-// Refusal returns the text of the error for a status of 400 or more. credentialAdvice says what to do about a 401.
+// Refusal returns the text of the error for a status of 400 or more.
+// credentialAdvice says what to do about a 401, or about a MissingScope.
 func (s *Shaper) Refusal(op *catalog.Operation, r *reply.Reply, credentialAdvice string) string {
 	head := strings.TrimSpace(fmt.Sprintf("The API answered %d %s", r.Status, http.StatusText(r.Status))) + ".\n"
 	advice := strings.Join(append([]string{nextStep(op, r, credentialAdvice)}, r.Notes...), " ")
@@ -35,7 +37,22 @@ func (s *Shaper) Refusal(op *catalog.Operation, r *reply.Reply, credentialAdvice
 }
 
 func nextStep(op *catalog.Operation, r *reply.Reply, credentialAdvice string) string {
-	switch wait := wording.Clip(r.Header.Get("Retry-After"), 40); {
+	wait := wording.Clip(r.Header.Get("Retry-After"), 40)
+	scope, lacksScope := MissingScope(r)
+	reset, spent := spentRateLimit(r.Header)
+	// The last call that a limit allows also has none remaining, and may fail for a reason of its own.
+	limited := spent && (r.Status == http.StatusForbidden || r.Status == http.StatusTooManyRequests)
+	switch {
+	case lacksScope && scope != "":
+		return fmt.Sprintf("The credential lacks the scope %q (insufficient_scope). %s", scope, credentialAdvice)
+	case lacksScope:
+		return "The credential lacks a scope (insufficient_scope). " + credentialAdvice
+	case limited && wait != "":
+		return "The API's rate limit is spent. Wait before you call again (Retry-After: " + wait + ")."
+	case limited && reset != "":
+		return "The API's rate limit is spent. Wait until it resets " + describeReset(reset) + "."
+	case limited:
+		return "The API's rate limit is spent. Try again later."
 	case r.Status == http.StatusUnauthorized:
 		return credentialAdvice
 	case r.Status >= http.StatusInternalServerError && op.Effect != catalog.Read:
@@ -54,4 +71,27 @@ func nextStep(op *catalog.Operation, r *reply.Reply, credentialAdvice string) st
 		return "Read the current state before you call again."
 	}
 	return "Correct the arguments and call again."
+}
+
+// MissingScope reports whether a reply is OAuth 2's insufficient_scope (RFC 6750), with the scope if the reply names it.
+func MissingScope(r *reply.Reply) (scope string, missing bool) {
+	const (
+		code       = "insufficient_scope"
+		scopeBytes = 300
+	)
+	if r.Status != http.StatusForbidden && r.Status != http.StatusUnauthorized {
+		return "", false
+	}
+	challenges, _ := oauthex.ParseWWWAuthenticate(r.Header.Values("WWW-Authenticate")) // a malformed header says nothing
+	for _, challenge := range challenges {
+		if challenge.Params["error"] == code {
+			scope = challenge.Params["scope"]
+			missing = true
+		}
+	}
+	if scope == "" && gjson.Get(r.Data, "error").Str == code {
+		scope = gjson.Get(r.Data, "scope").Str
+		missing = true
+	}
+	return wording.Clip(wording.Line(scope), scopeBytes), missing
 }

@@ -14,8 +14,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/rawjson"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/held"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/paging"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/reply"
 )
 
@@ -45,6 +47,13 @@ type Call struct {
 	// Values are the checked arguments, with _fields and _skip among them.
 	Values rawjson.Object
 	Owner  Owner
+	// Recipient is who gets the result.
+	Recipient Recipient
+}
+
+// mark returns the part of the call's _skip that chooses a page.
+func (c Call) mark() string {
+	return paging.SplitSkip(c.Values.Get(tool.SkipArgument(c.Operation))).Mark
 }
 
 // Continue answers a call whose _skip points into a held reply. It returns nil if the API has to be called.

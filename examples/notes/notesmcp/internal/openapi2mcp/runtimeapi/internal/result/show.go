@@ -13,6 +13,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/cut"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/paging"
 )
 
 const (
@@ -97,7 +98,7 @@ func (p *presentation) fit(e envelope) string {
 	}
 
 	// The note and next depend on the cut, so the room for data is found by trial.
-	wrapping := usualWrapping + len(e.members.String()) + len(p.whole.arguments.String())
+	wrapping := usualWrapping + len(e.members.String()) + len(p.whole.arguments.String()) + len(p.whole.mark)
 	room := p.MaxBytes - min(wrapping, p.MaxBytes/4)
 	for slack := 0; room > 0; slack = 2*slack + 8 {
 		text := p.withPart(e, p.chosen.series().Part(p.skipped, room)).String()
@@ -182,7 +183,8 @@ func (p *presentation) withRest(e envelope) envelope {
 		v.fields.name = tool.Fields
 		next = v.withFields(rawjson.Object{rawjson.TextMember("held", e.held)})
 	case v.skipName != "":
-		next = v.withFields(p.whole.arguments).With(v.skipName, rawjson.Quote(e.held))
+		skip := paging.Skip{Position: e.held, Mark: p.whole.mark}
+		next = v.withFields(p.whole.arguments).With(v.skipName, skip.JSON())
 	}
 	arguments := rawjson.QuoteLargeIntegers(next.String())
 	if next == nil || len(arguments) > p.MaxBytes/4 {

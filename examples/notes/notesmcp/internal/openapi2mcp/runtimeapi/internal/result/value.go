@@ -4,8 +4,10 @@ package result
 
 import (
 	"context"
+	"encoding/base64"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/reply"
@@ -30,7 +32,10 @@ func (s *Shaper) Value(ctx context.Context, owner Owner, value Value) (*mcp.Call
 
 // Hold holds JSON without showing it, and returns the value of held that reads it from its start.
 func (s *Shaper) Hold(owner Owner, data string) string {
-	whole := &Whole{data: rawjson.QuoteLargeIntegers(data)}
+	return s.hold(owner, &Whole{data: rawjson.QuoteLargeIntegers(data)})
+}
+
+func (s *Shaper) hold(owner Owner, whole *Whole) string {
 	return position{handle: s.Held.Put(owner.Identity(), whole, whole.size())}.String()
 }
 
@@ -52,4 +57,21 @@ func (s *Shaper) Saved(ctx context.Context, call Call, r *reply.Reply) (*mcp.Cal
 	whole.members = append(rawjson.Object{{Key: "saved", Value: r.Data}}, whole.members...)
 	whole.data = ""
 	return s.show(ctx, whole, view{owner: call.Owner})
+}
+
+// HeldContent returns a held reply as a file's content, and its media type.
+func (s *Shaper) HeldContent(owner Owner, held string) (content, mediaType string, err error) {
+	whole, _, err := s.find(owner, held)
+	if err != nil {
+		return "", "", err
+	}
+	data := gjson.Parse(whole.data)
+	switch {
+	case whole.isBytes:
+		blob, err := base64.StdEncoding.DecodeString(data.Get("base64").Str)
+		return string(blob), data.Get("content_type").Str, err
+	case data.Type == gjson.String:
+		return data.Str, "text/plain", nil
+	}
+	return whole.data, "application/json", nil
 }

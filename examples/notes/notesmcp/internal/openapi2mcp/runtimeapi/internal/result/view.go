@@ -10,14 +10,16 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/cut"
+	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/internal/paging"
 )
 
 // view is how one call asks to see a Whole.
 type view struct {
-	owner  Owner
-	layout *Layout
-	fields fieldChoice
-	from   position
+	owner     Owner
+	recipient Recipient
+	layout    *Layout
+	fields    fieldChoice
+	from      position
 	// skipName is the argument that continues a cut through the operation's own tool, or "" if it has none.
 	skipName string
 	// isHeld says that the Whole is held under from.handle, and was not just fetched.
@@ -27,16 +29,14 @@ type view struct {
 
 func (s *Shaper) viewOf(call Call) (view, error) {
 	op := call.Operation
-	v := view{owner: call.Owner, layout: call.Layout, skipName: tool.SkipArgument(op)}
+	v := view{owner: call.Owner, recipient: call.Recipient, layout: call.Layout, skipName: tool.SkipArgument(op)}
 	v.fields = fieldChoice{name: tool.FieldsArgument(op), paths: op.Fields}
 	if given := call.Values.Get(v.fields.name); given != "" {
 		v.fields.paths = rawjson.ParseStrings(given)
 		v.fields.given = true
 	}
 	var err error
-	if skip := call.Values.Get(v.skipName); skip != "" {
-		v.from, err = parseSkip(skip)
-	}
+	v.from, err = parseSkip(call.Values.Get(v.skipName))
 	return v, err
 }
 
@@ -68,12 +68,15 @@ func (v *view) withFields(arguments rawjson.Object) rawjson.Object {
 	return arguments.With(v.fields.name, rawjson.Strings(v.fields.paths))
 }
 
-// parseSkip reads the JSON value of _skip: a count, or a position from an earlier result.
+// parseSkip reads the position in the JSON value of _skip: none, a count, or one from an earlier result.
 func parseSkip(value string) (position, error) {
 	const mostSkipped = 1 << 30
-	skip := gjson.Parse(value)
-	if skip.Type == gjson.Number || rawjson.IsDigits(skip.Str) {
-		return position{index: int(max(0, min(skip.Float(), mostSkipped)))}, nil
+	text := paging.SplitSkip(value).Position
+	if text == "" {
+		return position{}, nil
 	}
-	return parsePosition(skip.Str)
+	if given := gjson.Parse(value); given.Type == gjson.Number || rawjson.IsDigits(text) {
+		return position{index: int(max(0, min(gjson.Parse(text).Float(), mostSkipped)))}, nil
+	}
+	return parsePosition(text)
 }

@@ -25,9 +25,11 @@ type Whole struct {
 	changed   bool               // getting it changed something
 	arguments rawjson.Object     // of the call that got it, less the server's own
 	fields    fieldChoice        // of that call
+	mark      string             // the part of that call's _skip that chose the page
 
 	status   int
 	data     string
+	isBytes  bool           // data is from BytesAsJSON
 	members  rawjson.Object // the envelope's others, such as headers
 	nextPage string         // the arguments that get the API's next page, or ""
 	notes    []string
@@ -41,6 +43,7 @@ func newWhole(call Call, r *reply.Reply) *Whole {
 		operation: call.Operation,
 		changed:   !call.Operation.Reads(),
 		arguments: tool.WithoutOwn(call.Operation, call.Values),
+		mark:      call.mark(),
 		status:    r.Status,
 		data:      rawjson.QuoteLargeIntegers(r.Data),
 		nextPage:  r.Next,
@@ -59,7 +62,8 @@ func newWhole(call Call, r *reply.Reply) *Whole {
 }
 
 func (w *Whole) isReplyTo(call Call) bool {
-	return w.operation == call.Operation && slices.Equal(w.arguments, tool.WithoutOwn(call.Operation, call.Values))
+	samePage := call.mark() == "" || call.mark() == w.mark // held alone, which has no mark, also serves as _skip
+	return w.operation == call.Operation && samePage && slices.Equal(w.arguments, tool.WithoutOwn(call.Operation, call.Values))
 }
 
 // isRead reports whether the reply can be fetched again.
@@ -67,7 +71,7 @@ func (w *Whole) isRead() bool { return w.operation != nil && w.operation.Effect 
 
 // size is the most memory that w takes while it is held: its data, and a selection of it.
 func (w *Whole) size() int {
-	return 2*len(w.data) + len(w.arguments.String()) + len(w.members.String()) + len(w.nextPage)
+	return 2*len(w.data) + len(w.arguments.String()) + len(w.members.String()) + len(w.nextPage) + len(w.mark)
 }
 
 // fieldChoice is the value of _fields.

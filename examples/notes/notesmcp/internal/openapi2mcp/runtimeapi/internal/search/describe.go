@@ -17,6 +17,9 @@ import (
 
 const mostPrunedShown = 30
 
+// usualWrapping is about the bytes of a description besides the operation's own text, its input schema and its reply.
+const usualWrapping = 2000
+
 // replyNote is needed because the catalog keeps only the outer fields of a large reply, and no list of required ones.
 const replyNote = "reply is the shape of the data. Any field may be null or absent, and a large reply has more than are shown: call once to see them."
 
@@ -24,9 +27,13 @@ const replyNote = "reply is the shape of the data. Any field may be null or abse
 // only that part of arguments, the operation's unpruned input schema, and fails if there is no such part.
 func Describe(c *catalog.Catalog, op *catalog.Operation, arguments *schema.Schema, presenter tool.Presenter, path string) (string, error) {
 	if path = strings.ReplaceAll(path, "[]", ""); path != "" {
-		return describeArgument(op, arguments, path)
+		return describeArgument(op, arguments, path, presenter.RoomInResult(usualWrapping))
 	}
-	input, opened := presenter.Input(op)
+	reply := ""
+	if op.Output != "" {
+		reply = shape(gjson.Parse(op.Output))
+	}
+	input, opened := presenter.InputInResult(op, usualWrapping+len(op.Description)+len(reply))
 	description := append(
 		heading(op),
 		rawjson.TextMember("call", CallToolName(c, op.Effect)),
@@ -39,19 +46,19 @@ func Describe(c *catalog.Catalog, op *catalog.Operation, arguments *schema.Schem
 	)
 	if op.Output != "" {
 		description = append(description,
-			rawjson.TextMember("reply", shape(gjson.Parse(op.Output))),
+			rawjson.TextMember("reply", reply),
 			rawjson.TextMember("note", replyNote))
 	}
 	return description.String(), nil
 }
 
-func describeArgument(op *catalog.Operation, arguments *schema.Schema, path string) (string, error) {
+func describeArgument(op *catalog.Operation, arguments *schema.Schema, path string, room int) (string, error) {
 	part := arguments.At(path)
 	if part == nil {
 		return "", fmt.Errorf("%s has no argument at %q; a path is property names joined by dots, as listed under pruned",
 			op.Name, wording.Clip(path, 200))
 	}
-	fitted := schema.Fit([]*schema.Schema{part}, schema.MaxBytes)[0]
+	fitted := schema.Fit([]*schema.Schema{part}, room)[0]
 	return rawjson.Object{
 		rawjson.TextMember("name", op.Name),
 		rawjson.TextMember("path", path),

@@ -27,7 +27,7 @@ func (d *delivery) follow(request *http.Request) (*Response, error) {
 		if target == nil {
 			return response, nil
 		}
-		staysHere := sameOrigin(request.URL, target)
+		staysHere := SameOrigin(request.URL, target)
 		keepsMethod := response.Status == http.StatusTemporaryRedirect || response.Status == http.StatusPermanentRedirect
 		next := redirected(request, target, response.Status)
 		switch {
@@ -97,7 +97,8 @@ func redirected(request *http.Request, target *url.URL, status int) *http.Reques
 	return next
 }
 
-func sameOrigin(a, b *url.URL) bool {
+// SameOrigin reports whether two URLs have one scheme, host and port.
+func SameOrigin(a, b *url.URL) bool {
 	port := func(u *url.URL) string {
 		if u.Scheme == "https" {
 			return cmp.Or(u.Port(), "443")

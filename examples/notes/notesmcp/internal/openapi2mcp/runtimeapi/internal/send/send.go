@@ -90,7 +90,7 @@ type route struct {
 }
 
 // exchange gets the response from one URL. It asks again if HTTP/2 turned the request away unprocessed,
-// and once for a read whose credentials were refused and can be renewed.
+// if the API turned it away with a challenge to answer, and once for a read whose credentials were refused and can be renewed.
 func (d *delivery) exchange(to route, request *http.Request) (*Response, error) {
 	for try := 1; ; try++ {
 		response, err := d.roundTrip(to, request)
@@ -102,7 +102,17 @@ func (d *delivery) exchange(to route, request *http.Request) (*Response, error) 
 			}
 			return nil, err
 		}
-		renewable := response.Status == http.StatusUnauthorized && to.credentials.Refused(response.Header)
+		if response.Status != http.StatusUnauthorized {
+			return response, nil
+		}
+		answers, err := credential.AnswersChallenge(to.credentials, response.Header)
+		if err != nil {
+			return nil, err
+		}
+		if answers {
+			continue
+		}
+		renewable := to.credentials.Refused(response.Header)
 		if !renewable || !d.Read || d.renewed {
 			return response, nil
 		}
