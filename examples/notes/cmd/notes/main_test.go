@@ -25,11 +25,7 @@ func TestNotes(t *testing.T) {
 	h.Contains(t, client.Succeed(t, "notes_list_notes", first.Get("next").Raw).Text, "Rain", "!Milk", "!next")
 
 	client.Succeed(t, "notes_add_attachment", `{"id":1,"file":{"filename":"list.txt","text":"eggs"}}`)
-	if file := client.Succeed(t, "notes_get_attachment", `{"id":1,"filename":"list.txt"}`).Content[0].(*mcp.EmbeddedResource); string(
-		file.Resource.Blob,
-	) != "eggs" {
-		t.Errorf("the file holds %q", file.Resource.Blob)
-	}
+	h.Contains(t, client.Succeed(t, "notes_get_attachment", `{"id":1,"filename":"list.txt"}`).Text, "eggs")
 	client.Succeed(t, "notes_delete_note", `{"id":1}`)
 	client.Fail(t, "notes_get_note", `{"id":1}`, "404", "no such note")
 }
