@@ -136,7 +136,7 @@ func TestDoAll(t *testing.T) {
 			asked := 0
 			approve := func(_ context.Context, question string) (bool, error) {
 				asked++
-				h.Contains(t, question, "/items/1\n2. DELETE")
+				h.Contains(t, question, "/items/1`\n2. `DELETE")
 				return c.approves, nil
 			}
 			rig := h.Start(t, h.Setup{Document: items, API: failOn404, Options: runtimeapi.Options{Approve: approve}})

@@ -107,7 +107,7 @@ const maxIntegerDigits = 400
 
 // Integer returns a number literal in plain digits, if it is a whole number.
 func Integer(literal string) (string, bool) {
-	if !strings.ContainsAny(literal, ".eE") {
+	if IsDigits(strings.TrimPrefix(literal, "-")) || !strings.ContainsAny(literal, ".eE") {
 		return literal, true
 	}
 	unsigned := strings.TrimPrefix(literal, "-")

@@ -51,6 +51,10 @@ const (
 )
 
 func roleOfHeader(name string) headerRole {
+	switch name {
+	case "Accept", "Accept-Encoding", "Content-Length", "Content-Type", "Mcp-Protocol-Version", "User-Agent":
+		return unrelated // nearly every request has these, so they are spared the reading
+	}
 	var role, last headerRole
 	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return r == '-' || r == '_' }) {
 		last = roleOfWord(word)

@@ -214,6 +214,10 @@ func (s *signs) number(names ...string) (int64, bool) {
 }
 
 func wholeNumber(value gjson.Result) (int64, bool) {
-	n, err := strconv.ParseInt(rawjson.Text(value), 10, 64)
-	return n, err == nil && n >= 0 && n <= mostCounted
+	text := rawjson.Text(value)
+	if !rawjson.IsDigits(text) {
+		return 0, false
+	}
+	n, err := strconv.ParseInt(text, 10, 64)
+	return n, err == nil && n <= mostCounted
 }

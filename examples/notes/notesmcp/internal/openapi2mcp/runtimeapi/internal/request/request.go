@@ -81,12 +81,16 @@ func (b *Builder) Build(ctx context.Context, values rawjson.Object) (*http.Reque
 		return nil, err
 	}
 	request.Header = d.header
-	for name, value := range map[string]string{"Content-Type": mediaType, "Accept": op.Accept, "Cookie": joinPairs(d.cookies, "; ")} {
-		if value != "" && d.header[name] == nil {
-			d.header[name] = []string{value}
-		}
-	}
+	d.setUnlessGiven("Content-Type", mediaType)
+	d.setUnlessGiven("Accept", op.Accept)
+	d.setUnlessGiven("Cookie", joinPairs(d.cookies, "; "))
 	return request, nil
+}
+
+func (d *draft) setUnlessGiven(header, value string) {
+	if value != "" && d.header[header] == nil {
+		d.header[header] = []string{value}
+	}
 }
 
 // place adds an argument's value to the draft.

@@ -41,6 +41,7 @@ func (t Tools) AddTo(server *mcp.Server) {
 			case *mcp.ListToolsRequest:
 				return t.answerList(ctx, request, encodedList)
 			case *mcp.CallToolRequest:
+				growStack(0)
 				restoreArguments(ctx, request)
 				if !t.MayAsk(request.Params.Name) {
 					return t.answerCall(ctx, request)
