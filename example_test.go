@@ -39,7 +39,7 @@ func ExampleGenerate() {
 func ExampleGenerate_check() {
 	_, err := openapi2mcp.Generate(context.Background(), openapi2mcp.Options{
 		Document: parse.Options{Spec: "examples/notes/openapi.yaml"},
-		Output:   gen.Options{Out: "examples/notes/notesmcp", Package: "notesmcp"},
+		Output:   gen.Options{Out: "examples/notes/notesmcp", Package: "notesmcp", Runtime: gen.RuntimeImport},
 		Check:    true,
 	})
 	fmt.Println("drift:", errors.Is(err, openapi2mcp.ErrDrift), err)

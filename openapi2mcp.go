@@ -124,5 +124,8 @@ func drift(out string, plan *gen.Plan) error {
 		summary += fmt.Sprintf(" and %d more", len(files)-filesShown)
 	}
 	lines := slices.Concat(plan.ToolChanges, []string{summary})
+	if plan.OtherGenerator != "" {
+		lines = append(lines, "another version of openapi2mcp wrote it: "+plan.OtherGenerator)
+	}
 	return fmt.Errorf("%w; generate %s again\n  %s", ErrDrift, out, strings.Join(lines, "\n  "))
 }

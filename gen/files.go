@@ -12,19 +12,22 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/gen/internal/reexport"
 	"github.com/openapi2mcp/openapi2mcp/gen/internal/runtimecopy"
 	"github.com/openapi2mcp/openapi2mcp/gen/internal/source"
+	"github.com/openapi2mcp/openapi2mcp/internal/buildinfo"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/templates"
 )
 
 // generator composes the files of one server.
 type generator struct {
-	catalog     *catalog.Catalog
-	out         string
-	packageName string
-	parts       runtimecopy.Parts
-	module      *module.Module
+	catalog        *catalog.Catalog
+	out            string
+	packageName    string
+	parts          runtimecopy.Parts
+	module         *module.Module
+	importsRuntime bool
 
-	remedy string // set by runtimeFiles
+	takenNames map[string]bool // by the user's files and the tools' constants; set by files
+	remedy     string          // set by runtimeFiles
 }
 
 // files composes every file, several at a time.
@@ -33,7 +36,14 @@ func (g *generator) files() ([]folder.File, error) {
 	if g.module.Own {
 		jobs = append(jobs, g.moduleFiles)
 	}
-	for _, file := range (source.Package{Name: g.packageName, ImportPath: g.module.ImportPath}).Files(g.catalog) {
+	g.takenNames = reexport.UserNames(os.DirFS(g.out), g.packageName)
+	generated := source.Package{
+		Name:           g.packageName,
+		ImportPath:     g.module.ImportPath,
+		ImportsRuntime: g.importsRuntime,
+		Constants:      source.Constants(g.catalog, g.takenNames),
+	}
+	for _, file := range generated.Files(g.catalog) {
 		jobs = append(jobs, func() ([]folder.File, error) {
 			content, err := file.Render()
 			return []folder.File{{Path: file.Path, Content: content}}, err
@@ -54,24 +64,41 @@ func (g *generator) files() ([]folder.File, error) {
 	return slices.Concat(append(results[1:], results[0])...), err
 }
 
-// runtimeFiles returns the runtime's copy, and server.go, which re-exports it.
+// runtimeFiles returns server.go, which re-exports the runtime, and any copy of that.
 func (g *generator) runtimeFiles() ([]folder.File, error) {
-	copied, err := runtimecopy.Load(runtimecopy.Embedded(), g.parts)
+	loaded, err := runtimecopy.Load(runtimecopy.Embedded(), g.parts)
 	if err != nil {
 		return nil, err
 	}
-	if g.remedy, err = g.module.Remedy(g.parts.Names(), copied.Imports); err != nil {
-		return nil, err
-	}
-	server, err := reexport.File(copied, reexport.Target{
+	target := reexport.Target{
 		Name:       g.packageName,
 		ImportPath: g.module.ImportPath,
 		HasScripts: g.parts.Has(runtimecopy.Scripts),
 		HasAWS:     g.parts.Has(runtimecopy.AWS),
-		UserNames:  reexport.UserNames(os.DirFS(g.out), g.packageName),
-	})
-	files := []folder.File{{Path: "server.go", Content: server}}
-	for _, file := range copied.Files(g.module.ImportPath) {
+		UserNames:  g.takenNames,
+	}
+	if g.importsRuntime {
+		return g.importedRuntime(loaded, target)
+	}
+	return g.copiedRuntime(loaded, target)
+}
+
+func (g *generator) importedRuntime(loaded *runtimecopy.Copy, target reexport.Target) (files []folder.File, err error) {
+	origin := module.Origin{Version: buildinfo.Published(), Clone: buildinfo.Clone()}
+	if g.remedy, err = g.module.ImportRemedy(g.parts.Names(), loaded.Imports, origin); err != nil {
+		return nil, err
+	}
+	server, err := reexport.ImportingFile(loaded, target)
+	return []folder.File{{Path: "server.go", Content: server}}, err
+}
+
+func (g *generator) copiedRuntime(loaded *runtimecopy.Copy, target reexport.Target) (files []folder.File, err error) {
+	if g.remedy, err = g.module.Remedy(g.parts.Names(), loaded.Imports); err != nil {
+		return nil, err
+	}
+	server, err := reexport.File(loaded, target)
+	files = []folder.File{{Path: "server.go", Content: server}}
+	for _, file := range append(loaded.Files(g.module.ImportPath), runtimecopy.Notices()...) {
 		files = append(files, folder.File{Path: file.Path, Content: file.Content})
 	}
 	return files, err
@@ -80,10 +107,16 @@ func (g *generator) runtimeFiles() ([]folder.File, error) {
 // templateFiles returns the files that are starting points, which the user may take over.
 func (g *generator) templateFiles() ([]folder.File, error) {
 	names := []string{"README.md"}
-	if g.packageName == "main" {
+	if g.packageName == "main" && !g.importsRuntime {
 		names = append(names, "Dockerfile", "server.json", "manifest.json")
 	}
-	data := templates.Data{Catalog: g.catalog, Package: g.packageName, ImportPath: g.module.ImportPath, Folder: g.module.Folder}
+	data := templates.Data{
+		Catalog:        g.catalog,
+		Package:        g.packageName,
+		ImportPath:     g.module.ImportPath,
+		Folder:         g.module.Folder,
+		ImportsRuntime: g.importsRuntime,
+	}
 	var files []folder.File
 	for _, name := range names {
 		content, err := templates.Render(name, data)
@@ -96,6 +129,10 @@ func (g *generator) templateFiles() ([]folder.File, error) {
 }
 
 func (g *generator) moduleFiles() ([]folder.File, error) {
+	if g.importsRuntime {
+		goMod, err := g.module.ImportingGoMod()
+		return []folder.File{{Path: "go.mod", Content: goMod, Policy: folder.Overwrite}}, err
+	}
 	goMod, goSum, err := g.module.Files(g.parts.Names())
 	return []folder.File{
 		{Path: "go.mod", Content: goMod, Policy: folder.Overwrite},

@@ -6,12 +6,14 @@ package gen
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"go/token"
 	"slices"
 
 	"github.com/openapi2mcp/openapi2mcp/gen/internal/module"
 	"github.com/openapi2mcp/openapi2mcp/gen/internal/runtimecopy"
+	"github.com/openapi2mcp/openapi2mcp/internal/buildinfo"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
@@ -23,6 +25,11 @@ type Options struct {
 	Module string
 	// Package makes the output an importable package with this name, in place of a main.
 	Package string
+	// Main makes the output a main even if the folder holds a package. Without it, leaving Package out there is refused.
+	Main bool
+	// Runtime is how the output gets the runtime. The default is RuntimeCopy.
+	// If the folder's output imports the runtime, leaving this out is refused.
+	Runtime Runtime
 	// With and Without name optional parts of the runtime to add and to leave out: "scripts", which a main has
 	// by default, and "aws", which a server has if its document asks for AWS signatures.
 	// A part that is left out is in neither the runtime's copy nor go.mod.
@@ -30,6 +37,8 @@ type Options struct {
 	// FormerNames has, by a tool's name, the one that the first release gave it, as parse.Result.FormerNames returns them.
 	// It lets [Output.Compare] report renames against a lock file of that release. openapi2mcp.Generate sets it.
 	FormerNames map[string]string
+	// Generator is the version that the lock file records. The default is this module's tag or commit.
+	Generator string
 }
 
 // CheckPackage returns an error if name cannot be that of an importable package.
@@ -61,6 +70,12 @@ func Generate(c *catalog.Catalog, options Options) (*Output, error) {
 		if err := CheckPackage(options.Package); err != nil {
 			return nil, err
 		}
+		if options.Main {
+			return nil, errors.New("the output cannot be both a package and a main")
+		}
+	}
+	if err := options.Runtime.Check(); err != nil {
+		return nil, err
 	}
 	parts, err := options.parts(c)
 	if err != nil {
@@ -70,18 +85,25 @@ func Generate(c *catalog.Catalog, options Options) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &generator{catalog: c, out: options.Out, packageName: cmp.Or(options.Package, "main"), parts: parts, module: m}
+	options.Generator = cmp.Or(options.Generator, buildinfo.Version())
+	g := &generator{
+		catalog:        c,
+		out:            options.Out,
+		packageName:    options.form().Package,
+		parts:          parts,
+		module:         m,
+		importsRuntime: options.Runtime == RuntimeImport,
+	}
 	files, err := g.files()
 	if err != nil {
 		return nil, err
 	}
 
 	output := &Output{
-		Module:      Module{Root: m.Root, Own: m.Own, ImportPath: m.ImportPath, InWorkspace: m.InWorkspace()},
-		Remedy:      g.remedy,
-		out:         options.Out,
-		formerNames: options.FormerNames,
-		catalog:     c,
+		Module:  Module{Root: m.Root, Own: m.Own, ImportPath: m.ImportPath, InWorkspace: m.InWorkspace()},
+		Remedy:  g.remedy,
+		options: options,
+		catalog: c,
 	}
 	for _, file := range files {
 		output.Files = append(output.Files, File{Path: file.Path, Content: file.Content, policy: file.Policy})

@@ -25,9 +25,8 @@ type Output struct {
 	// Remedy is the command that gives the user's module what the output needs, or "" if it lacks nothing.
 	Remedy string
 
-	out         string
-	formerNames map[string]string
-	catalog     *catalog.Catalog
+	options Options
+	catalog *catalog.Catalog
 }
 
 // File is one file of an [Output].
@@ -61,10 +60,12 @@ type Plan struct {
 	Kept []string
 	// Emptied lists the files of Remove that [Plan.Apply] has only emptied. The next run removes them.
 	Emptied []string
-	// ToolChanges has a line for each tool that is added, removed, renamed or changed, and says where that affects callers or safety.
+	// ToolChanges has a line for each tool that is added, removed, renamed or changed. It says what has changed, and first what affects callers or safety.
 	ToolChanges []string
 	// Renamed lists the operations that stay under another name, by their new names.
 	Renamed []Rename
+	// OtherGenerator is the version of the generator that last changed the folder, if that is recorded and is not this one.
+	OtherGenerator string
 
 	changes *folder.Plan
 }
@@ -75,17 +76,24 @@ type Rename struct {
 }
 
 // Compare returns what would change in the output folder, and changes nothing.
-// It fails if the output would overwrite a file of the user's.
+// It fails if the output would overwrite a file of the user's, or change its form only because an option was left out.
 func (o *Output) Compare() (*Plan, error) {
+	if err := o.options.checkForm(); err != nil {
+		return nil, err
+	}
 	files := make([]folder.File, len(o.Files))
 	for i, file := range o.Files {
 		files[i] = folder.File{Path: file.Path, Content: file.Content, Policy: file.policy}
 	}
-	changes, err := folder.Compare(o.out, files, signatures(o.catalog, o.formerNames))
+	stamp := folder.Stamp{Form: o.options.form(), Generator: o.options.Generator}
+	changes, err := folder.Compare(o.options.Out, files, signatures(o.catalog, o.options.FormerNames), stamp)
 	if err != nil {
 		return nil, err
 	}
 	plan := &Plan{Write: changes.Write, Remove: changes.Remove, Kept: changes.Kept, ToolChanges: changes.ToolChanges, changes: changes}
+	if changes.OldGenerator != stamp.Generator {
+		plan.OtherGenerator = changes.OldGenerator
+	}
 	for _, name := range slices.Sorted(maps.Keys(changes.OldNames)) {
 		plan.Renamed = append(plan.Renamed, Rename{Old: changes.OldNames[name], New: name})
 	}
@@ -108,9 +116,9 @@ func (p *Plan) Apply(underGoGenerate bool) error {
 // Binary returns the path at which [Output.Build] leaves the server.
 func (o *Output) Binary() string {
 	if cmp.Or(os.Getenv("GOOS"), runtime.GOOS) == "windows" {
-		return filepath.Join(o.out, o.catalog.Binary()+".exe")
+		return filepath.Join(o.options.Out, o.catalog.Binary()+".exe")
 	}
-	return filepath.Join(o.out, o.catalog.Binary())
+	return filepath.Join(o.options.Out, o.catalog.Binary())
 }
 
 // Build compiles a main that has been written, with the go command on the PATH.
@@ -119,7 +127,7 @@ func (o *Output) Build(ctx context.Context) error {
 		return fmt.Errorf("the module in %s lacks dependencies; run this there, then build again:\n  %s", o.Module.Root, o.Remedy)
 	}
 	build := exec.CommandContext(ctx, "go", "build", "-ldflags=-s -w", "-o", filepath.Base(o.Binary()), ".")
-	build.Dir = o.out
+	build.Dir = o.options.Out
 	if o.Module.Own {
 		build.Env = append(build.Environ(), "GOWORK=off")
 	}

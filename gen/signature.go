@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"hash/crc32"
 	"strings"
 
 	"github.com/segmentio/encoding/json"
@@ -12,31 +13,79 @@ import (
 
 // signatures fingerprints each tool, with the shared definitions that its arguments reach.
 func signatures(c *catalog.Catalog, formerNames map[string]string) map[string]folder.Signature {
-	decoder := schema.NewDecoder(c.Definitions)
-	inlinedDigests := map[string]string{} // by schema
+	s := signer{decoder: schema.NewDecoder(c.Definitions), inlinedDigests: map[string]string{}}
 	all := make(map[string]folder.Signature, len(c.Operations))
-	var content []byte
 	for _, op := range c.Operations {
-		content, _ = json.Append(content[:0], op, 0) // plain data always encodes
-		signature := folder.Signature{
-			Effect:      op.Effect,
-			Destructive: op.Destructive(),
-			Route:       folder.Digest([]byte(op.Method + " " + op.Path + "?" + op.Query)),
-			FormerName:  formerNames[op.Name],
-		}
-		for i := range op.Arguments {
-			argument := &op.Arguments[i]
-			if op.Needs(argument) {
-				signature.Required = append(signature.Required, argument.Name)
-			}
-			if inlinedDigests[argument.Schema] == "" && strings.Contains(argument.Schema, `"$ref"`) {
-				inlined, _ := schema.Inline(decoder.Decode(argument.Schema), 4*schema.MaxBytes)
-				inlinedDigests[argument.Schema] = folder.Digest([]byte(inlined))
-			}
-			content = append(content, inlinedDigests[argument.Schema]...)
-		}
-		signature.Digest = folder.Digest(content)
+		signature := s.sign(op)
+		signature.FormerName = formerNames[op.Name]
 		all[op.Name] = signature
 	}
 	return all
+}
+
+// signer fingerprints one tool after another.
+type signer struct {
+	decoder        *schema.Decoder
+	inlinedDigests map[string]string // by schema
+	content        []byte            // all of the current tool
+}
+
+func (s *signer) sign(op *catalog.Operation) folder.Signature {
+	s.content = s.content[:0]
+	signature := folder.Signature{
+		Effect:      op.Effect,
+		Destructive: op.Destructive(),
+		Route:       folder.Digest([]byte(op.Method + " " + op.Path + "?" + op.Query)),
+	}
+	// Each field is moved out of rest, so that one which is not named here still counts.
+	rest := *op
+	s.add(take(&rest.Name), take(&rest.Effect), take(&rest.Additive))
+	signature.Aspects = []folder.Aspect{
+		{Name: "title", Sum: s.add(take(&rest.Title))},
+		{Name: "description", Sum: s.add(take(&rest.Description), take(&rest.Keywords), take(&rest.Deprecated))},
+		{Name: "toolset", Sum: s.add(take(&rest.Toolset))},
+		{Name: "route", Sum: s.add(take(&rest.Method), take(&rest.Path), take(&rest.Query), take(&rest.Server))},
+		{Name: "security", Sum: s.add(take(&rest.Security), take(&rest.Anonymous))},
+		{Name: "body", Sum: s.add(take(&rest.Body))},
+		{Name: "paging", Sum: s.add(take(&rest.Pages))},
+		{Name: "reply", Sum: s.add(take(&rest.Accept), take(&rest.NoJSON), take(&rest.Output), take(&rest.Headers), take(&rest.Fields))},
+	}
+	for i := range take(&rest.Arguments) {
+		argument := &op.Arguments[i]
+		if op.Needs(argument) {
+			signature.Required = append(signature.Required, argument.Name)
+		}
+		signature.Arguments = append(signature.Arguments, folder.Aspect{Name: argument.Name, Sum: s.add(argument, s.inlined(argument))})
+	}
+	signature.Aspects = append(signature.Aspects, folder.Aspect{Name: "settings", Sum: s.add(&rest)})
+	signature.Digest = folder.Digest(s.content)
+	return signature
+}
+
+// add adds values to the tool's content, and returns their own checksum.
+func (s *signer) add(values ...any) uint32 {
+	start := len(s.content)
+	for _, value := range values {
+		s.content, _ = json.Append(s.content, value, 0) // plain data always encodes
+	}
+	return crc32.ChecksumIEEE(s.content[start:])
+}
+
+// inlined returns a digest of the definitions that an argument reaches, or "" if it refers to none.
+func (s *signer) inlined(argument *catalog.Argument) string {
+	if !strings.Contains(argument.Schema, `"$ref"`) {
+		return ""
+	}
+	if s.inlinedDigests[argument.Schema] == "" {
+		inlined, _ := schema.Inline(s.decoder.Decode(argument.Schema), 4*schema.MaxBytes)
+		s.inlinedDigests[argument.Schema] = folder.Digest([]byte(inlined))
+	}
+	return s.inlinedDigests[argument.Schema]
+}
+
+// take returns a field's value, and clears the field.
+func take[T any](field *T) T {
+	value := *field
+	*field = *new(T)
+	return value
 }

@@ -29,6 +29,9 @@ func (s *Server) AddTo(server *mcp.Server) {
 	s.whole.addPrompts(server)
 }
 
+// Instructions returns what the server tells a model about its tools. With AddTo, put it in your mcp.ServerOptions.
+func (s *Server) Instructions() string { return s.whole.instructions() }
+
 // Tools returns the tools that the server lists, in that order. The definitions are shared, so do not change them.
 func (s *Server) Tools() []*mcp.Tool { return slices.Clone(s.whole.tools()) }
 

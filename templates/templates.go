@@ -3,7 +3,6 @@ package templates
 
 import (
 	"bytes"
-	"cmp"
 	"embed"
 	"regexp"
 	"strings"
@@ -30,6 +29,8 @@ type Data struct {
 	ImportPath string
 	// Folder is the path from the module's root to the output, with slashes.
 	Folder string
+	// ImportsRuntime says that the output has no copy of the runtime.
+	ImportsRuntime bool
 }
 
 // Render returns the output's file of the given name: README.md, Dockerfile, server.json or manifest.json.
@@ -67,15 +68,6 @@ func markdown(text string) string {
 
 // Summary describes the server within the MCP registry's limit of 100 characters.
 func (d Data) Summary() string { return wording.Shorten("An MCP server for "+d.Title, 100) }
-
-// Semver returns the API's version as three numbers, which registries require, or 0.1.0 if it starts with no number.
-func (d Data) Semver() string {
-	numbers := regexp.MustCompile(`^v?(0|[1-9]\d{0,8})(?:\.(0|[1-9]\d{0,8}))?(?:\.(0|[1-9]\d{0,8}))?\b`).FindStringSubmatch(d.Version)
-	if numbers == nil {
-		return "0.1.0"
-	}
-	return numbers[1] + "." + cmp.Or(numbers[2], "0") + "." + cmp.Or(numbers[3], "0")
-}
 
 // Owner returns the GitHub account in the import path, or "example" for the user to replace.
 func (d Data) Owner() string {

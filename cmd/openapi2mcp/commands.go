@@ -68,6 +68,7 @@ Usage:
 Examples:
   openapi2mcp generate openapi.yaml --out ./server --build
   openapi2mcp generate openapi.yaml --out ./apimcp --package apimcp
+  openapi2mcp generate openapi.yaml --out ./apimcp --package apimcp --runtime import
   openapi2mcp generate openapi.yaml --out ./server --check
 `
 
@@ -77,6 +78,8 @@ func generate(ctx context.Context, arguments []string, std streams) (err error) 
 	flags.StringVarP(&o.Output.Out, "out", "o", "", "the output `folder`")
 	flags.StringVar(&o.Output.Module, "module", "", "give the output its own go.mod with this `path`, even inside a module")
 	flags.StringVar(&o.Output.Package, "package", "", "write an importable package with this `name`, in place of a main")
+	flags.BoolVar(&o.Output.Main, "main", false, "write a main, even if DIR holds a package")
+	flags.StringVar((*string)(&o.Output.Runtime), "runtime", "", "`how` the output gets the runtime: copy (the default), or import from this module")
 	flags.StringSliceVar(&o.Output.With, "with", nil, "add these optional `parts` of the runtime: scripts, aws")
 	flags.StringSliceVar(&o.Output.Without, "without", nil, "leave out these optional `parts` of the runtime: scripts, aws")
 	flags.BoolVar(&o.Build, "build", false, "also compile it, to DIR/<prefix>-mcp")
@@ -88,6 +91,7 @@ func generate(ctx context.Context, arguments []string, std streams) (err error) 
 		return err
 	}
 
+	o.Output.Generator = buildVersion()
 	var stopProgress func()
 	o.Progress, stopProgress = console.ShowProgress(std.err)
 	done, err := openapi2mcp.Generate(ctx, o)
@@ -113,9 +117,12 @@ func checkGenerateFlags(o openapi2mcp.Options) error {
 		if err := gen.CheckPackage(o.Output.Package); err != nil {
 			return cli.Usagef("--package: %w", err)
 		}
-		if o.Output.Module != "" || o.Build {
-			return cli.Usagef("--package cannot go with --module or --build")
+		if o.Output.Module != "" || o.Build || o.Output.Main {
+			return cli.Usagef("--package cannot go with --module, --build or --main")
 		}
+	}
+	if err := o.Output.Runtime.Check(); err != nil {
+		return cli.Usagef("--runtime: %w", err)
 	}
 	if err := o.Output.CheckParts(); err != nil {
 		return cli.Usagef("--with, --without: %w", err)

@@ -2,12 +2,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
 	"runtime/debug"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/buildinfo"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/cli"
 )
 
@@ -76,9 +78,4 @@ func run(ctx context.Context, arguments []string, std streams) int {
 	return cli.ExitCode("openapi2mcp", err, std.err)
 }
 
-func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		return info.Main.Version
-	}
-	return version
-}
+func buildVersion() string { return cmp.Or(version, buildinfo.Version()) }

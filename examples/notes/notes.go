@@ -1,7 +1,7 @@
 // Package notes is a small API that keeps notes in memory. openapi.yaml describes it.
 package notes
 
-//go:generate go run github.com/openapi2mcp/openapi2mcp/cmd/openapi2mcp generate openapi.yaml --out notesmcp --package notesmcp
+//go:generate go run github.com/openapi2mcp/openapi2mcp/cmd/openapi2mcp generate openapi.yaml --out notesmcp --package notesmcp --runtime import
 
 import (
 	"crypto/subtle"

@@ -8,6 +8,7 @@ import (
 
 	"github.com/openapi2mcp/openapi2mcp"
 	"github.com/openapi2mcp/openapi2mcp/gen"
+	"github.com/openapi2mcp/openapi2mcp/internal/shellword"
 	"github.com/openapi2mcp/openapi2mcp/parse"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
@@ -82,7 +83,7 @@ func nextSteps(options openapi2mcp.Options, r *openapi2mcp.Report) (steps []stri
 		return append(steps, fmt.Sprintf("import %q, and call %s.New", m.ImportPath, options.Output.Package))
 	}
 	if !options.Build {
-		build := fmt.Sprintf("go build -C %s -o %s", shellWord(options.Output.Out), c.Binary())
+		build := fmt.Sprintf("go build -C %s -o %s", shellword.Quote(options.Output.Out), c.Binary())
 		if m.Own && m.InWorkspace { // the workspace does not list the new module
 			build = "GOWORK=off " + build
 		}
@@ -99,14 +100,6 @@ func nextSteps(options openapi2mcp.Options, r *openapi2mcp.Report) (steps []stri
 	return append(
 		steps,
 		"export "+variable.Name+"=...   # "+variable.Purpose,
-		shellWord(binary)+" config claude-code   # or claude-desktop, codex, cursor, gemini, vscode",
+		shellword.Quote(binary)+" config claude-code   # or claude-desktop, codex, cursor, gemini, vscode",
 	)
-}
-
-// shellWord quotes a path where a shell would not read it as one plain word.
-func shellWord(path string) string {
-	if strings.ContainsAny(path, " \t\n'\"`$&;|<>()[]{}*?!#") {
-		return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
-	}
-	return path
 }

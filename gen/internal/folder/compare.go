@@ -47,6 +47,8 @@ type Plan struct {
 	ToolChanges []string
 	// OldNames has the old name of each tool that is renamed, by its new one.
 	OldNames map[string]string
+	// OldGenerator is the version of the generator that last changed the folder, if that is recorded.
+	OldGenerator string
 
 	folder   string
 	contents map[string][]byte
@@ -60,11 +62,8 @@ func Digest(content []byte) string {
 }
 
 // Compare returns the plan that makes folder hold files, and a record of them and of tools. It changes nothing.
-func Compare(folder string, files []File, tools map[string]Signature) (*Plan, error) {
-	if err := checkIsFolder(folder); err != nil {
-		return nil, err
-	}
-	recorded, err := read(folder, RecordName)
+func Compare(folder string, files []File, tools map[string]Signature, stamp Stamp) (*Plan, error) {
+	recorded, err := readRecordFile(folder)
 	if err != nil {
 		return nil, err
 	}
@@ -82,13 +81,14 @@ func Compare(folder string, files []File, tools map[string]Signature) (*Plan, er
 
 	renamed := oldNames(old.tools, tools)
 	p := &Plan{
-		folder:      folder,
-		contents:    map[string][]byte{},
-		ToolChanges: toolChanges(old.tools, tools, renamed),
-		OldNames:    renamed,
-		interim:     record{files: maps.Clone(old.files), tools: old.tools},
+		folder:       folder,
+		contents:     map[string][]byte{},
+		ToolChanges:  toolChanges(old.tools, tools, renamed),
+		OldNames:     renamed,
+		OldGenerator: old.stamp.Generator,
+		interim:      record{stamp: stamp, files: maps.Clone(old.files), tools: old.tools},
 	}
-	now := record{files: map[string][]string{}, tools: tools}
+	now := record{stamp: stamp, files: map[string][]string{}, tools: tools}
 	for _, file := range files {
 		existing, err := read(folder, file.Path)
 		if err != nil {
@@ -115,8 +115,13 @@ func Compare(folder string, files []File, tools map[string]Signature) (*Plan, er
 		return nil, fmt.Errorf("%s holds files that openapi2mcp did not write (%s); move them, or choose an empty folder for --out",
 			folder, strings.Join(conflicts[:min(len(conflicts), shown)], ", "))
 	}
-	if content := now.bytes(); !bytes.Equal(content, recorded) {
-		p.addWrite(RecordName, content)
+	// Another generator that writes the same files changes nothing, not even the record.
+	if p.Write == nil {
+		now.stamp.Generator = old.stamp.Generator
+	}
+	if !bytes.Equal(now.bytes(), recorded) {
+		now.stamp = stamp
+		p.addWrite(RecordName, now.bytes())
 	}
 	return p, p.findStale(old, now)
 }

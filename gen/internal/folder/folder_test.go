@@ -39,7 +39,7 @@ func contents(t *testing.T, folder string) map[string]string {
 
 func update(t *testing.T, folder string, underGoGenerate bool, files ...File) *Plan {
 	t.Helper()
-	plan, err := Compare(folder, files, nil)
+	plan, err := Compare(folder, files, nil, Stamp{})
 	h.Must(t, err)
 	h.Must(t, plan.Apply(underGoGenerate))
 	return plan
@@ -70,7 +70,7 @@ func TestWhoseFileItIs(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			folder := h.Write(t, c.existing)
-			plan, err := Compare(folder, []File{{"a", []byte("new\n"), c.policy}}, nil)
+			plan, err := Compare(folder, []File{{"a", []byte("new\n"), c.policy}}, nil, Stamp{})
 			if err != nil {
 				if c.want == "" || !strings.Contains(err.Error(), c.want) {
 					t.Error(err)
@@ -138,7 +138,7 @@ func TestALinkOutOfTheFolderIsNotWrittenThrough(t *testing.T) {
 	if err := os.Symlink(outside, filepath.Join(folder, "internal")); err != nil {
 		t.Skip(err)
 	}
-	plan, err := Compare(folder, []File{{Path: "internal/a.go", Content: []byte(marked)}}, nil)
+	plan, err := Compare(folder, []File{{Path: "internal/a.go", Content: []byte(marked)}}, nil, Stamp{})
 	h.Must(t, err)
 	if plan.Apply(false) == nil || len(contents(t, outside)) != 0 {
 		t.Errorf("wrote %v", contents(t, outside))

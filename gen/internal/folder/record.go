@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,9 +18,10 @@ const (
 	recordVersion = 1
 )
 
-// record has a line for each file, so that only those are ever removed, and two for each tool, so that drift and renames
-// can be named. The first release wrote no route lines, and skips them.
+// record has a line for each file, so that only those are ever removed, and several for each tool, so that drift and renames
+// can be named. The first release wrote only the file and tool lines, and skips the others.
 type record struct {
+	stamp Stamp
 	files map[string][]string // the digests of a file that can carry no marker
 	tools map[string]Signature
 }
@@ -30,6 +32,10 @@ func parseRecord(content string) (record, error) {
 		switch fields := strings.Fields(line); {
 		case len(fields) == 2 && fields[0] == "version" && fields[1] != strconv.Itoa(recordVersion):
 			return r, fmt.Errorf("%s is of version %s, from a newer openapi2mcp; upgrade this one", RecordName, fields[1])
+		case len(fields) >= 2 && fields[0] == "generator":
+			r.stamp.Generator = strings.Join(fields[1:], " ")
+		case len(fields) == 3 && fields[0] == "form":
+			r.stamp.Form = Form{Package: fields[1], Runtime: fields[2]}
 		case len(fields) >= 2 && fields[0] == "file":
 			r.files[fields[1]] = append(r.files[fields[1]], fields[2:]...)
 		case len(fields) >= 5 && fields[0] == "tool":
@@ -39,19 +45,49 @@ func parseRecord(content string) (record, error) {
 				Digest:      fields[4],
 				Required:    fields[5:],
 			}
-		case len(fields) == 3 && fields[0] == "route":
-			if tool, known := r.tools[fields[1]]; known {
-				tool.Route = fields[2]
-				r.tools[fields[1]] = tool
-			}
+		case len(fields) >= 3:
+			r.addToTool(fields[0], fields[1], fields[2:])
 		}
 	}
 	return r, nil
 }
 
+// addToTool reads one of the lines that follow a tool's own.
+func (r record) addToTool(keyword, name string, words []string) {
+	tool, known := r.tools[name]
+	if !known {
+		return
+	}
+	switch keyword {
+	case "route":
+		tool.Route = words[0]
+	case "aspects":
+		tool.Aspects = parseAspects(words)
+	case "arguments":
+		tool.Arguments = parseAspects(words)
+	}
+	r.tools[name] = tool
+}
+
+// readRecordFile returns nil for a folder that has no record.
+func readRecordFile(folder string) ([]byte, error) {
+	if err := checkIsFolder(folder); err != nil {
+		return nil, err
+	}
+	return read(folder, RecordName)
+}
+
+// beforeFiles returns the lines of a record that hold its version and its stamp.
+func beforeFiles(content []byte) string {
+	head, _, _ := bytes.Cut(content, []byte("\nfile "))
+	return string(head)
+}
+
 func (r record) bytes() []byte {
 	out := fmt.Appendf(nil, "# %s\nversion %d\n", templates.Marker, recordVersion)
 	writeLine := func(fields ...string) { out = append(out, strings.Join(fields, " ")+"\n"...) }
+	writeLine("generator", r.stamp.Generator)
+	writeLine("form", r.stamp.Package, r.stamp.Runtime)
 	for _, path := range slices.Sorted(maps.Keys(r.files)) {
 		writeLine(append([]string{"file", path}, r.files[path]...)...)
 	}
@@ -64,6 +100,12 @@ func (r record) bytes() []byte {
 		writeLine(append([]string{"tool", name, string(tool.Effect), hint, tool.Digest}, tool.Required...)...)
 		if tool.Route != "" {
 			writeLine("route", name, tool.Route)
+		}
+		if tool.Aspects != nil {
+			writeLine(append([]string{"aspects", name}, formatAspects(tool.Aspects)...)...)
+		}
+		if tool.Arguments != nil {
+			writeLine(append([]string{"arguments", name}, formatAspects(tool.Arguments)...)...)
 		}
 	}
 	return out

@@ -19,6 +19,8 @@ type Signature struct {
 	Digest string
 	// Route is a digest of the method and the path, by which a renamed tool is known again.
 	Route string
+	// Aspects and Arguments tell which part of the tool has changed.
+	Aspects, Arguments []Aspect
 	// FormerName is what the first release called the tool. It stands in for Route in a record of that release, and is not recorded.
 	FormerName string
 }
@@ -62,18 +64,18 @@ func toolChanges(before, after map[string]Signature, renamed map[string]string) 
 		now := after[name]
 		switch oldName := renamed[name]; {
 		case oldName != "":
-			changes = append(changes, withWarnings("renamed "+oldName+" to "+name, before[oldName], now))
+			changes = append(changes, explained("renamed "+oldName+" to "+name, before[oldName], now))
 		case !existed:
 			changes = append(changes, fmt.Sprintf("added   %s (%s)", name, now.Effect))
 		case old.Digest != now.Digest:
-			changes = append(changes, withWarnings("changed "+name, old, now))
+			changes = append(changes, explained("changed "+name, old, now))
 		}
 	}
 	return changes
 }
 
-func withWarnings(change string, old, now Signature) string {
-	return strings.TrimSuffix(change+": "+strings.Join(warnings(old, now), "; "), ": ")
+func explained(change string, old, now Signature) string {
+	return strings.TrimSuffix(change+": "+strings.Join(append(warnings(old, now), reasons(old, now)...), "; "), ": ")
 }
 
 func warnings(old, now Signature) []string {

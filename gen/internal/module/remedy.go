@@ -30,7 +30,11 @@ func (m *Module) Remedy(parts, imports []string) (string, error) {
 	if missing != nil {
 		commands = append(commands, "go get "+strings.Join(missing, " "))
 	}
+	return strings.Join(m.withVendoring(commands, imports), " && "), nil
+}
 
+// withVendoring adds the command that vendors, if the module does so, and commands change it or an import is not vendored.
+func (m *Module) withVendoring(commands, imports []string) []string {
 	root := m.Root
 	vendor := "go mod vendor"
 	if m.InWorkspace() {
@@ -40,11 +44,11 @@ func (m *Module) Remedy(parts, imports []string) (string, error) {
 	if vendored, err := os.ReadFile(filepath.Join(root, "vendor", "modules.txt")); err == nil {
 		listed := strings.Fields(string(vendored))
 		unlisted := slices.ContainsFunc(imports, func(imported string) bool { return !slices.Contains(listed, imported) })
-		if missing != nil || unlisted {
+		if commands != nil || unlisted {
 			commands = append(commands, vendor)
 		}
 	}
-	return strings.Join(commands, " && "), nil
+	return commands
 }
 
 // highestVersion returns the needed version, or a higher one that go.sum shows some dependency of the user's to require.

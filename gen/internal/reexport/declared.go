@@ -37,15 +37,21 @@ func (w *writer) options(t *doc.Type) {
 	statements := `for _, tool := range o.Tools {
 		converted.Tools = append(converted.Tools, tool.runtime())
 	}`
+	w.structure(t, "o", "Tools", statements+w.partDefaults("converted"))
+}
+
+// partDefaults returns the statements that give the optional parts to the runtime's Options in a variable.
+func (w *writer) partDefaults(variable string) string {
+	var statements string
 	if w.HasScripts {
-		script := w.importAs(path.Join(w.ImportPath, runtimecopy.Folder, runtimecopy.Top, "script"), "script")
-		statements += "\nif o.Scripts == nil {\nconverted.Scripts = " + script + ".Engine{}\n}"
+		script := w.importAs(path.Join(w.runtimeRoot, runtimecopy.Top, "script"), "script")
+		statements += "\nif o.Scripts == nil {\n" + variable + ".Scripts = " + script + ".Engine{}\n}"
 	}
 	if w.HasAWS {
-		sigv4 := w.importAs(path.Join(w.ImportPath, runtimecopy.Folder, runtimecopy.Top, "sigv4"), "sigv4")
-		statements += "\nif o.AWS.Sign == nil {\nconverted.AWS.Sign = " + sigv4 + ".Sign\n}"
+		sigv4 := w.importAs(path.Join(w.runtimeRoot, runtimecopy.Top, "sigv4"), "sigv4")
+		statements += "\nif o.AWS.Sign == nil {\n" + variable + ".AWS.Sign = " + sigv4 + ".Sign\n}"
 	}
-	w.structure(t, "o", "Tools", statements)
+	return statements
 }
 
 func (w *writer) tool(t *doc.Type) {

@@ -56,7 +56,7 @@ func (w *writer) translateImported(selector *ast.SelectorExpr, owner string) {
 				w.text(selector),
 			))
 		}
-		importPath = path.Join(w.ImportPath, runtimecopy.Folder, folder)
+		importPath = path.Join(w.runtimeRoot, folder)
 	}
 	qualifier.Name = w.importAs(importPath, qualifier.Name)
 }

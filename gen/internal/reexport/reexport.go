@@ -35,25 +35,31 @@ type Target struct {
 // writer composes one file.
 type writer struct {
 	Target
-	runtime   *runtimecopy.Copy
-	positions *token.FileSet
-	parsed    map[string]*doc.Package // by the paths of their files
-	files     map[string]*ast.File    // by path, once parsed
-	imports   map[string]string       // the local name of each import path
-	body      bytes.Buffer
-	faults    []error
+	runtime     *runtimecopy.Copy
+	runtimeRoot string // the import path below which the runtime is
+	positions   *token.FileSet
+	parsed      map[string]*doc.Package // by the paths of their files
+	files       map[string]*ast.File    // by path, once parsed
+	imports     map[string]string       // the local name of each import path
+	body        bytes.Buffer
+	faults      []error
+}
+
+func newWriter(runtime *runtimecopy.Copy, target Target, runtimeRoot string) *writer {
+	return &writer{
+		Target:      target,
+		runtime:     runtime,
+		runtimeRoot: runtimeRoot,
+		positions:   token.NewFileSet(),
+		parsed:      map[string]*doc.Package{},
+		files:       map[string]*ast.File{},
+		imports:     map[string]string{},
+	}
 }
 
 // File returns server.go. It fails if the runtime exports something that the generated package cannot name.
 func File(runtime *runtimecopy.Copy, target Target) ([]byte, error) {
-	w := &writer{
-		Target:    target,
-		runtime:   runtime,
-		positions: token.NewFileSet(),
-		parsed:    map[string]*doc.Package{},
-		files:     map[string]*ast.File{},
-		imports:   map[string]string{},
-	}
+	w := newWriter(runtime, target, path.Join(target.ImportPath, runtimecopy.Folder))
 	top := w.parse(runtime.Packages[runtimecopy.Top].GoFiles)
 	w.constructor()
 	w.values(slices.Concat(top.Consts, top.Vars))
@@ -72,16 +78,21 @@ func File(runtime *runtimecopy.Copy, target Target) ([]byte, error) {
 		w.values(slices.Concat(t.Consts, t.Vars))
 		w.functions(t.Funcs)
 	}
+	return w.file()
+}
+
+// file returns what has been written, after its header and imports.
+func (w *writer) file() ([]byte, error) {
 	if err := errors.Join(w.faults...); err != nil {
 		return nil, fmt.Errorf("re-exporting the runtime: %w", err)
 	}
 
 	header := "// " + templates.Marker + "\n\n"
-	if target.Name != "main" {
-		header += "// Package " + target.Name + " is an MCP server for an API. Start with [New]; the README lists the tools.\n"
+	if w.Name != "main" {
+		header += "// Package " + w.Name + " is an MCP server for an API. Start with [New]; the README lists the tools.\n"
 	}
 	// The pieces are written as gofmt would leave them. Formatting the whole file would add a tenth to a small run.
-	return fmt.Appendf(nil, "%spackage %s\n\n%s%s", header, target.Name, w.importBlock(), &w.body), nil
+	return fmt.Appendf(nil, "%spackage %s\n\n%s%s", header, w.Name, w.importBlock(), &w.body), nil
 }
 
 func (w *writer) printf(format string, operands ...any) { fmt.Fprintf(&w.body, format, operands...) }
@@ -108,7 +119,7 @@ func (w *writer) comment(text string) {
 
 // inRuntime returns the expression for a name of the runtime's top package.
 func (w *writer) inRuntime(name string) string {
-	return w.importAs(path.Join(w.ImportPath, runtimecopy.Folder, runtimecopy.Top), "runtimeapi") + "." + name
+	return w.importAs(path.Join(w.runtimeRoot, runtimecopy.Top), "runtimeapi") + "." + name
 }
 
 // values writes constants and variables in their groups, and with their types, so that go doc lists them with the type.

@@ -9,12 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/openapi2mcp/openapi2mcp/internal/buildinfo"
 	"github.com/openapi2mcp/openapi2mcp/templates"
 )
 
 const (
 	// Module is the module that the runtime is copied from.
-	Module = "github.com/openapi2mcp/openapi2mcp"
+	Module = buildinfo.Module
 	// Top is the folder of the package that every server needs.
 	Top = "runtimeapi"
 	// Folder is where an output keeps its copy, in the layout of Module.

@@ -3,6 +3,7 @@ package source
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"path"
 	"reflect"
@@ -19,6 +20,10 @@ import (
 type Package struct {
 	Name       string
 	ImportPath string
+	// ImportsRuntime says that the package uses the runtime's own module, and has no copy of it.
+	ImportsRuntime bool
+	// Constants name the tools.
+	Constants []Constant
 }
 
 // File is a file to be rendered.
@@ -27,37 +32,51 @@ type File struct {
 	Render func() ([]byte, error)
 }
 
-// Files returns catalog.go, a file for each toolset, and for a main, main.go. They can be rendered concurrently.
+// Files returns catalog.go, and for a main, main.go. Beside a copy of the runtime, each toolset has a file of its own.
+// They can be rendered concurrently.
 func (p Package) Files(c *catalog.Catalog) []File {
 	byToolset := map[string][]*catalog.Operation{}
 	for _, op := range c.Operations {
 		byToolset[op.Toolset] = append(byToolset[op.Toolset], op)
 	}
-	files := []File{p.file("catalog.go", func(f *jen.File) error { return p.catalog(f, c) })}
+	inCatalog := []func(*jen.File) error{func(f *jen.File) error { return p.catalog(f, c) }}
+	var others []File
 	if p.Name == "main" {
-		files = append(files, p.file("main.go", p.main))
+		others = append(others, p.file("main.go", p.main))
 	}
 	for _, toolset := range c.Toolsets {
-		// The suffix keeps a toolset named "test" or "linux" from being read as a build constraint.
-		files = append(files, p.file(toolset.Name+"_tools.go", func(f *jen.File) error {
+		table := func(f *jen.File) error {
+			f.Line()
 			return p.variable(f, tableName(toolset.Name), reflect.ValueOf(byToolset[toolset.Name]))
-		}))
+		}
+		if p.ImportsRuntime {
+			inCatalog = append(inCatalog, table)
+		} else {
+			// The suffix keeps a toolset named "test" or "linux" from being read as a build constraint.
+			others = append(others, p.file(toolset.Name+"_tools.go", table))
+		}
 	}
-	return files
+	return append([]File{p.file("catalog.go", inCatalog...)}, others...)
 }
 
-// runtime returns the import path of the copy of one of the runtime's public packages.
+// runtime returns the import path of one of the runtime's public packages.
 func (p Package) runtime(name string) string {
+	if p.ImportsRuntime {
+		return path.Join(runtimecopy.Module, runtimecopy.Top, name)
+	}
 	return path.Join(p.ImportPath, runtimecopy.Folder, runtimecopy.Top, name)
 }
 
-func (p Package) file(name string, compose func(*jen.File) error) File {
+func (p Package) file(name string, sections ...func(*jen.File) error) File {
 	return File{name, func() ([]byte, error) {
 		f := jen.NewFile(p.Name)
 		f.HeaderComment(templates.Marker)
 		f.ImportNames(map[string]string{p.runtime("catalog"): "catalog", p.runtime("cli"): "cli", "slices": "slices"})
 		var out bytes.Buffer
-		err := compose(f)
+		var err error
+		for _, compose := range sections {
+			err = errors.Join(err, compose(f))
+		}
 		if err == nil {
 			err = f.Render(&out)
 		}
@@ -76,10 +95,12 @@ func (p Package) variable(f *jen.File, name string, value reflect.Value) error {
 	return err
 }
 
-// tableName keeps the underscore before a digit, so that a_1 and a1 stay apart.
-func tableName(toolset string) string {
+func tableName(toolset string) string { return camelCase("tools_" + toolset) }
+
+// camelCase keeps the underscore before a digit, so that a_1 and a1 stay apart.
+func camelCase(snakeCase string) string {
 	var name strings.Builder
-	for word := range strings.SplitSeq("tools_"+toolset, "_") {
+	for word := range strings.SplitSeq(snakeCase, "_") {
 		switch {
 		case name.Len() == 0:
 			name.WriteString(word)
@@ -97,6 +118,7 @@ func (p Package) catalog(f *jen.File, c *catalog.Catalog) error {
 	for i, toolset := range c.Toolsets {
 		tables[i] = jen.Id(tableName(toolset.Name))
 	}
+	p.constants(f)
 	head := *c
 	head.Operations = nil
 	f.Func().Id("newCatalog").Params().Op("*").Qual(p.runtime("catalog"), "Catalog").BlockFunc(func(body *jen.Group) {
@@ -115,13 +137,11 @@ func (p Package) main(f *jen.File) error {
 	f.Comment("Set it from an init function in a file of your own.")
 	f.Var().Id("options").Id("Options")
 	f.Line()
-	f.Func().Id("main").Params().Block(
-		jen.Qual(
-			"os",
-			"Exit",
-		).Call(
-			jen.Qual(p.runtime("cli"), "Main").Call(jen.Id("newCatalog").Call(), jen.Id("options").Dot("runtime").Call()),
-		),
-	)
+	options := jen.Id("options").Dot("runtime").Call()
+	if p.ImportsRuntime {
+		options = jen.Id("withOptionalParts").Call(jen.Id("options"))
+	}
+	exitCode := jen.Qual(p.runtime("cli"), "Main").Call(jen.Id("newCatalog").Call(), options)
+	f.Func().Id("main").Params().Block(jen.Qual("os", "Exit").Call(exitCode))
 	return nil
 }

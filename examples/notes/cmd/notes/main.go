@@ -67,7 +67,7 @@ func journalTool() notesmcp.Tool {
 				return nil, err
 			}
 			e.Title, e.Tags = time.Now().Format(time.DateOnly), []string{"journal"}
-			return server.Call(ctx, request, "notes_create_note", e), nil
+			return server.Call(ctx, request, notesmcp.ToolCreateNote, e), nil
 		},
 	}
 }
