@@ -1,5 +1,6 @@
 // Package openapi2mcp generates a standalone MCP server from an OpenAPI document.
 // It is what the command of the same name runs; the packages parse and gen are its two halves.
+// [NewServer] makes the same server at run time.
 package openapi2mcp
 
 import (

@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/getkin/kin-openapi/openapi3"
+
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/filter"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/load"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/naming"
@@ -16,10 +18,15 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/spec"
 )
 
-// Options says which document to read, and how. Only Spec is required.
+// Options says which document to read, and how. Only one of Spec, Content and Model is required.
 type Options struct {
 	// Spec is a file, an http or https URL, or "-" for Stdin. The document is Swagger 2.0 or OpenAPI 3, in JSON or YAML.
 	Spec string
+	// Content is the document itself, in JSON or YAML. Spec is then not read. If it is set, it is the document's
+	// name in messages, and the place from which relative references start.
+	Content []byte
+	// Model is like Content, for a document that kin-openapi holds. Its maps keep no order, so fields come sorted by name.
+	Model *openapi3.T
 	// Stdin is read if Spec is "-".
 	Stdin io.Reader
 	// Header is sent with each request to the origin of Spec, if that is a URL, and to no other origin.
@@ -49,7 +56,12 @@ func Parse(ctx context.Context, options Options) (*Result, error) {
 			return nil, err
 		}
 	}
+	content, err := options.content()
+	if err != nil {
+		return nil, err
+	}
 	document, err := load.Open(ctx, load.Source{
+		Content:   content,
 		Spec:      options.Spec,
 		Stdin:     options.Stdin,
 		Overlays:  options.Overlays,

@@ -78,7 +78,7 @@ func (s *Server) admit(ctx context.Context, in *invocation, call admitted, work 
 
 	in.record.Outcome = observe.Failed
 	defer s.recoverInto(&err, call.tool)
-	err = work(ctx)
+	err = s.nameSettingsIn(work(ctx))
 	in.record.Outcome = outcomeOf(err)
 	return err
 }

@@ -150,6 +150,8 @@ type Options struct {
 	Logger *slog.Logger
 	// LogCalls logs each call's tool, caller, status and duration, and never its arguments.
 	LogCalls bool
+	// NameFlags makes messages name a setting by its flag, and not by its field here. Package cli sets it.
+	NameFlags bool
 }
 
 // WithDefaults returns o with each unset field at its default.
@@ -173,7 +175,7 @@ func (o Options) WithDefaults() Options {
 	return o
 }
 
-// Validate reports the options that are wrong whatever the API, by the names of their flags.
+// Validate reports the options that are wrong whatever the API.
 func (o Options) Validate() error {
 	var faults []error
 	require := func(ok bool, format string, operands ...any) {
@@ -200,5 +202,5 @@ func (o Options) Validate() error {
 	for _, t := range o.Tools {
 		faults = append(faults, t.validate())
 	}
-	return errors.Join(faults...)
+	return o.naming().Error(errors.Join(faults...))
 }

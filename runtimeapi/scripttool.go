@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -32,6 +33,21 @@ type scriptArguments struct {
 func (s *Server) runsScripts() bool { return s.options.Scripts != nil && !s.options.NoScripts }
 
 func (s *Server) scriptToolName(effect Effect) string { return s.ownToolName("run_" + string(effect)) }
+
+// ScriptTool returns the name and effect of the tool that runs scripts with the greatest effect up to most, for [Server.Call].
+// Both are empty if the server has no such tool.
+func (s *Server) ScriptTool(most Effect) (name string, effect Effect) {
+	if !s.runsScripts() {
+		return "", ""
+	}
+	allowed := catalog.Effects()[:slices.Index(catalog.Effects(), most)+1]
+	for _, listed := range slices.Backward(s.whole.effects()) {
+		if slices.Contains(allowed, listed) {
+			return s.scriptToolName(listed), listed
+		}
+	}
+	return "", ""
+}
 
 // addScriptTools adds a tool for each effect, so that each has true annotations. Only the first explains scripts in full.
 func (v *view) addScriptTools() {

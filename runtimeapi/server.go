@@ -68,10 +68,10 @@ func New(c *catalog.Catalog, options Options) (*Server, error) {
 	}
 	operations, err := s.selectOperations()
 	if err != nil {
-		return nil, err
+		return nil, options.naming().Error(err)
 	}
 	if err := cmp.Or(s.resolveServers(operations), s.connect(), s.openFiles()); err != nil {
-		return nil, err
+		return nil, options.naming().Error(err)
 	}
 	s.handler = s.chain()
 	s.runningScripts = make(chan struct{}, mostScriptsAtOnce)
@@ -81,6 +81,7 @@ func New(c *catalog.Catalog, options Options) (*Server, error) {
 		MoreTool:   s.ownToolName("more"),
 		HasScripts: s.runsScripts(),
 		Saves:      s.files != nil,
+		Naming:     options.naming(),
 	}
 	s.whole = newView(s, operations, options.ReadOnly)
 	s.readOnly = sync.OnceValue(func() *view { return newView(s, operations, true) })

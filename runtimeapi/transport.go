@@ -55,7 +55,12 @@ func (s *Server) Handler(ctx context.Context) (http.Handler, error) {
 }
 
 func (s *Server) newGuard(ctx context.Context) (*inbound.Guard, error) {
-	return inbound.NewGuard(ctx, inbound.Access(s.options.Access), s.users(), s.sender.Elsewhere, s.options.Logger)
+	guard, err := inbound.NewGuard(ctx, inbound.Access(s.options.Access), s.users(), s.sender.Elsewhere, s.options.Logger)
+	if err != nil {
+		return nil, s.options.naming().Error(err)
+	}
+	guard.Naming = s.options.naming()
+	return guard, nil
 }
 
 func (s *Server) users() inbound.Users {
@@ -109,7 +114,7 @@ func (s *Server) ListenAndServe(ctx context.Context, on Listening) error {
 	listening := inbound.Listening(on)
 	listener, err := listening.Listen(ctx, inbound.Access(s.options.Access))
 	if err != nil {
-		return err
+		return s.options.naming().Error(err)
 	}
 	routes := http.NewServeMux()
 	endpoint := s.endpoint(guard)
@@ -117,5 +122,5 @@ func (s *Server) ListenAndServe(ctx context.Context, on Listening) error {
 		routes.Handle(path, endpoint)
 	}
 	routes.Handle("GET /metrics", guard.Protect(s.Metrics()))
-	return listening.Serve(ctx, listener, routes, s.grace(), s.options.Logger)
+	return s.options.naming().Error(listening.Serve(ctx, listener, routes, s.grace(), s.options.Logger))
 }

@@ -150,7 +150,7 @@ func TestPrivateAuthorityAndClientCertificate(t *testing.T) {
 	with := func(files runtimeapi.TLS) *h.Rig {
 		return h.Start(t, h.Setup{Document: h.Operation("POST /x", ""), Options: runtimeapi.Options{BaseURL: api.URL, TLS: files}})
 	}
-	with(runtimeapi.TLS{}).Fail(t, "t_op", `{}`, "--ca-file")
+	with(runtimeapi.TLS{}).Fail(t, "t_op", `{}`, "Options.TLS.CAFile")
 	with(runtimeapi.TLS{CAFile: certificate}).Fail(t, "t_op", `{}`)
 	with(runtimeapi.TLS{CAFile: certificate, CertFile: certificate, KeyFile: key}).Succeed(t, "t_op", `{}`)
 }

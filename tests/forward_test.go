@@ -82,7 +82,7 @@ func TestHeadersThatCannotBeForwarded(t *testing.T) {
 	for name := range strings.FieldsSeq(`authorization Proxy-Authorization Connection TE Host Content-Length Mcp-Name X-Key x-fixed X-Own
 		X-HTTP-Method-Override Idempotency-Key X-Amz-Date a:b`) {
 		options := runtimeapi.Options{ForwardHeaders: []string{name}, Headers: http.Header{"X-Fixed": {"1"}}, UserHeader: "x-own"}
-		h.Contains(t, startUpError(t, document, options, env), `--forward-header cannot be "`+name)
+		h.Contains(t, startUpError(t, document, options, env), `Options.ForwardHeaders cannot be "`+name)
 	}
 	cookie := runtimeapi.Options{ForwardHeaders: []string{"Cookie"}}
 	h.Contains(t, startUpError(t, securedBy("{type: apiKey, in: cookie, name: sid}"), cookie, nil), "holds the API's credential")

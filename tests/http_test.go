@@ -83,15 +83,15 @@ func TestHostOriginAndSize(t *testing.T) {
 			Access:     runtimeapi.Access{Hosts: []string{"mcp.example"}, Origins: []string{"https://app.example"}},
 		},
 	})
-	h.Contains(t, post(t, url, callGet, "Host", "evil.example"), "HTTP 403", "--allowed-host")
-	h.Contains(t, post(t, url, callGet, "Origin", "https://evil.example"), "HTTP 403", "--allowed-origin")
+	h.Contains(t, post(t, url, callGet, "Host", "evil.example"), "HTTP 403", "Options.Access.Hosts")
+	h.Contains(t, post(t, url, callGet, "Origin", "https://evil.example"), "HTTP 403", "Options.Access.Origins")
 	h.Contains(t, post(t, url, callGet, "Host", "mcp.example:443", "Origin", "https://app.example"), "HTTP 200")
 	h.Contains(t, post(t, url, callGet+strings.Repeat(" ", 1000)), "HTTP 413")
 }
 
 func TestOtherMachinesNeedAuthentication(t *testing.T) {
 	rig := h.Start(t, h.Setup{Document: h.Document(readAndWrite)})
-	h.Contains(t, fmt.Sprint(rig.Server.ListenAndServe(t.Context(), runtimeapi.Listening{Address: "0.0.0.0:0"})), "--inbound-token")
+	h.Contains(t, fmt.Sprint(rig.Server.ListenAndServe(t.Context(), runtimeapi.Listening{Address: "0.0.0.0:0"})), "Options.Access.Token")
 
 	handler, err := rig.Server.Handler(t.Context())
 	h.Must(t, err)

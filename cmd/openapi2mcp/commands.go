@@ -35,8 +35,9 @@ func connectionFlags(flags *pflag.FlagSet) *cli.Settings {
 }
 
 // parseDocumentFlags adds the flags that every command has, and parses the command line. flags has those of settings for a connection.
+// operands name the words that follow SPEC, in brackets if they are optional.
 func parseDocumentFlags(
-	flags *pflag.FlagSet, settings *cli.Settings, arguments []string, help string, std streams,
+	flags *pflag.FlagSet, settings *cli.Settings, arguments []string, help string, std streams, operands ...string,
 ) (o parse.Options, err error) {
 	flags.StringVar(&o.Prefix, "prefix", "", "`word` that starts each tool's name (default: from the title)")
 	flags.StringArrayVar(&o.Overlays, "overlay", nil, "apply this OpenAPI Overlay `file`; may be repeated")
@@ -48,8 +49,8 @@ func parseDocumentFlags(
 	if err := cli.Parse(flags, arguments, help, std.out); err != nil {
 		return o, err
 	}
-	if flags.NArg() != 1 {
-		return o, cli.Usagef("expected one SPEC (a file, a URL or -), not %d", flags.NArg())
+	if err := checkOperands(flags.NArg(), operands); err != nil {
+		return o, err
 	}
 	if err := parse.CheckPrefix(cmp.Or(o.Prefix, "api")); err != nil {
 		return o, cli.Usagef("--prefix: %w", err)

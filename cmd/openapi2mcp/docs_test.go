@@ -19,7 +19,7 @@ func TestReferenceHoldsTheHelp(t *testing.T) {
 	content, err := os.ReadFile(page)
 	h.Must(t, err)
 	want := string(content)
-	for _, name := range []string{"generate", "inspect", "serve", "login"} {
+	for _, name := range []string{"generate", "inspect", "tools", "call", "run", "config", "serve", "login"} {
 		opening := "## " + name + "\n\n```text\n"
 		before, rest, _ := strings.Cut(want, opening)
 		_, after, _ := strings.Cut(rest, "```")

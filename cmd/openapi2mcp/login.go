@@ -78,7 +78,7 @@ func readCatalog(
 	return parsed.Catalog, nil
 }
 
-// loginArguments returns those with which login reads the same document as serve did, from any folder.
+// loginArguments returns those with which login or serve reads the same document again, from any folder.
 func loginArguments(options parse.Options, prefix string) []string {
 	arguments := []string{shownSource(options.Spec, "SPEC"), "--prefix", prefix}
 	for _, overlay := range options.Overlays {
@@ -92,6 +92,9 @@ func loginArguments(options parse.Options, prefix string) []string {
 	}
 	for _, pattern := range options.Exclude {
 		arguments = append(arguments, "--exclude", pattern)
+	}
+	if options.Strict {
+		arguments = append(arguments, "--strict")
 	}
 	return arguments
 }

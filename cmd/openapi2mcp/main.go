@@ -8,8 +8,10 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/buildinfo"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/cli"
 )
 
@@ -22,6 +24,10 @@ Usage:
   openapi2mcp generate SPEC --out DIR   write the server as Go source
   openapi2mcp serve    SPEC             run the same server, with no Go toolchain
   openapi2mcp inspect  SPEC             list the tools, their cost, and what to improve
+  openapi2mcp tools    SPEC             list only the tools
+  openapi2mcp call     SPEC NAME [JSON] call one
+  openapi2mcp run      SPEC [FILE]      run a script that calls them
+  openapi2mcp config   SPEC CLIENT      print the settings with which a client runs serve
   openapi2mcp login    SPEC             log in to the API by OAuth 2, and store the tokens
   openapi2mcp logout   SPEC             delete them
   openapi2mcp --version
@@ -61,6 +67,14 @@ func run(ctx context.Context, arguments []string, std streams) int {
 		err = serve(ctx, rest, std)
 	case "inspect":
 		err = inspectDocument(ctx, rest, std)
+	case "tools":
+		err = tools(ctx, rest, std)
+	case "call":
+		err = call(ctx, rest, std)
+	case "run":
+		err = runScript(ctx, rest, std)
+	case "config":
+		err = config(ctx, rest, std)
 	case "login":
 		err = login(ctx, rest, std)
 	case "logout":
@@ -73,9 +87,18 @@ func run(ctx context.Context, arguments []string, std streams) int {
 		}
 		fmt.Fprint(std.out, help)
 	default:
-		err = cli.Usagef("the commands are generate, serve, inspect, login and logout, not %q", command)
+		err = unknownCommand(command)
 	}
 	return cli.ExitCode("openapi2mcp", err, std.err)
+}
+
+func unknownCommand(typed string) error {
+	commands := []string{"generate", "serve", "inspect", "tools", "call", "run", "config", "login", "logout"}
+	message := fmt.Sprintf("the commands are %s, not %q", strings.Join(commands, ", "), typed)
+	if nearest := wording.Nearest(typed, append(commands, "--version", "--help"), 1); len(nearest) > 0 {
+		message += "; did you mean " + nearest[0] + "?"
+	}
+	return cli.Usagef("%s", message)
 }
 
 func buildVersion() string { return cmp.Or(version, buildinfo.Version()) }

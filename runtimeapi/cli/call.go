@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,60 +17,76 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
-// callCommand is what the call command was given.
-type callCommand struct {
-	tool      string
-	arguments string
-	dryRun    bool
-	yes       bool
-	person    *terminal // nil if nobody can be asked
-}
-
-// call runs one tool, and prints its result.
-func (s *Settings) call(ctx context.Context, c *catalog.Catalog, command callCommand, stdout io.Writer) error {
-	if !json.Valid([]byte(command.arguments)) {
+// Call runs one tool with JSON arguments, which may be "", and prints its result as a model would get it.
+func (c *Commands) Call(ctx context.Context, api *catalog.Catalog, tool, arguments string) error {
+	arguments = cmp.Or(arguments, "{}")
+	if !json.Valid([]byte(arguments)) {
 		return Usagef(`the arguments must be JSON, like '{"id": 7}'`)
 	}
-	options, err := s.resolve(c)
+	options, err := c.options(api)
 	if err != nil {
 		return err
 	}
-	switch {
-	case command.yes:
-		options.Approve = func(context.Context, string) (bool, error) { return true, nil }
-	case options.Approve == nil && command.person != nil:
-		options.Approve = command.person.approve
-	}
 	var printed bool
-	if command.dryRun {
+	if c.dryRun {
 		options.Confirm = runtimeapi.ConfirmOff
 		options.Middleware = append(options.Middleware, func(runtimeapi.Handler) runtimeapi.Handler {
 			return func(_ context.Context, call *runtimeapi.Call) (*runtimeapi.Result, error) {
 				printed = true
-				return &runtimeapi.Result{Status: http.StatusOK}, printRequest(call.Request, stdout)
+				return &runtimeapi.Result{Status: http.StatusOK}, printRequest(call.Request, c.Stdout)
 			}
 		})
 	}
 	options.Middleware = append(options.Middleware, cancelOnSignal)
-	server, err := runtimeapi.New(c, options)
+	server, err := runtimeapi.New(api, options)
 	if err != nil {
 		return err
 	}
 	defer server.WaitForRefreshes()
-	answer := server.Call(ctx, nil, command.tool, rawjson.Value(command.arguments))
+	answer := server.Call(ctx, nil, tool, rawjson.Value(arguments))
+	if err := failureOf(answer); err != nil || printed {
+		return err
+	}
+	return c.print(answer)
+}
+
+// options returns the server's options, with the means to ask the person.
+func (c *Commands) options(api *catalog.Catalog) (runtimeapi.Options, error) {
+	options, err := c.settings.resolve(api)
+	switch {
+	case c.yes:
+		options.Approve = func(context.Context, string) (bool, error) { return true, nil }
+	case options.Approve == nil && c.person != nil:
+		options.Approve = c.person.approve
+	}
+	return options, err
+}
+
+// failureOf returns the error that a result reports, or nil.
+func failureOf(answer *mcp.CallToolResult) error {
+	if !answer.IsError {
+		return nil
+	}
 	for _, block := range answer.Content {
-		text, isText := block.(*mcp.TextContent)
-		switch {
-		case answer.IsError && isText:
+		if text, isText := block.(*mcp.TextContent); isText {
 			return errors.New(text.Text)
-		case printed:
-		case isText:
-			fmt.Fprintln(stdout, text.Text)
-		default:
-			err = json.NewEncoder(stdout).Encode(block)
 		}
 	}
-	return err
+	return errors.New("the tool failed")
+}
+
+func (c *Commands) print(answer *mcp.CallToolResult) (err error) {
+	for _, block := range answer.Content {
+		if text, isText := block.(*mcp.TextContent); isText {
+			_, err = fmt.Fprintln(c.Stdout, text.Text)
+		} else {
+			err = json.NewEncoder(c.Stdout).Encode(block)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // cancelOnSignal makes an interrupt end the request and not the process, which may have a rotated refresh token to save.

@@ -25,11 +25,14 @@ func NewFlagSet() *pflag.FlagSet {
 // Parse parses arguments, which lack the program's name, into flags. Pass its error to [ExitCode].
 // Asked for help, it prints help and the flags to stdout, and returns pflag.ErrHelp.
 func Parse(flags *pflag.FlagSet, arguments []string, help string, stdout io.Writer) error {
+	if err := checkSingleDashes(flags, arguments); err != nil {
+		return usageError{err}
+	}
 	err := flags.Parse(arguments)
 	if errors.Is(err, pflag.ErrHelp) {
 		fmt.Fprintf(stdout, "%s\nFlags:\n%s", help, flags.FlagUsages())
 	} else if err != nil {
-		return usageError{err}
+		return usageError{withNearestFlag(flags, err)}
 	}
 	return err
 }

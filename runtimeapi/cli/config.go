@@ -83,6 +83,11 @@ func findHost(name string, isRemote bool) (host, error) {
 	return host{}, Usagef("the clients are %s, not %q", strings.Join(names, ", "), name)
 }
 
+// Config prints the settings with which the named client, such as claude-code, uses the server. They hold no secret.
+func (c *Commands) Config(api *catalog.Catalog, client string) error {
+	return c.settings.printConfig(api, client, c.Stdout, c.Stderr)
+}
+
 // printConfig prints the settings with which a host uses this server as the flags and their variables set it up.
 // They hold no secret, and so are safe to share. What is left for the person to do goes to stderr.
 func (s *Settings) printConfig(c *catalog.Catalog, hostName string, stdout, stderr io.Writer) error {

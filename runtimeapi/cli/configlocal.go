@@ -34,6 +34,9 @@ func (s *Settings) localSettings(c *catalog.Catalog, h host) (text string, advic
 	if server.command, err = os.Executable(); err != nil {
 		return "", nil, err
 	}
+	if s.loginArguments != nil { // the program was not generated from the document
+		server.arguments = append([]string{"serve"}, s.loginArguments...)
+	}
 	var faults []error
 	s.Flags.VisitAll(func(flag *pflag.Flag) { faults = append(faults, s.addFlag(&server, c, flag)) })
 	faults = append(faults, s.addCredentials(&server, c))

@@ -25,7 +25,7 @@ type Settings struct {
 	headers   []string
 	log       string
 	scripts   string
-	// loginArguments name the document to the login command, in a program that was not generated from it.
+	// loginArguments name the document to the login and serve commands, in a program that was not generated from it.
 	loginArguments []string
 	// environment is as os.Environ returns it, or nil if the variables come from elsewhere.
 	environment []string
@@ -39,6 +39,7 @@ func NewSettings(options runtimeapi.Options) *Settings {
 	}
 	f := s.Flags
 	o := &s.options
+	o.NameFlags = true
 	text := func(value *string, name, usage string) { f.StringVar(value, name, *value, usage) }
 	list := func(value *[]string, name, usage string) { f.StringSliceVar(value, name, *value, usage) }
 	number := func(value *int, name, usage string) { f.IntVar(value, name, *value, usage) }

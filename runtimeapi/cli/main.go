@@ -5,7 +5,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -16,7 +15,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
-// Main is the whole of a generated server's program: it serves c, or runs the tools, call, config, login or logout command,
+// Main is the whole of a generated server's program: it serves c, or runs the tools, call, run, config, login or logout command,
 // as os.Args says. options holds the defaults of the flags, and what no flag sets. Pass the result to os.Exit.
 //
 // Unless options.Getenv is set, a variable that has the server's prefix and that the server does not read is refused.
@@ -37,10 +36,9 @@ func run(
 	settings := NewSettings(options)
 	flags := NewFlagSet()
 	flags.AddFlagSet(settings.Flags)
-	call := callCommand{person: person}
-	flags.BoolVar(&call.dryRun, "dry-run", false, "with call: print the request, and send nothing")
-	flags.BoolVar(&call.yes, "yes", false, "with call: approve an irreversible call without being asked")
-	asJSON := flags.Bool("json", false, "with tools: print their definitions")
+	commands := newCommands(settings, person)
+	commands.Stdout = stdout
+	flags.AddFlagSet(commands.flags)
 	version := flags.Bool("version", false, "print the API's version")
 	login := newLogin(settings, person)
 	flags.AddFlagSet(login.Flags)
@@ -49,32 +47,31 @@ func run(
 	}
 	command := flags.Arg(0)
 	operands := flags.NArg() - 1
+	if err := commands.checkFlagsOf(command); err != nil {
+		return err
+	}
 	switch {
 	case *version:
 		_, err := fmt.Fprintln(stdout, c.Binary(), c.Version)
 		return err
-	case call.dryRun && command != "call":
-		return Usagef("--dry-run goes only with call")
-	case call.yes && command != "call":
-		return Usagef("--yes goes only with call; a server that is never to ask takes --confirm off")
 	case login.givenFlag() != "" && command != "login":
 		return Usagef("--%s goes only with login", login.givenFlag())
 	case command == "":
 		return settings.Serve(ctx, c)
 	case command == "tools" && operands == 0:
-		return settings.listTools(c, *asJSON, stdout)
+		return commands.Tools(c)
 	case command == "call" && (operands == 1 || operands == 2):
-		call.tool = flags.Arg(1)
-		call.arguments = cmp.Or(flags.Arg(2), "{}")
-		return settings.call(ctx, c, call, stdout)
+		return commands.Call(ctx, c, flags.Arg(1), flags.Arg(2))
+	case command == "run" && operands <= 1:
+		return commands.Run(ctx, c, flags.Arg(1))
 	case command == "config" && operands == 1:
-		return settings.printConfig(c, flags.Arg(1), stdout, os.Stderr)
+		return commands.Config(c, flags.Arg(1))
 	case command == "login" && operands == 0:
 		return login.Run(ctx, c, stdout)
 	case command == "logout" && operands == 0:
 		return settings.Logout(ctx, c, stdout)
 	default:
-		return Usagef("expected tools, call NAME [JSON], config CLIENT, login or logout, not %q", strings.Join(flags.Args(), " "))
+		return Usagef("expected tools, call NAME [JSON], run [FILE], config CLIENT, login or logout, not %q", strings.Join(flags.Args(), " "))
 	}
 }
 
@@ -89,6 +86,7 @@ Usage:
   %[1]s [flags]                      serve over stdio, or over HTTP with --http
   %[1]s tools [--json]               list the operations
   %[1]s call NAME [JSON] [--dry-run] call one; an irreversible one asks first, unless --yes
+  %[1]s run [FILE] [--dry-run]       run a script; it may only read, unless --allow says more
   %[1]s config CLIENT                print the settings for claude-code, claude-desktop, codex, cursor, gemini or vscode
   %[1]s login [--device]             log in to the API by OAuth 2, and store the tokens
   %[1]s logout                       delete them

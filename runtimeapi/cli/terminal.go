@@ -28,15 +28,32 @@ func openTerminal() *terminal {
 }
 
 // approve asks a question. Any answer but y or yes, and the end of the input, is a no.
-func (t *terminal) approve(_ context.Context, question string) (bool, error) {
+func (t *terminal) approve(ctx context.Context, question string) (bool, error) {
 	if _, err := fmt.Fprintf(t.out, "%s\n\nGo ahead? [y/N] ", question); err != nil {
 		return false, err
 	}
-	answer, err := t.in.ReadString('\n')
+	answer, err := t.readLine(ctx)
 	if errors.Is(err, io.EOF) {
 		_, err = fmt.Fprintln(t.out)
 		return false, err
 	}
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return answer == "y" || answer == "yes", err
+}
+
+// readLine gives up when ctx ends, as it does at an interrupt. The read then lasts until the process ends.
+func (t *terminal) readLine(ctx context.Context) (string, error) {
+	var line string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		line, err = t.in.ReadString('\n')
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return line, err
+	case <-ctx.Done():
+		return "", context.Cause(ctx)
+	}
 }

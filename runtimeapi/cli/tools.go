@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"text/tabwriter"
 
 	"github.com/segmentio/encoding/json"
@@ -11,8 +10,9 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
-func (s *Settings) listTools(c *catalog.Catalog, asJSON bool, stdout io.Writer) error {
-	options, err := s.resolve(c)
+// Tools prints each tool's name, effect and title, or with --json its definition.
+func (c *Commands) Tools(api *catalog.Catalog) error {
+	options, err := c.settings.resolve(api)
 	if err != nil {
 		return err
 	}
@@ -20,20 +20,20 @@ func (s *Settings) listTools(c *catalog.Catalog, asJSON bool, stdout io.Writer) 
 		options.Mode = runtimeapi.ModeDirect
 	}
 	options.BaseURL = "http://localhost/unused" // listing needs no server
-	server, err := runtimeapi.New(c, options)
+	server, err := runtimeapi.New(api, options)
 	if err != nil {
 		return err
 	}
-	if asJSON {
-		encoder := json.NewEncoder(stdout)
+	if c.asJSON {
+		encoder := json.NewEncoder(c.Stdout)
 		encoder.SetEscapeHTML(false)
 		return encoder.Encode(server.Tools())
 	}
 	effects := map[string]catalog.Effect{}
-	for _, op := range c.Operations {
+	for _, op := range api.Operations {
 		effects[op.Name] = op.Effect
 	}
-	table := tabwriter.NewWriter(stdout, 0, 0, 2, ' ', 0)
+	table := tabwriter.NewWriter(c.Stdout, 0, 0, 2, ' ', 0)
 	for _, tool := range server.Tools() {
 		fmt.Fprintf(table, "%s\t%s\t%s\n", tool.Name, effects[tool.Name], tool.Title)
 	}

@@ -25,6 +25,8 @@ type Source struct {
 	// Spec is a file, an http or https URL, or "-" for Stdin.
 	Spec  string
 	Stdin io.Reader
+	// Content, if not nil, is read in place of Spec, which then only says where the document is.
+	Content []byte
 	// Overlays are OpenAPI Overlay files, applied in order.
 	Overlays []string
 	// AllowRefs are URL prefixes and folders that references may reach, besides the document's own repository or origin.
@@ -73,7 +75,7 @@ func Open(ctx context.Context, source Source) (*Document, error) {
 		anchors:       map[*tree.Node]map[string]*tree.Node{},
 		schemaTargets: map[*tree.File]map[*tree.Node]*tree.Node{},
 	}
-	root, err := d.open(ctx, source.Spec, source.Stdin)
+	root, err := d.openRoot(ctx, source)
 	if err != nil {
 		return nil, err
 	}

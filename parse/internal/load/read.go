@@ -17,6 +17,14 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
 )
 
+func (d *Document) openRoot(ctx context.Context, source Source) (*tree.File, error) {
+	if source.Content == nil {
+		return d.open(ctx, source.Spec, source.Stdin)
+	}
+	name := cmp.Or(source.Spec, "<document>")
+	return d.parse(name, locate(name), bytes.NewReader(source.Content), int64(len(source.Content)))
+}
+
 // open reads what the user named, wherever it is.
 func (d *Document) open(ctx context.Context, name string, stdin io.Reader) (file *tree.File, err error) {
 	switch location := locate(name); {

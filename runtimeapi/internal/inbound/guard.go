@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/setting"
 )
 
 // shortestToken is the least number of characters in a secret.
@@ -63,6 +64,9 @@ func (a Access) validate() error {
 
 // Guard admits or refuses requests by their host, origin and token, and finds out who makes them.
 type Guard struct {
+	// Naming is how a refusal names the setting that would admit the request.
+	Naming setting.Naming
+
 	access   Access
 	users    Users
 	origins  *http.CrossOriginProtection
@@ -98,7 +102,7 @@ func NewGuard(ctx context.Context, access Access, users Users, transport http.Ro
 func (g *Guard) Protect(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := g.checkRoute(r); err != nil {
-			http.Error(w, err.Error(), http.StatusForbidden)
+			http.Error(w, g.Naming.Text(err.Error()), http.StatusForbidden)
 			return
 		}
 		if origin := r.Header.Get("Origin"); slices.Contains(g.access.Origins, origin) && allowCrossOrigin(origin, w, r) {

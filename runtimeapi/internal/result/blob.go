@@ -115,7 +115,8 @@ func (s *Shaper) howToGet(whole *Whole, owner Owner, blob []byte, mediaType stri
 	if s.Saves {
 		return fmt.Sprintf("%s To save it, pass held %q and %s with a file's name to %s.", doNotRepeat, held, tool.Save, s.MoreTool)
 	}
-	return fmt.Sprintf("%s It is held as %q, in base64. The operator can allow a folder for files with --files.", doNotRepeat, held)
+	return fmt.Sprintf("%s It is held as %q, in base64. The operator can allow a folder for files with %s.",
+		doNotRepeat, held, s.Naming.Text("--files"))
 }
 
 // BytesAsJSON returns bytes in the form of a file argument, which is how a script sees them.
@@ -132,11 +133,11 @@ func (s *Shaper) howToSave(whole *Whole) string {
 	case whole.changed && s.Saves:
 		return doNotRepeat + " To save the reply of a later call, pass " + save + " and a file's name."
 	case whole.changed:
-		return doNotRepeat + " The reply of a later call can be saved once the operator allows a folder with --files."
+		return doNotRepeat + s.Naming.Text(" The reply of a later call can be saved once the operator allows a folder with --files.")
 	case s.Saves:
 		return "To save it, call again with " + save + " and a file's name."
 	}
-	return "It can be saved with " + save + " once the operator allows a folder with --files."
+	return "It can be saved with " + save + s.Naming.Text(" once the operator allows a folder with --files.")
 }
 
 func contentBlock(blob []byte, mediaType string, address *url.URL) mcp.Content {

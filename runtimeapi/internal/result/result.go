@@ -17,6 +17,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/held"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/paging"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/setting"
 )
 
 // MinBytes is the smallest limit on a result that leaves room for its note.
@@ -33,6 +34,8 @@ type Shaper struct {
 	HasScripts bool
 	// Saves says that a note may point to _save.
 	Saves bool
+	// Naming is how a note names a setting of the server.
+	Naming setting.Naming
 }
 
 // Owner is the caller who alone may read a held reply.

@@ -100,7 +100,7 @@ func TestABadNameIsRefusedBeforeAnythingIsSent(t *testing.T) {
 		t.Errorf("the old file has %q, and the API got %d requests", old, len(rig.API.Requests()))
 	}
 	wantFiles(t, outside, 1)
-	start(t, "GET /x", nil, runtimeapi.Options{}).Fail(t, "t_op", `{"_save":"a"}`, "--files")
+	start(t, "GET /x", nil, runtimeapi.Options{}).Fail(t, "t_op", `{"_save":"a"}`, "Options.Files")
 }
 
 func TestNoFileIsLeftOfAReplyThatIsRefusedOrNotWhole(t *testing.T) {
