@@ -3,8 +3,19 @@
 package notesmcp
 
 import (
-	"github.com/openapi2mcp/openapi2mcp/examples/notes/notesmcp/internal/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"slices"
+)
+
+// The names of the tools. Code that uses these stops compiling when a tool is renamed or removed.
+const (
+	ToolAddAttachment = "notes_add_attachment"
+	ToolGetAttachment = "notes_get_attachment"
+	ToolCreateNote    = "notes_create_note"
+	ToolDeleteNote    = "notes_delete_note"
+	ToolGetNote       = "notes_get_note"
+	ToolListNotes     = "notes_list_notes"
+	ToolUpdateNote    = "notes_update_note"
 )
 
 func newCatalog() *catalog.Catalog {
@@ -41,5 +52,133 @@ var catalogHead = catalog.Catalog{
 			Text:  "Use notes_list_notes to read every note tagged {{tag}}, and summarize them.",
 			Tools: []string{"notes_list_notes"},
 		},
+	},
+}
+
+var toolsAttachments = []*catalog.Operation{
+	{
+		Name:        "notes_add_attachment",
+		Title:       "Add a file to a note",
+		Description: "Add a file to a note.",
+		Toolset:     "attachments",
+		Effect:      "write",
+		Additive:    true,
+		Method:      "POST",
+		Path:        "/notes/{id}/attachments",
+		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},
+		Arguments: []catalog.Argument{
+			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"anyOf":[{"type":"integer"},{"type":"string","pattern":"^-?[0-9]{16,}$"}],"description":"The note's id."}`},
+			{Name: "file", In: "field", Required: true, Schema: `{"type":"object","properties":{"filename":{"type":"string"},"content_type":{"type":"string"},"text":{"type":"string"},"base64":{"type":"string"},"path":{"type":"string","description":"In the server's upload folder, if it has one"}},"additionalProperties":false,"description":"A file: give one of text, base64 or path."}`},
+		},
+		Body: &catalog.Body{Format: "multipart", MediaType: "multipart/form-data", Required: true, Parts: []catalog.Part{
+			{Name: "file", File: true},
+		}},
+		Accept: "application/json",
+		Output: `{"type":["object","null"],"properties":{"id":{"type":["integer","string","null"]},"title":{"type":["string","null"]},"text":{"type":["string","null"]},"tags":{"type":["array","null"],"items":{"type":["string","null"]}},"attachments":{"type":["array","null"],"items":{"type":["string","null"]}}}}`,
+	},
+	{
+		Name:        "notes_get_attachment",
+		Title:       "Download an attached file",
+		Description: "Download an attached file.",
+		Toolset:     "attachments",
+		Effect:      "read",
+		Method:      "GET",
+		Path:        "/notes/{id}/attachments/{filename}",
+		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},
+		Arguments: []catalog.Argument{
+			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"anyOf":[{"type":"integer"},{"type":"string","pattern":"^-?[0-9]{16,}$"}],"description":"The note's id."}`},
+			{Name: "filename", In: "path", Required: true, Schema: `{"type":"string"}`},
+		},
+		Accept: "application/octet-stream",
+		NoJSON: true,
+	},
+}
+
+var toolsNotes = []*catalog.Operation{
+	{
+		Name:        "notes_create_note",
+		Title:       "Create a note",
+		Description: "Create a note.",
+		Toolset:     "notes",
+		Effect:      "write",
+		Additive:    true,
+		Method:      "POST",
+		Path:        "/notes",
+		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},
+		Arguments: []catalog.Argument{
+			{Name: "title", In: "field", Required: true, Schema: `{"type":"string","minLength":1}`},
+			{Name: "text", In: "field", Schema: `{"type":"string"}`},
+			{Name: "tags", In: "field", Schema: `{"type":"array","items":{"type":"string"}}`},
+		},
+		Body:   &catalog.Body{Format: "json", MediaType: "application/json", Required: true},
+		Accept: "application/json",
+		Output: `{"type":["object","null"],"properties":{"id":{"type":["integer","string","null"]},"title":{"type":["string","null"]},"text":{"type":["string","null"]},"tags":{"type":["array","null"],"items":{"type":["string","null"]}},"attachments":{"type":["array","null"],"items":{"type":["string","null"]}}}}`,
+	},
+	{
+		Name:        "notes_delete_note",
+		Title:       "Delete a note and its attachments",
+		Description: "Delete a note and its attachments. Irreversible.",
+		Toolset:     "notes",
+		Effect:      "irreversible",
+		Method:      "DELETE",
+		Path:        "/notes/{id}",
+		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},
+		Arguments: []catalog.Argument{
+			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"anyOf":[{"type":"integer"},{"type":"string","pattern":"^-?[0-9]{16,}$"}],"description":"The note's id."}`},
+		},
+		NoJSON: true,
+	},
+	{
+		Name:        "notes_get_note",
+		Title:       "Get a note",
+		Description: "Get a note.",
+		Toolset:     "notes",
+		Effect:      "read",
+		Resource:    "notes://api/get_note/{id}",
+		Method:      "GET",
+		Path:        "/notes/{id}",
+		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},
+		Arguments: []catalog.Argument{
+			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"anyOf":[{"type":"integer"},{"type":"string","pattern":"^-?[0-9]{16,}$"}],"description":"The note's id."}`},
+		},
+		Accept: "application/json",
+		Output: `{"type":["object","null"],"properties":{"id":{"type":["integer","string","null"]},"title":{"type":["string","null"]},"text":{"type":["string","null"]},"tags":{"type":["array","null"],"items":{"type":["string","null"]}},"attachments":{"type":["array","null"],"items":{"type":["string","null"]}}}}`,
+	},
+	{
+		Name:        "notes_list_notes",
+		Title:       "List notes",
+		Description: "List notes. Paged. Returns the notes, oldest first. See paging.",
+		Toolset:     "notes",
+		Effect:      "read",
+		Method:      "GET",
+		Path:        "/notes",
+		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},
+		Arguments: []catalog.Argument{
+			{Name: "tag", In: "query", Schema: `{"type":"string","description":"Only notes with this tag."}`},
+			{Name: "page", In: "query", Paging: "position", Schema: `{"type":"integer","minimum":1,"default":1}`},
+			{Name: "per_page", In: "query", Schema: `{"type":"integer","minimum":1,"maximum":100,"default":20}`},
+		},
+		Pages:  &catalog.Pages{Number: catalog.Place{Argument: "page"}, Size: catalog.Place{Argument: "per_page"}, Start: "1", DefaultSize: 20},
+		Accept: "application/json",
+		Output: `{"type":["array","null"],"items":{"type":["object","null"],"properties":{"id":{"type":["integer","string","null"]},"title":{"type":["string","null"]},"text":{"type":["string","null"]},"tags":{"type":["array","null"],"items":{"type":["string","null"]}},"attachments":{"type":["array","null"],"items":{"type":["string","null"]}}}}}`,
+	},
+	{
+		Name:        "notes_update_note",
+		Title:       "Update a note",
+		Description: "Update a note. Changes only the fields that are given.",
+		Toolset:     "notes",
+		Effect:      "write",
+		Method:      "PATCH",
+		Path:        "/notes/{id}",
+		Security:    []catalog.Requirement{{Schemes: []string{"token"}}},
+		Arguments: []catalog.Argument{
+			{Name: "id", In: "path", Required: true, Suppliers: []string{"notes_list_notes"}, Schema: `{"anyOf":[{"type":"integer"},{"type":"string","pattern":"^-?[0-9]{16,}$"}],"description":"The note's id."}`},
+			{Name: "title", In: "field", Schema: `{"type":"string","minLength":1}`},
+			{Name: "text", In: "field", Schema: `{"type":"string"}`},
+			{Name: "tags", In: "field", Schema: `{"type":"array","items":{"type":"string"}}`},
+		},
+		Body:   &catalog.Body{Format: "json", MediaType: "application/json", Required: true},
+		Accept: "application/json",
+		Output: `{"type":["object","null"],"properties":{"id":{"type":["integer","string","null"]},"title":{"type":["string","null"]},"text":{"type":["string","null"]},"tags":{"type":["array","null"],"items":{"type":["string","null"]}},"attachments":{"type":["array","null"],"items":{"type":["string","null"]}}}}`,
 	},
 }

@@ -112,5 +112,8 @@ func (w *writer) importBlock() string {
 			others += "\t" + line
 		}
 	}
-	return "import (\n" + standard + "\n" + others + ")\n"
+	if standard != "" {
+		standard += "\n"
+	}
+	return "import (\n" + standard + others + ")\n"
 }
