@@ -39,6 +39,8 @@ type candidate struct {
 	reply   output.Reply
 	verdict effect.Verdict
 	pages   catalog.Pages
+	// earlierNames has, by the name that x-mcp gives an argument, the one that it would have had.
+	earlierNames map[string]string
 }
 
 // build names and describes all operations, and only then filters, so that a filter changes no other tool.
@@ -152,6 +154,7 @@ func (b *builder) flatten(chosen []*candidate) ([]*candidate, []catalog.Definiti
 		c.Arguments = request.Arguments
 		c.Body = request.Body
 		c.pages = request.Pages
+		c.earlierNames = request.EarlierNames
 		usable = append(usable, c)
 	}
 	return usable, flattener.Definitions()
@@ -195,7 +198,7 @@ func (b *builder) complete(all, usable []*candidate) {
 func linkSuppliers(usable []*candidate, definitions []catalog.Definition) {
 	tools := make([]supply.Tool, len(usable))
 	for i, c := range usable {
-		tools[i] = supply.Tool{Operation: c.Operation, Source: c.source, Reply: c.reply.Whole}
+		tools[i] = supply.Tool{Operation: c.Operation, Source: c.source, Reply: c.reply.Whole, EarlierNames: c.earlierNames}
 	}
 	for argument, suppliers := range supply.Suppliers(tools, schema.NewDecoder(definitions)) {
 		argument.Suppliers = suppliers

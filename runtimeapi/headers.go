@@ -20,7 +20,7 @@ func (o *Options) setsHeader(header catalog.Argument) bool {
 	case o.Headers.Values(name) != nil:
 		return true
 	case isForwarded:
-		return header.Fixed == "" // a value that the document fixes stays
+		return header.Fixed == "" || header.Unsent // a value that the document fixes stays
 	}
 	return o.AWS.Service != "" && catalog.IsOfAWSSignature(name)
 }

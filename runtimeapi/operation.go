@@ -24,6 +24,8 @@ const (
 type (
 	// Argument is one input of an operation.
 	Argument = catalog.Argument
+	// Member is a place inside an argument that a model cannot set.
+	Member = catalog.Member
 	// Location is the part of a request that carries an argument.
 	Location = catalog.Location
 	// Encoding says how a value is written outside JSON.

@@ -152,12 +152,17 @@ type Argument struct {
 	Encoding   Encoding
 	Paging     Paging   // empty unless the argument chooses a page
 	Fixed      string   // a JSON value that is always sent, and hidden from the model; null outside JSON and XML sends nothing
+	Unsent     bool     // with a Fixed of null: nothing is sent, even in JSON and XML
+	Members    []Member // what is fixed or hidden inside the value
 	Default    string   // a JSON value that is sent if a call gives none
 	MayBeEmpty bool     // the end of a path, which is empty for the root of a tree
 	Suppliers  []string // the tools whose replies hold this id, best first
 	Schema     string   // JSON Schema; empty if the value is fixed
 	Linked     bool     // Schema refers to the catalog's Definitions, so it cannot be shown as it stands
 }
+
+// InBody reports whether the argument is the body or one of its fields.
+func (a *Argument) InBody() bool { return a.In == Field || a.In == WholeBody }
 
 // WireName returns the argument's name in the request: Key if it has one, and otherwise Name.
 func (a *Argument) WireName() string { return cmp.Or(a.Key, a.Name) }

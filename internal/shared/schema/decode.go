@@ -82,7 +82,7 @@ func (d *Decoder) keyword(s *Schema, keyword string, value gjson.Result) {
 		s.Items = d.decode(value)
 	case "properties":
 		for name, property := range value.All() {
-			s.Properties = append(s.Properties, Property{name.Str, d.decode(property)})
+			s.Properties = append(s.Properties, Property{Name: name.Str, Schema: d.decode(property)})
 		}
 	case "required":
 		for name := range value.Values() {

@@ -103,6 +103,8 @@ func (s *Schema) Omits(name string) bool {
 type Property struct {
 	Name   string
 	Schema *Schema
+	// Settings numbers the property's x-mcp from 1, if it has one. It is known only while the document is read.
+	Settings int
 }
 
 // Bound is a keyword that limits a number, a length or a count.

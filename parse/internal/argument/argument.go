@@ -30,6 +30,7 @@ type Flattener struct {
 	paths           func() map[string]bool // the document's
 	descriptionUses map[string]int         // how many operations have a parameter with each description
 	definitions     map[string]string      // those that the arguments so far refer to, by name
+	searches        map[*schema.Definition]*markedSearch
 }
 
 // NewFlattener returns a Flattener for the operations of api, which was read from document.
@@ -53,6 +54,7 @@ func NewFlattener(document *load.Document, api *spec.API) *Flattener {
 		paths:           sync.OnceValue(func() map[string]bool { return pathsOf(api) }),
 		descriptionUses: descriptionUses,
 		definitions:     map[string]string{},
+		searches:        map[*schema.Definition]*markedSearch{},
 	}
 }
 
@@ -69,12 +71,15 @@ type Request struct {
 	Arguments []catalog.Argument // those of the path, then the other parameters, then the body's
 	Body      *catalog.Body      // nil if none is sent
 	Pages     catalog.Pages      // what the arguments show of how pages are counted
+	// EarlierNames has, by the name that x-mcp gives an argument, the one that it would have had.
+	EarlierNames map[string]string
 }
 
 // draft is an argument whose schema can still change.
 type draft struct {
 	catalog.Argument
-	schema *schema.Schema
+	schema  *schema.Schema
+	setting setting
 }
 
 // Flatten returns the request of an operation. It fails if the type of a parameter or of the body cannot be known.
@@ -90,12 +95,13 @@ func (f *Flattener) Flatten(source *spec.Operation) (Request, error) {
 	}
 	drafts := mergeOptions(source.Method, parameters, body, fields)
 	name(drafts)
-	drafts = f.fix(source, drafts)
+	drafts, earlierNames := f.curate(source, drafts)
 	if body != nil {
+		f.restateRule(source, body, drafts)
 		offerSteps(body, drafts)
 	}
 
-	request := Request{Body: body, Pages: pages(drafts)}
+	request := Request{Body: body, Pages: pages(drafts), EarlierNames: earlierNames}
 	for _, d := range drafts {
 		if d.Key == d.Name {
 			d.Key = ""

@@ -52,7 +52,7 @@ func (f *Flattener) body(source *spec.Operation) (*catalog.Body, []*draft, error
 	body.Rule = patchRule(body, s)
 	root = described(root, convert.Describe(f.cleaner, source.Body.Description, false))
 	required := body.Required && !mayBeEmptyObject(source.Method, body, s)
-	return body, []*draft{{catalog.Argument{Key: "body", In: catalog.WholeBody, Required: required}, root}}, nil
+	return body, []*draft{{Argument: catalog.Argument{Key: "body", In: catalog.WholeBody, Required: required}, schema: root}}, nil
 }
 
 // mayBeEmptyObject reports whether a body is an object of which the document says nothing more, as is that of an action
@@ -148,7 +148,11 @@ func (f *Flattener) fields(s *schema.Schema, body *catalog.Body) []*draft {
 		if f.api.BearerStandsFor(property.Name, description) {
 			continue
 		}
-		d := &draft{catalog.Argument{Key: property.Name, In: catalog.Field, Required: required[property.Name]}, property.Schema}
+		d := &draft{
+			Argument: catalog.Argument{Key: property.Name, In: catalog.Field, Required: required[property.Name]},
+			schema:   property.Schema,
+			setting:  f.with(setting{}, f.values.Settings(property)),
+		}
 		if d.Required && !body.Required {
 			d.schema = described(d.schema, strings.TrimSpace("Required if a body is sent. "+description))
 		}

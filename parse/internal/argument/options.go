@@ -1,6 +1,7 @@
 package argument
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -33,11 +34,18 @@ func mergeOptions(method string, parameters []*draft, body *catalog.Body, fields
 	for _, d := range parameters {
 		optionalQuery := d.In == catalog.Query && !d.Required
 		shared := optionalQuery && members[d.Key] && !inPath[d.Key]
+		isSame := func(field *draft) bool { return field.In == catalog.Field && field.Key == d.Key }
 		switch {
 		case !shared, !holdsOptions && !namesDryRun(d.Key):
 		case keepQuery, paging(d) == catalog.Position: // a next link gives its page number in the query
-			fields = slices.DeleteFunc(fields, func(field *draft) bool { return field.In == catalog.Field && field.Key == d.Key })
+			if i := slices.IndexFunc(fields, isSame); i >= 0 {
+				d.setting = cmp.Or(d.setting, fields[i].setting)
+			}
+			fields = slices.DeleteFunc(fields, isSame)
 		default:
+			if i := slices.IndexFunc(fields, isSame); i >= 0 {
+				fields[i].setting = cmp.Or(fields[i].setting, d.setting)
+			}
 			continue
 		}
 		drafts = append(drafts, d)

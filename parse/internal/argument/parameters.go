@@ -53,7 +53,11 @@ func (f *Flattener) parameter(p spec.Parameter) (*draft, error) {
 		s = convert.Quotable(s)
 	}
 
-	d := &draft{catalog.Argument{Key: p.Name, In: p.In, Required: p.Required, Encoding: p.Encoding}, s}
+	d := &draft{
+		Argument: catalog.Argument{Key: p.Name, In: p.In, Required: p.Required, Encoding: p.Encoding},
+		schema:   s,
+		setting:  f.with(setting{}, p.Settings),
+	}
 	if p.In == catalog.QueryString {
 		d.Name = cmp.Or(p.Name, "query")
 	}

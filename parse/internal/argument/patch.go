@@ -19,9 +19,9 @@ func (f *Flattener) takesSteps(offered []spec.Media, jsonPatch spec.Media, s *sc
 }
 
 // offerSteps tells the model that it may give a JSON Patch, if the operation takes one.
-// It does not if a field is fixed: the steps could change that field, so the server refuses them.
+// It does not if a field is fixed or hidden: the steps could change that field, so the server refuses them.
 func offerSteps(body *catalog.Body, drafts []*draft) {
-	fixesField := slices.ContainsFunc(drafts, func(d *draft) bool { return d.In == catalog.Field && d.Fixed != "" })
+	fixesField := slices.ContainsFunc(drafts, func(d *draft) bool { return d.GuardsBody() })
 	if body.For(catalog.IsList) == nil || fixesField {
 		return
 	}

@@ -36,8 +36,9 @@ type Converter struct {
 	names       map[string]int
 	patterns    map[string]bool
 	extenders   map[*tree.Node][]*tree.Node
-	depth       int // definitions being converted
-	mergeDepth  int // merges of merges that led to the definition being converted
+	settings    []*tree.Node // the x-mcp of properties
+	depth       int          // definitions being converted
+	mergeDepth  int          // merges of merges that led to the definition being converted
 }
 
 // definitionKey names a schema as a value, or as a base: without the subtypes that its discriminator adds.

@@ -184,7 +184,8 @@ func (c *Converter) object(s *schema.Schema, node *tree.Node) {
 			s.Omitted = append(s.Omitted, c.omitted(property))
 			continue
 		}
-		s.Properties = append(s.Properties, schema.Property{Name: property.Key, Schema: c.property(property)})
+		converted := schema.Property{Name: property.Key, Schema: c.property(property), Settings: c.recordSettings(property)}
+		s.Properties = append(s.Properties, converted)
 		if required := property.Get("required"); required.Scalar() && required.True() {
 			s.Required = append(s.Required, property.Key)
 		}

@@ -128,17 +128,18 @@ func tighterBounds(a, b []schema.Bound) []schema.Bound {
 
 // mergeProperties returns the properties of a, each merged with b's of the same name, and then the rest of b's.
 func (c *Converter) mergeProperties(a, b []schema.Property) []schema.Property {
-	unmerged := make(map[string]*schema.Schema, len(b))
+	unmerged := make(map[string]schema.Property, len(b))
 	for _, property := range b {
-		unmerged[property.Name] = property.Schema
+		unmerged[property.Name] = property
 	}
 	merged := slices.Clone(a)
 	for i, property := range merged {
-		merged[i].Schema = c.mergeNested(property.Schema, unmerged[property.Name])
+		merged[i].Schema = c.mergeNested(property.Schema, unmerged[property.Name].Schema)
+		merged[i].Settings = cmp.Or(unmerged[property.Name].Settings, property.Settings)
 		delete(unmerged, property.Name)
 	}
 	for _, property := range b {
-		if unmerged[property.Name] != nil {
+		if unmerged[property.Name].Schema != nil {
 			merged = append(merged, property)
 		}
 	}

@@ -26,6 +26,8 @@ type Parameter struct {
 	Default string
 	// Fixed is a JSON value that every call sends.
 	Fixed string
+	// Settings is its x-mcp, or nil.
+	Settings *tree.Node
 }
 
 // request reads an operation's parameters and body.
@@ -95,6 +97,7 @@ func (r *reader) parameter(op *Operation, node *tree.Node, in catalog.Location) 
 		Required: node.Get("required").True(), Deprecated: node.Get("deprecated").True(),
 		Schema: cmp.Or(node.Get("schema"), node), // in 2.0 a parameter is its own schema
 	}
+	p.Settings = cmp.Or(node.Get("x-mcp"), p.Schema.Get("x-mcp"))
 	isThis := func(variable pathtemplate.Variable) bool { return variable.Text == p.Name }
 	if p.In == "" && slices.ContainsFunc(pathtemplate.Variables(op.Path), isThis) {
 		p.In = catalog.Path

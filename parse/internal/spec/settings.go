@@ -15,8 +15,8 @@ type Settings struct {
 	Hidden                            bool
 	Name, Title, Description, Toolset string
 	Effect                            catalog.Effect
-	Changes, Destructive              bool // x-speakeasy-mcp's hints, where they call for caution
-	Fixed                             *tree.Node
+	Changes, Destructive              bool       // x-speakeasy-mcp's hints, where they call for caution
+	Arguments, Fixed                  *tree.Node // objects
 	Fields                            []string
 	Resource                          *tree.Node // true, or a URI template
 }
@@ -93,8 +93,13 @@ func (r *reader) setting(s *Settings, member *tree.Node) {
 		if !member.Is(tree.Object) {
 			r.Problems.Fail(member.Errorf("x-mcp's fixed must be an object of argument values"))
 		}
+	case "arguments":
+		s.Arguments = r.Optional(member)
+		if !s.Arguments.Is(tree.Object) {
+			r.Problems.Fail(member.Errorf("x-mcp's arguments must be an object with an entry for each argument, like {expand: false}"))
+		}
 	default:
-		known := []string{"enabled", "name", "title", "description", "effect", "toolset", "fixed", "fields", "resource"}
+		known := []string{"enabled", "name", "title", "description", "effect", "toolset", "arguments", "fixed", "fields", "resource"}
 		if near := wording.Nearest(member.Key, known, 1); len(near) > 0 {
 			known = near
 		}

@@ -69,13 +69,13 @@ func enumValues(s *schema.Schema) []string {
 	return values
 }
 
-// needOf reports whether an argument, whose schema is s, takes an id, and of what.
-func needOf(op *catalog.Operation, a *catalog.Argument, s *schema.Schema) (need, bool) {
+// needOf reports whether an argument, whose schema is s, takes an id if it goes by a name, and of what.
+func needOf(op *catalog.Operation, a *catalog.Argument, name string, s *schema.Schema) (need, bool) {
 	isChosen := a.Fixed == "" && a.Paging == ""
 	if !isChosen || a.In == catalog.Header || a.In == catalog.WholeBody {
 		return need{}, false
 	}
-	words := singulars(a.Name)
+	words := singulars(name)
 	if len(words) == 0 || enumValues(s) != nil {
 		return need{}, false
 	}

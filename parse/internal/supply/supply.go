@@ -37,6 +37,13 @@ type Tool struct {
 	Source *spec.Operation
 	// Reply is the whole schema of the reply, or nil.
 	Reply *schema.Schema
+	// EarlierNames has, by the name that x-mcp gives an argument, the one that it would have had.
+	EarlierNames map[string]string
+}
+
+// documentedName returns an argument's name as if x-mcp had not renamed it.
+func (t Tool) documentedName(a *catalog.Argument) string {
+	return cmp.Or(t.EarlierNames[a.Name], a.Name)
 }
 
 // entry is a tool, with what has been worked out about it.
@@ -94,13 +101,16 @@ func newEntry(t Tool, decode func(text string) *schema.Schema) *entry {
 		a := &t.Arguments[i]
 		s := decode(a.Schema)
 		e.schemas = append(e.schemas, s)
-		n, needsID := needOf(t.Operation, a, s)
+		n, needsID := needOf(t.Operation, a, t.documentedName(a), s)
+		if !needsID && t.EarlierNames[a.Name] != "" {
+			n, needsID = needOf(t.Operation, a, a.Name, s)
+		}
 		if needsID {
 			e.needs = append(e.needs, n)
 		}
 		identifies := needsID || a.In == catalog.Path && enumValues(s) == nil
 		if identifies && t.Needs(a) {
-			e.requiredIDs = append(e.requiredIDs, a.Name)
+			e.requiredIDs = append(e.requiredIDs, t.documentedName(a))
 		}
 	}
 	return e
@@ -205,7 +215,8 @@ func (e *entry) missingIDs(consumer *entry) int {
 	count := 0
 	for _, name := range e.requiredIDs {
 		// Two arguments named "id" seldom identify the same thing.
-		if name == "id" || !slices.ContainsFunc(consumer.Arguments, func(own catalog.Argument) bool { return own.Name == name }) {
+		isSame := func(own catalog.Argument) bool { return consumer.documentedName(&own) == name }
+		if name == "id" || !slices.ContainsFunc(consumer.Arguments, isSame) {
 			count++
 		}
 	}

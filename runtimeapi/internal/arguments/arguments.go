@@ -39,8 +39,6 @@ type accepted struct {
 	rule lazyRule
 }
 
-func (a accepted) inBody() bool { return a.In == catalog.Field || a.In == catalog.WholeBody }
-
 // NewChecker returns the Checker of op. decoder is that of op's catalog.
 func NewChecker(op *catalog.Operation, decoder *schema.Decoder) *Checker {
 	c := &Checker{op: op, root: &schema.Schema{Type: schema.Object}, positions: map[string]int{}}
@@ -116,7 +114,7 @@ func (c *Checker) check(w *walker, text string) (Checked, error) {
 		if i == c.steps && body.steps {
 			rule = c.stepsRule
 		}
-		w.mergePatch = body.mergePatch && argument.inBody()
+		w.mergePatch = body.mergePatch && argument.InBody()
 		w.unchecked = w.waived && c.mayWaive(argument, values[i])
 		if value := w.argument(accepted{argument.Argument, rule}, values[i]); value != "" {
 			checked.Values = append(checked.Values, rawjson.Member{Key: argument.Name, Value: value})
@@ -181,9 +179,9 @@ func (w *walker) argument(a accepted, value gjson.Result) string {
 	if value.Type == gjson.Null || !w.unchecked && isNull(rules, value) {
 		removesField := w.mergePatch && a.In == catalog.Field
 		switch {
-		case removesField, a.inBody() && (w.unchecked || rules.admitNull()):
+		case removesField, a.InBody() && (w.unchecked || rules.admitNull()):
 			return "null"
-		case a.inBody():
+		case a.InBody():
 			w.dropNull()
 		}
 		return ""

@@ -63,7 +63,7 @@ func (c *Checker) takesAnnotation(name string) bool {
 		return a.In == catalog.Field && strings.EqualFold(a.WireName(), key)
 	}
 	isFixed := slices.ContainsFunc(c.op.Arguments, func(a catalog.Argument) bool {
-		return a.Fixed != "" && (named(a, name) || named(a, field))
+		return a.GuardsBody() && (named(a, name) || named(a, field))
 	})
 	isDeclared := field == "" || slices.ContainsFunc(c.accepted, func(a accepted) bool { return named(*a.Argument, field) })
 	return isDeclared && !isFixed

@@ -14,7 +14,7 @@ import (
 const digitsOfDouble = 16
 
 // isPlainText reports whether the argument is written as text that does not show its JSON type, as in a URL.
-func (a accepted) isPlainText() bool { return a.In != "" && !a.inBody() && a.Encoding.MediaType == "" }
+func (a accepted) isPlainText() bool { return a.In != "" && !a.InBody() && a.Encoding.MediaType == "" }
 
 // retyped returns a parameter's value in the type that r wants, if both are written as the same text:
 // "3" for 3, and ["red"] for "red". It returns any other value as it is.

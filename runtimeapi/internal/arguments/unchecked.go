@@ -53,6 +53,9 @@ func (c *Checker) readWaiver(w *walker, values []gjson.Result) {
 
 // mayWaive reports whether a value can go unchecked, and still change nothing of the request but its own argument.
 func (c *Checker) mayWaive(a accepted, value gjson.Result) bool {
+	if a.Members != nil && !value.IsObject() {
+		return false // only in an object can the server find the members that it fixes or hides
+	}
 	switch a.In {
 	case "": // the server's own
 		return false

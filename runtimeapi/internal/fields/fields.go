@@ -94,13 +94,13 @@ func (s *start) has(key string) bool {
 
 // read returns the steps of a path, and whether it is one to leave out.
 func (s *start) read(path string) (steps []string, drops bool) {
-	if path == anyKey {
+	if path == rawjson.AnyKey {
 		return nil, false
 	}
-	steps = split(path)
+	steps = rawjson.SplitPath(path)
 	if strings.HasPrefix(path, "-") && !s.has(steps[0]) {
 		drops = true
-		steps = split(path[len("-"):])
+		steps = rawjson.SplitPath(path[len("-"):])
 	}
 	// Models often start at the envelope, or with a dot as in jq.
 	needless := steps[0] == "data" || steps[0] == ""

@@ -7,9 +7,6 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 )
 
-// anyKey is the step that matches every key of an object.
-const anyKey = "*"
-
 // node is one step of some paths. Paths that start alike share their nodes, so the work
 // for each value of the data does not grow with the number of paths.
 type node struct {
@@ -100,7 +97,7 @@ func (all nodes) matchAll() {
 func (all nodes) member(key string) nodes {
 	var below nodes
 	for _, n := range all {
-		if child := n.children[anyKey]; child != nil && key != anyKey {
+		if child := n.children[rawjson.AnyKey]; child != nil && key != rawjson.AnyKey {
 			below = append(below, child)
 		}
 		if child := n.follow(key); child != nil {
@@ -114,7 +111,7 @@ func (n *node) follow(key string) *node {
 	if !strings.ContainsAny(key, ".[]") {
 		return n.children[key]
 	}
-	for _, step := range split(key) {
+	for _, step := range rawjson.SplitPath(key) {
 		if n = n.children[step]; n == nil {
 			return nil
 		}
@@ -140,16 +137,4 @@ func (all nodes) item(index string) nodes {
 		}
 	}
 	return below
-}
-
-// split returns the steps of a path, which may be written a.0.b, a[0].b, a[].b or a[*].b.
-func split(path string) []string {
-	if strings.ContainsAny(path, "[]") {
-		path = strings.ReplaceAll(path, "[]", "")
-		path = strings.ReplaceAll(path, "[*]", "")
-		path = strings.ReplaceAll(path, "[", ".")
-		path = strings.ReplaceAll(path, "]", "")
-		path = strings.TrimPrefix(path, ".")
-	}
-	return strings.Split(path, ".")
 }

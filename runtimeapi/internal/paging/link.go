@@ -134,7 +134,7 @@ func (c *Call) mapQuery(wanted url.Values) *linkMapping {
 
 func (m *linkMapping) set(key string, values []string) {
 	argument, member := m.call.queryArgument(key)
-	if argument == nil {
+	if argument == nil || argument.Members != nil && m.call.Builder.Reserves(key) {
 		m.unmapped = m.unmapped || !m.call.isCredential(key, values[0])
 		return
 	}

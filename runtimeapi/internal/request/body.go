@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -68,6 +69,16 @@ func (b *Builder) chooseBody(d *draft, named string) *catalog.Body {
 	return usual
 }
 
+// givesSteps reports whether a call gives a JSON Patch in place of the body that its tool describes.
+func (b *Builder) givesSteps(d *draft, named string) bool {
+	if b.Operation.Body == nil || !strings.HasPrefix(d.body, "[") {
+		return false
+	}
+	chosen := b.chooseBody(d, named)
+	isFixed := slices.ContainsFunc(b.Operation.Arguments, func(a catalog.Argument) bool { return a.In == catalog.WholeBody && a.Fixed != "" })
+	return catalog.IsJSONPatch(chosen.MediaType) && (chosen != b.Operation.Body || isFixed)
+}
+
 func (b *Builder) givesFile(d *draft) bool {
 	usual := b.Operation.Body
 	return hasFile(usual, gjson.Parse(d.body)) || hasFile(usual, gjson.Parse(d.fields.String()))
@@ -80,7 +91,6 @@ func (b *Builder) bodyValue(d *draft, body *catalog.Body) (gjson.Result, error) 
 		return whole, nil
 	}
 	if whole.IsArray() && catalog.IsJSONPatch(body.MediaType) {
-		// A step could also change a field that the server fixes.
 		return whole, fmt.Errorf("body: a list of JSON Patch steps cannot go with the field %q", d.fields[0].Key)
 	}
 	if !whole.IsObject() {
@@ -94,6 +104,11 @@ func (b *Builder) bodyValue(d *draft, body *catalog.Body) (gjson.Result, error) 
 		}
 	}
 	isForm := body.Format == catalog.URLEncoded || body.Format == catalog.Multipart
+	if isForm {
+		if err := b.checkSpreadFields(body, d.fields); err != nil {
+			return whole, err
+		}
+	}
 	for _, field := range d.fields {
 		// A form has no null: it would be written as an empty value.
 		if fixedAsNull := field.Value == "null" && reserved.refuse(field.Key) != nil; !isForm || !fixedAsNull {

@@ -49,7 +49,7 @@ func (b *Builder) checkKeys(argument *catalog.Argument, in catalog.Location, pai
 			continue
 		}
 		if reserved == nil {
-			reserved = b.reservedKeys(in)
+			reserved = append(b.reservedKeys(in), b.memberKeysOfOthers(argument, in)...)
 		}
 		if err := reserved.refuse(key); err != nil {
 			return err

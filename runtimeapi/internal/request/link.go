@@ -12,7 +12,7 @@ import (
 
 // Reserves reports whether a query key is one that only the server may set: a credential's, a fixed value's or the method's.
 func (b *Builder) Reserves(key string) bool {
-	if b.reservedKeys(catalog.Query).refuse(key) != nil {
+	if b.reservedKeys(catalog.Query).refuse(key) != nil || b.memberKeysOfOthers(nil, catalog.Query).refuse(key) != nil {
 		return true
 	}
 	// An object that is fixed may be written with a key for each member.

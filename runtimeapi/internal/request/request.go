@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -44,13 +45,21 @@ type draft struct {
 func (b *Builder) Build(ctx context.Context, values rawjson.Object) (*http.Request, error) {
 	op := b.Operation
 	d := draft{path: map[string]string{}, header: http.Header{}, body: values.Get(tool.StepsArgument(op))}
+	mediaType := gjson.Parse(values.Get(tool.MediaTypeArgument(op))).Str
+	givesSteps := b.givesSteps(&d, mediaType)
+	if i := slices.IndexFunc(op.Arguments, func(a catalog.Argument) bool { return a.GuardsBody() }); givesSteps && i >= 0 {
+		// A step could change what the server fixes or hides.
+		return nil, fmt.Errorf("body: a list of JSON Patch steps cannot go with the field %q", op.Arguments[i].WireName())
+	}
 	var faults []error
 	for i := range op.Arguments {
 		argument := &op.Arguments[i]
-		if value := cmp.Or(argument.Fixed, values.Get(argument.Name), argument.Default); value != "" {
-			if err := b.place(&d, argument, gjson.Parse(value)); err != nil {
-				faults = append(faults, fmt.Errorf("%s: %w", argument.Name, err))
-			}
+		value, err := valueOf(argument, values, givesSteps)
+		if err == nil && value != "" {
+			err = b.place(&d, argument, gjson.Parse(value))
+		}
+		if err != nil {
+			faults = append(faults, fmt.Errorf("%s: %w", argument.Name, err))
 		}
 	}
 	for _, member := range values {
@@ -65,7 +74,7 @@ func (b *Builder) Build(ctx context.Context, values rawjson.Object) (*http.Reque
 	if err != nil {
 		return nil, err
 	}
-	body, mediaType, err := b.body(ctx, &d, gjson.Parse(values.Get(tool.MediaTypeArgument(op))).Str)
+	body, mediaType, err := b.body(ctx, &d, mediaType)
 	if err != nil {
 		return nil, err
 	}
@@ -85,10 +94,19 @@ func (b *Builder) Build(ctx context.Context, values rawjson.Object) (*http.Reque
 	return request, nil
 }
 
-func (d *draft) setUnlessGiven(header, value string) {
-	if value != "" && d.header[header] == nil {
-		d.header[header] = []string{value}
+// valueOf returns the JSON value that is sent for an argument, or "". A JSON Patch takes the place of the fields' defaults.
+func valueOf(argument *catalog.Argument, values rawjson.Object, givesSteps bool) (string, error) {
+	switch {
+	case argument.Unsent:
+		return "", nil
+	case givesSteps && argument.In == catalog.Field:
+		return values.Get(argument.Name), nil
 	}
+	value := cmp.Or(argument.Fixed, values.Get(argument.Name), argument.Default)
+	if argument.Members == nil {
+		return value, nil
+	}
+	return withMembers(argument, value, argument.Fixed == "" && values.Get(argument.Name) != "")
 }
 
 // place adds an argument's value to the draft.
