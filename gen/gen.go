@@ -60,7 +60,12 @@ func (o Options) parts(c *catalog.Catalog) (runtimecopy.Parts, error) {
 	if c.SignsForAWS() && !slices.Contains(o.Without, runtimecopy.AWS) {
 		with = append(slices.Clip(with), runtimecopy.AWS)
 	}
-	return runtimecopy.AllParts().Choose(o.Package == "", with, o.Without)
+	parts, err := runtimecopy.AllParts().Choose(o.Package == "", with, o.Without)
+	if err == nil && c.HasScripts() && !parts.Has(runtimecopy.Scripts) {
+		return nil, errors.New("the saved scripts in x-mcp's tools need the script engine, which this server would lack; " +
+			"generate it --with scripts, or --exclude those tools")
+	}
+	return parts, err
 }
 
 // Generate returns the files of c's server, and writes nothing. They depend on the

@@ -41,35 +41,70 @@ type candidate struct {
 	pages   catalog.Pages
 	// earlierNames has, by the name that x-mcp gives an argument, the one that it would have had.
 	earlierNames map[string]string
+	// callees are the operations that a saved script can call.
+	callees []*candidate
 }
 
 // build names and describes all operations, and only then filters, so that a filter changes no other tool.
-func (b *builder) build(choice filter.Filter) *Result {
+func (b *builder) build(choice filter.Filter) (*Result, error) {
 	for _, err := range b.api.Unreadable {
 		b.document.Problems.Warn(err, "the operations of this path are left out")
 	}
 	all := b.name()
-	chosen := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool {
-		return c.source.Settings.Hidden || !choice.Keeps(c.source)
-	})
-	usable, definitions := b.read(all, chosen)
-	slices.SortFunc(usable, func(x, y *candidate) int {
-		return cmp.Or(cmp.Compare(x.Toolset, y.Toolset), cmp.Compare(x.Name, y.Name))
-	})
+	scripts := b.scripts(all)
+	named := slices.Concat(all, scripts)
+	if err := choice.Check(b.subjects(named)); err != nil {
+		return nil, err
+	}
+	isLeftOut := func(c *candidate) bool { return c.source.Settings.Hidden || !choice.Keeps(b.subject(c)) }
+	chosen := slices.DeleteFunc(slices.Clone(all), isLeftOut)
+	scripts = slices.DeleteFunc(scripts, isLeftOut)
+
+	flattener := argument.NewFlattener(b.document, b.api)
+	usable := b.read(flattener, all, withCallees(all, chosen, scripts))
+	slices.SortFunc(usable, byToolsetAndName)
 	b.complete(all, usable)
-	linkSuppliers(usable, definitions)
+	tools := b.completeScripts(flattener, scripts, usable)
+	definitions := flattener.Definitions()
+	listed := slices.DeleteFunc(slices.Clone(usable), isLeftOut)
+	linkSuppliers(listed, definitions)
+	tools = append(tools, listed...)
+	slices.SortFunc(tools, byToolsetAndName)
 
 	result := &Result{
-		Catalog:  b.catalog(usable, all, definitions),
+		Catalog:  b.catalog(tools, named, definitions),
 		Filtered: len(all) - len(chosen),
-		Unusable: len(b.api.Unreadable) + len(chosen) - len(usable),
+		Unusable: len(b.api.Unreadable) + len(chosen) + len(scripts) - len(tools),
 		root:     b.document.Root,
 	}
+	result.Catalog.LinkLimits = b.linkLimits(len(listed))
 	for _, c := range usable {
+		if isLeftOut(c) {
+			result.Catalog.Unlisted = append(result.Catalog.Unlisted, c.Operation)
+		}
+	}
+	for _, c := range tools {
 		result.Tools = append(result.Tools, b.tool(c))
 	}
-	b.suggestNames(all, result.Tools)
-	return result
+	b.suggestNames(named, result.Tools)
+	return result, nil
+}
+
+func byToolsetAndName(x, y *candidate) int {
+	return cmp.Or(cmp.Compare(x.Toolset, y.Toolset), cmp.Compare(x.Name, y.Name))
+}
+
+// subject returns what a filter knows of a candidate.
+func (b *builder) subject(c *candidate) filter.Subject {
+	return filter.Subject{Operation: c.source, Toolset: c.Toolset, Name: c.Name, BareName: strings.TrimPrefix(c.Name, b.prefix+"_")}
+}
+
+func (b *builder) subjects(candidates []*candidate) []filter.Subject {
+	subjects := make([]filter.Subject, len(candidates))
+	for i, c := range candidates {
+		subjects[i] = b.subject(c)
+	}
+	return subjects
 }
 
 // name starts a candidate for each of the document's operations, in the same order.
@@ -97,7 +132,8 @@ func (b *builder) name() []*candidate {
 			Query:      source.Query,
 			Security:   source.Security,
 			Anonymous:  source.Anonymous,
-			Fields:     source.Settings.Fields,
+			Fields:     source.Settings.Fields.Strings(),
+			Redact:     source.Settings.Redact.Strings(),
 		}
 		if source.Server != b.api.Server {
 			op.Server = cmp.Or(source.Server, "/")
@@ -110,7 +146,7 @@ func (b *builder) name() []*candidate {
 
 // read runs the three slow stages at once: prose, replies and requests. The two goroutines read only the document,
 // and their results are put in place when both have ended. It returns the chosen candidates whose request is known.
-func (b *builder) read(all, chosen []*candidate) ([]*candidate, []catalog.Definition) {
+func (b *builder) read(flattener *argument.Flattener, all, chosen []*candidate) []*candidate {
 	sources := make([]*spec.Operation, len(chosen))
 	for i, c := range chosen {
 		sources[i] = c.source
@@ -124,7 +160,7 @@ func (b *builder) read(all, chosen []*candidate) ([]*candidate, []catalog.Defini
 		verdicts = judge(b.api.Operations, drafts)
 	})
 	stages.Go(func() { replies = output.Replies(b.document, b.api, sources) })
-	usable, definitions := b.flatten(chosen)
+	usable := b.flatten(flattener, chosen)
 	stages.Wait()
 
 	for i, c := range all {
@@ -134,12 +170,11 @@ func (b *builder) read(all, chosen []*candidate) ([]*candidate, []catalog.Defini
 	for i, c := range chosen {
 		c.reply = replies[i]
 	}
-	return usable, definitions
+	return usable
 }
 
-// flatten gives candidates their arguments. It returns those whose request is known, and the schemas that they refer to.
-func (b *builder) flatten(chosen []*candidate) ([]*candidate, []catalog.Definition) {
-	flattener := argument.NewFlattener(b.document, b.api)
+// flatten gives candidates their arguments. It returns those whose request is known.
+func (b *builder) flatten(flattener *argument.Flattener, chosen []*candidate) []*candidate {
 	var usable []*candidate
 	for _, c := range chosen {
 		var request argument.Request
@@ -157,7 +192,7 @@ func (b *builder) flatten(chosen []*candidate) ([]*candidate, []catalog.Definiti
 		c.earlierNames = request.EarlierNames
 		usable = append(usable, c)
 	}
-	return usable, flattener.Definitions()
+	return usable
 }
 
 // complete fills in each usable operation from what the stages returned.
@@ -214,14 +249,17 @@ func (b *builder) tool(c *candidate) *Tool {
 		WholeName:         c.name.Whole,
 		FormerName:        c.name.Former,
 		Summary:           c.draft.Summary,
-		Undescribed:       c.draft.Missing(),
-		VaguelyDescribed:  c.draft.Vague(),
+		Undescribed:       c.Script == nil && c.draft.Missing(),
+		VaguelyDescribed:  c.Script == nil && c.draft.Vague(),
 		LooksLikeRead:     c.verdict.LooksLikeRead,
 		ReadByMethodAlone: c.verdict.OnlyByMethod,
 		node:              c.source.Node,
 	}
 	if c.draft.SameSummary != nil {
 		t.SameSummaryAs = c.draft.SameSummary.Label()
+	}
+	if c.Script != nil {
+		t.Summary = wording.Sentences(c.Description)[0]
 	}
 	t.NameClashes = t.Name != t.WholeName && len(t.WholeName) <= naming.LongestTool
 	return t
@@ -252,7 +290,6 @@ func (b *builder) catalog(tools, all []*candidate, definitions []catalog.Definit
 		Instructions: wording.Shorten(wording.Line(b.api.Settings.Get("instructions").String()), longestInstructions),
 		Prompts:      b.prompts(tools, all),
 		Definitions:  definitions,
-		LinkLimits:   b.linkLimits(len(tools)),
 	}
 	toolsets := map[string]string{}
 	for _, t := range tools {

@@ -37,9 +37,9 @@ type Options struct {
 	Overlays []string
 	// AllowRefs are URL prefixes and folders that references may reach, besides the document's own repository or origin.
 	AllowRefs []string
-	// Prefix starts each tool's name, and must pass [CheckPrefix]. The default is a short word from the title.
+	// Prefix starts each tool's name, and must pass [CheckPrefix]. The default is x-mcp's, or else a short word from the title.
 	Prefix string
-	// Include and Exclude choose operations by tag, operation id, method, path glob or "deprecated".
+	// Include and Exclude choose operations by tag, operation id, toolset, tool name, method, path glob or "deprecated".
 	// An operation is kept if it matches some Include, or there is none, and no Exclude. A pattern that matches nothing is an error.
 	Include, Exclude []string
 	// Strict makes any warning an error.
@@ -76,14 +76,18 @@ func Parse(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, publicError(err)
 	}
-	choice := filter.Filter{Include: options.Include, Exclude: options.Exclude}
-	if err := choice.Check(api.Operations); err != nil {
+	authored := api.Settings.Get("prefix")
+	if err := CheckPrefix(authored.String()); authored != nil && err != nil {
+		return nil, publicError(authored.Errorf("x-mcp: %v", err))
+	}
+	chosenPrefix := cmp.Or(options.Prefix, authored.String())
+
+	b := builder{document: document, api: api, prefix: cmp.Or(chosenPrefix, naming.Prefix(api.Title))}
+	result, err := b.build(filter.Filter{Include: options.Include, Exclude: options.Exclude})
+	if err != nil {
 		return nil, err
 	}
-
-	b := builder{document: document, api: api, prefix: cmp.Or(options.Prefix, naming.Prefix(api.Title))}
-	result := b.build(choice)
-	if options.Prefix == "" {
+	if chosenPrefix == "" {
 		result.SuggestedPrefix = b.betterPrefix()
 	}
 	problems := document.Problems.Sorted()

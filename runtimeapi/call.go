@@ -34,7 +34,7 @@ func (s *Server) prepare(op *catalog.Operation) *preparedOperation {
 		return known.(*preparedOperation)
 	}
 	checker := arguments.NewChecker(op, s.decoder)
-	checker.Strict = s.options.Checks == ChecksStrict
+	checker.Strict = checker.Strict || s.options.Checks == ChecksStrict
 	builder := request.Builder{
 		Operation: op,
 		Decoder:   s.decoder,

@@ -141,6 +141,9 @@ func (v *view) resolve(step Step) (namedCall, error) {
 	if op == nil {
 		return namedCall{}, notSent(errors.New(v.describeUnknown(step.Name)))
 	}
+	if op.Script != nil {
+		return namedCall{}, notSent(fmt.Errorf("%s is a saved script, which has no reply of its own; run it with Server.Call", op.Name))
+	}
 	text, err := marshalArguments(step.Arguments)
 	return namedCall{op: op, arguments: text, author: byGo}, err
 }

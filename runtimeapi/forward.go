@@ -28,8 +28,11 @@ func (s *Server) send(ctx context.Context, call *Call) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	answer := reply.Decode(response, call.Operation.Output != "", credentials.Secrets())
-	if call.original != nil {
+	redacts := call.Operation.Redact != nil
+	answer := reply.Decode(response, call.Operation.Output != "" || redacts, credentials.Secrets())
+	if redacts {
+		answer.Redact(ctx, call.Operation.Redact)
+	} else if call.original != nil {
 		body, _ := credentials.Secrets().Hide(response.Body)
 		*call.original = originalBody{body: body, data: answer.Data}
 	}

@@ -28,6 +28,7 @@ type job struct {
 	in        *invocation
 	effect    Effect
 	arguments scriptArguments
+	saved     *savedScript // nil if a model wrote the script
 	jobState
 
 	// planned are the changes that have been checked and not sent: the queue, and in a dry run the writes too.
@@ -92,7 +93,7 @@ func (j *job) result(ctx context.Context) (*mcp.CallToolResult, error) {
 	if j.arguments.DryRun {
 		j.listPlanned(&value)
 	}
-	if value.Data == "" && value.Members.String() == "{}" {
+	if value.Data == "" && value.Members.String() == "{}" && j.saved == nil {
 		value.Notes = append(value.Notes, "The script returned nothing. End it with return and the answer.")
 	}
 	return j.view.server.shaper.Value(ctx, &j.in.caller, value)

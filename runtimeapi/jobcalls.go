@@ -18,7 +18,7 @@ func (j *job) Changes(request scriptrun.Request) bool {
 	if request.Function == scriptrun.Held {
 		return false
 	}
-	op, err := j.view.findOperation(request.Name)
+	op, err := j.findOperation(request.Name)
 	return err == nil && op.Effect != Read
 }
 
@@ -46,7 +46,7 @@ func (j *job) answer(ctx context.Context, request scriptrun.Request) (scriptrun.
 		j.addNotes(notes...)
 		return scriptrun.Answer{Data: data}, err
 	}
-	op, err := j.view.findOperation(request.Name)
+	op, err := j.findOperation(request.Name)
 	if err != nil {
 		return scriptrun.Answer{}, err
 	}
@@ -81,6 +81,8 @@ func (j *job) answer(ctx context.Context, request scriptrun.Request) (scriptrun.
 func (j *job) checkAllowed(function scriptrun.Function, op *Operation) error {
 	beyondTool := j.effect != Irreversible && op.Effect != Read && op.Effect != j.effect
 	switch {
+	case beyondTool && j.saved != nil:
+		return fmt.Errorf("its effect is %s, and %s declares only %s. Tell the user", op.Effect, j.saved.Name, j.effect)
 	case beyondTool:
 		return fmt.Errorf("the effect of %s is %s, so run this script with %s", op.Name, op.Effect, j.view.server.scriptToolName(op.Effect))
 	case function == scriptrun.Pages && !op.Reads():

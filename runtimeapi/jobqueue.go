@@ -68,7 +68,7 @@ func (j *job) confirmQueue(ctx context.Context) (*mcp.CallToolResult, error) {
 	if err := s.confirm(j.in, j.planned...); err != nil {
 		return nil, j.failed(asOneOfMany(err, "the queue"))
 	}
-	if j.in.consent == unasked && atMost == nil {
+	if j.in.consent == unasked && atMost == nil && j.saved == nil {
 		return nil, j.failed(fmt.Errorf(
 			"nobody is asked here, so irreversible calls are sent only if at_most is given. The script queued %d", len(j.Queue)))
 	}
@@ -77,7 +77,11 @@ func (j *job) confirmQueue(ctx context.Context) (*mcp.CallToolResult, error) {
 
 // question returns what an approval of this job's queue binds to: the caller, the tool's call, and the state.
 func (j *job) question(state []byte) confirm.Question {
-	call := confirm.Call{Tool: j.in.record.Tool, Arguments: rawjson.Object{rawjson.TextMember("script", j.arguments.Script)}}
+	arguments := rawjson.Object{rawjson.TextMember("script", j.arguments.Script)}
+	if j.saved != nil {
+		arguments = rawjson.ParseObject(j.arguments.values)
+	}
+	call := confirm.Call{Tool: j.in.record.Tool, Arguments: arguments}
 	return confirm.Question{Caller: j.in.caller.Identity(), Calls: []confirm.Call{call}, Carried: state}
 }
 
@@ -141,7 +145,7 @@ func (j *job) sendQueue(ctx context.Context) (*mcp.CallToolResult, error) {
 	for total := len(j.Queue); len(j.Queue) > 0; {
 		queued := j.Queue[0]
 		j.Queue = j.Queue[1:]
-		op, err := j.view.findOperation(queued.Tool)
+		op, err := j.findOperation(queued.Tool)
 		if err == nil {
 			_, err = j.send(ctx, namedCall{op: op, arguments: queued.Arguments})
 		}

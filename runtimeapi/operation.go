@@ -48,6 +48,10 @@ type (
 	Part = catalog.Part
 	// XMLName names an XML element.
 	XMLName = catalog.XMLName
+	// SavedScript is the JavaScript of a tool that the document's author wrote.
+	SavedScript = catalog.Script
+	// Callee is an operation that a SavedScript names.
+	Callee = catalog.Callee
 	// Requirement is a set of security schemes that together authorize a call.
 	Requirement = catalog.Requirement
 )

@@ -31,7 +31,11 @@ func (t operationTool) call(ctx context.Context, in *invocation, arguments strin
 	s := t.view.server
 	ctx, cancel := s.withTimeout(ctx)
 	defer cancel()
-	call, err := s.check(ctx, namedCall{op: t.op, arguments: arguments, author: t.author})
+	named := namedCall{op: t.op, arguments: arguments, author: t.author}
+	if t.op.Script != nil {
+		return t.view.runSavedScript(ctx, in, named)
+	}
+	call, err := s.check(ctx, named)
 	if err != nil {
 		return nil, err
 	}

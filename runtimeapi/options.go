@@ -138,7 +138,7 @@ type Options struct {
 	// Scripts lets a model run JavaScript that makes many calls. Set it to script.Engine{}.
 	// A generated server that has scripts sets it for you.
 	Scripts ScriptEngine
-	// NoScripts removes the tools that run scripts, even if Scripts is set.
+	// NoScripts removes the tools that run a model's scripts, even if Scripts is set. Saved scripts stay.
 	NoScripts bool
 
 	// Middleware wraps each call to the API, the first one outermost.

@@ -8,7 +8,7 @@ import (
 )
 
 // Reply is the API's whole answer to a call. It is decoded and its credentials are masked,
-// but no field is dropped and nothing is cut.
+// but nothing is cut, and no field is dropped unless x-mcp redacts it.
 type Reply struct {
 	// Status is the HTTP status.
 	Status int

@@ -58,7 +58,7 @@ func (s *Server) performAndSave(ctx context.Context, in *invocation, call *check
 	return answer, nil
 }
 
-// contentOf returns the bytes to save: the API's own, unless something was masked in them or middleware has changed the reply.
+// contentOf returns the bytes to save: the API's own, unless the reply is masked or redacted, or middleware has changed it.
 func contentOf(answer *Reply, original *originalBody) string {
 	switch {
 	case answer.Blob != nil:

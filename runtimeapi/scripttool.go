@@ -28,6 +28,8 @@ type scriptArguments struct {
 	Script string `json:"script"`
 	DryRun bool   `json:"dry_run"`
 	AtMost *int   `json:"at_most"`
+	// values is the JSON of a saved script's args.
+	values string
 }
 
 func (s *Server) runsScripts() bool { return s.options.Scripts != nil && !s.options.NoScripts }
@@ -51,7 +53,11 @@ func (s *Server) ScriptTool(most Effect) (name string, effect Effect) {
 
 // addScriptTools adds a tool for each effect, so that each has true annotations. Only the first explains scripts in full.
 func (v *view) addScriptTools() {
-	for _, effect := range v.effects() {
+	for _, effect := range catalog.Effects() {
+		isCallable := func(op *catalog.Operation) bool { return op.Effect == effect && op.Script == nil }
+		if !slices.ContainsFunc(v.ordered, isCallable) {
+			continue
+		}
 		own := v.server.scriptTool(effect, v.firstScriptTool)
 		if v.firstScriptTool == "" {
 			v.firstScriptTool = own.Name
@@ -117,19 +123,25 @@ func (v *view) scriptInstructions() string {
 func (v *view) runScript(ctx context.Context, in *invocation, effect Effect, a scriptArguments) (*mcp.CallToolResult, error) {
 	ctx, cancel := v.server.withTimeout(ctx)
 	defer cancel()
-	defer reportProgress(ctx, in.request)()
 	j := &job{view: v, in: in, effect: effect, arguments: a}
+	return j.finish(ctx)
+}
+
+// finish runs the script, or goes on from the answer to its question, and returns the tool's result.
+func (j *job) finish(ctx context.Context) (*mcp.CallToolResult, error) {
+	in := j.in
+	defer reportProgress(ctx, in.request)()
 	defer j.logIfAbandoned(ctx)
 
 	// A call that brings any state follows one that has run the script.
 	followsQuestion := in.request.Params.RequestState != "" || confirm.Answered(in.request)
-	if followsQuestion && effect == Irreversible && in.consent == undecided {
+	if followsQuestion && j.effect == Irreversible && in.consent == undecided {
 		return j.resume(ctx)
 	}
 	if err := j.run(ctx); err != nil {
 		return nil, j.failed(err)
 	}
-	if len(j.Queue) > 0 && !a.DryRun {
+	if len(j.Queue) > 0 && !j.arguments.DryRun {
 		return j.confirmQueue(ctx)
 	}
 	return j.result(ctx)
@@ -148,7 +160,7 @@ func (j *job) run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("the script did not start: %w", err)
 	}
-	script := scriptrun.Script{Source: j.arguments.Script, Host: j, MaxBytes: s.options.MaxRequest}
+	script := scriptrun.Script{Source: j.arguments.Script, Arguments: j.arguments.values, Host: j, MaxBytes: s.options.MaxRequest}
 	outcome, err := script.Run(ctx, command)
 	j.keep(outcome)
 	return err

@@ -44,6 +44,7 @@ type Server struct {
 	signer         *confirm.Signer
 	shaper         *result.Shaper
 	prepared       sync.Map // *catalog.Operation to *preparedOperation
+	savedScripts   map[*catalog.Operation]*savedScript
 	handlerRuns    handlerRuns
 	runningScripts chan struct{} // has an item for each
 	gate           *limit.Gate
@@ -70,7 +71,11 @@ func New(c *catalog.Catalog, options Options) (*Server, error) {
 	if err != nil {
 		return nil, options.naming().Error(err)
 	}
-	if err := cmp.Or(s.resolveServers(operations), s.connect(), s.openFiles()); err != nil {
+	called, err := s.prepareSavedScripts(operations)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(s.resolveServers(append(called, operations...)), s.connect(), s.openFiles()); err != nil {
 		return nil, options.naming().Error(err)
 	}
 	s.handler = s.chain()
@@ -136,7 +141,7 @@ func (s *Server) resolveServers(operations []*catalog.Operation) (err error) {
 	s.servers = map[string]*url.URL{}
 	for _, op := range operations {
 		documented := s.catalog.ServerOf(op)
-		if s.servers[documented] != nil {
+		if op.Script != nil || s.servers[documented] != nil {
 			continue
 		}
 		s.servers[documented], err = request.ServerURL(documented, s.options.BaseURL)

@@ -28,6 +28,8 @@ type Catalog struct {
 	Prompts  []Prompt
 	// Operations are sorted by toolset, then by name.
 	Operations []*Operation
+	// Unlisted are the operations that are no tools, and that only saved scripts can call.
+	Unlisted []*Operation
 	// Definitions are the schemas that arguments refer to. They must be sorted by name.
 	Definitions []Definition
 	// LinkLimits bounds where a reply's link to its next page is followed.
@@ -40,7 +42,8 @@ func (c *Catalog) ServerOf(op *Operation) string { return cmp.Or(op.Server, c.Se
 // NeedsBaseURL reports whether the document leaves some operation's host unknown,
 // so that a server cannot start unless it is given a base URL.
 func (c *Catalog) NeedsBaseURL() bool {
-	return slices.ContainsFunc(c.Operations, func(op *Operation) bool { return !strings.HasPrefix(c.ServerOf(op), "http") })
+	lacksHost := func(op *Operation) bool { return op.Script == nil && !strings.HasPrefix(c.ServerOf(op), "http") }
+	return slices.ContainsFunc(c.Operations, lacksHost) || slices.ContainsFunc(c.Unlisted, lacksHost)
 }
 
 // Variable returns the name of one of the server's environment variables.

@@ -20,7 +20,7 @@ const (
 // Effects lists the effects, from least to most dangerous.
 func Effects() []Effect { return []Effect{Read, Write, Irreversible} }
 
-// Operation is one request of the API, and the tool that makes it.
+// Operation is one request of the API, and the tool that makes it. One that has a Script is a tool and no request.
 type Operation struct {
 	Name        string
 	Title       string
@@ -33,6 +33,9 @@ type Operation struct {
 	Searches    bool // a read or a query that finds things by name
 	Deprecated  bool
 	Resource    string // the URI template under which it is also an MCP resource
+
+	// Script is set if the tool is a saved script. It then has Arguments, and no Method or Path.
+	Script *Script
 
 	Method           string
 	Path             string   // as in the document
@@ -50,6 +53,7 @@ type Operation struct {
 	Output   string   // the loose JSON Schema of the reply, if described
 	Headers  []string // documented reply headers that are worth showing
 	Fields   []string // the default of _fields
+	Redact   []string // the paths that are removed from every reply
 	Keywords string   // further words that search weighs
 }
 

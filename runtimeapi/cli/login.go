@@ -139,14 +139,16 @@ func loginAPI(c *catalog.Catalog, options runtimeapi.Options) (login.API, error)
 	}
 	everyToolset := len(options.Toolsets) == 0 || slices.Contains(options.Toolsets, "all")
 	for _, op := range c.Operations {
-		own, err := request.ServerURL(c.ServerOf(op), options.BaseURL)
-		if err == nil && !slices.Contains(api.Origins, credential.Origin(own)) {
-			api.Origins = append(api.Origins, credential.Origin(own))
+		for _, sent := range c.Requests(op) {
+			own, err := request.ServerURL(c.ServerOf(sent), options.BaseURL)
+			if err == nil && !slices.Contains(api.Origins, credential.Origin(own)) {
+				api.Origins = append(api.Origins, credential.Origin(own))
+			}
 		}
 		inToolsets := everyToolset || slices.Contains(options.Toolsets, op.Toolset)
 		allowed := op.Effect == catalog.Read || !options.ReadOnly
 		if inToolsets && allowed {
-			api.Operations = append(api.Operations, op)
+			api.Operations = append(api.Operations, c.Requests(op)...)
 		}
 	}
 	return api, nil

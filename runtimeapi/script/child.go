@@ -57,11 +57,11 @@ func converse(in *bufio.Reader) error {
 		return err
 	}
 	// The script starts on the first line, so that the engine's line numbers are the script's own.
-	body, err := vm.EvalValue("(async function () {"+gjson.Parse(line).Str+"\n})", quickjs.EvalGlobal)
+	body, err := vm.EvalValue("(async function () {"+gjson.Get(line, "source").Str+"\n})", quickjs.EvalGlobal)
 	if err != nil {
 		return err
 	}
-	if _, err := turn.Call(quickjs.UndefinedValue, "start", body); err != nil {
+	if _, err := turn.Call(quickjs.UndefinedValue, "start", body, gjson.Get(line, "args").Raw); err != nil {
 		return err
 	}
 	for {

@@ -157,9 +157,10 @@
     onError(error);
   }
 
-  return function turn(step, value) {
+  return function turn(step, value, argumentsJSON) {
     switch (step) {
       case "start":
+        if (argumentsJSON) globalThis.args = parse(argumentsJSON);
         value().then((returned) => (outcome = { value: returned }), (error) => (outcome = { error }));
         return;
       case "receive":

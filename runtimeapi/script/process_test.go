@@ -76,7 +76,7 @@ func TestABusyProcessEndsWithTheServer(t *testing.T) {
 	if command.Env == nil || len(command.Env) > 0 {
 		t.Errorf("the environment is %q, and should be empty", command.Env)
 	}
-	command.Stdin = strings.NewReader(`"console.log('busy'); for (;;);"` + "\n")
+	command.Stdin = strings.NewReader(`{"source":"console.log('busy'); for (;;);"}` + "\n")
 	output, err := command.StdoutPipe()
 	h.Must(t, err)
 	h.Must(t, command.Start())

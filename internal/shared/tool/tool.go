@@ -32,7 +32,7 @@ func FieldsArgument(op *catalog.Operation) string {
 
 // SkipArgument returns the name of the argument that continues a cut result, or "".
 func SkipArgument(op *catalog.Operation) string {
-	if !op.Reads() {
+	if !op.Reads() || op.Script != nil {
 		return ""
 	}
 	return freeName(op, Skip)

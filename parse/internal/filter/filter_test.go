@@ -8,11 +8,11 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/spec"
 )
 
-func operations() []*spec.Operation {
-	return []*spec.Operation{
-		{ID: "listPets", Method: "GET", Path: "/pets", Tags: []string{"Pet Store"}},
-		{ID: "dropPet", Method: "DELETE", Path: "/pets/{id}", Deprecated: true},
-		{ID: "delete", Method: "POST", Path: "/bin"},
+func operations() []filter.Subject {
+	return []filter.Subject{
+		{Operation: &spec.Operation{ID: "listPets", Method: "GET", Path: "/pets", Tags: []string{"Pet Store"}}},
+		{Operation: &spec.Operation{ID: "dropPet", Method: "DELETE", Path: "/pets/{id}", Deprecated: true}, Toolset: "care"},
+		{Operation: &spec.Operation{ID: "delete", Method: "POST", Path: "/bin"}, Name: "t_empty_bin", BareName: "empty_bin"},
 	}
 }
 
@@ -27,6 +27,10 @@ func TestKeeps(t *testing.T) {
 		{"method:delete", "", "dropPet"},
 		{"/pets/{id}", "", "dropPet"},
 		{"", "path:/pets/**", "delete"},
+		{"care", "", "dropPet"},
+		{"", "toolset:care", "listPets delete"},
+		{"t_empty_bin", "", "delete"},
+		{"name:empty_*", "", "delete"},
 		{"get /**", "", "listPets"},
 	} {
 		var f filter.Filter

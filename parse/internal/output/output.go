@@ -34,7 +34,11 @@ type Reply struct {
 // Replies returns the reply of each of some of api's operations, in the same order.
 // It adds a warning to the document for each schema that it cannot read.
 func Replies(document *load.Document, api *spec.API, operations []*spec.Operation) []Reply {
-	d := describer{converter: convert.New(document, convert.Reply, api.StrictRefs, nil), known: map[namedSchema]string{}}
+	d := describer{
+		document:  document,
+		converter: convert.New(document, convert.Reply, api.StrictRefs, nil),
+		known:     map[namedSchema]string{},
+	}
 	replies := make([]Reply, len(operations))
 	for i, op := range operations {
 		reply := &replies[i]
@@ -42,12 +46,17 @@ func Replies(document *load.Document, api *spec.API, operations []*spec.Operatio
 		reply.Headers = usefulHeaders(op.Reply.Headers)
 		reply.NoJSON = hasNoJSON(op)
 		if reply.NoJSON {
+			if redact := op.Settings.Redact; redact != nil && op.Reply.MediaTypes != nil && !op.Reply.Empty {
+				document.Problems.Warn(redact.Errorf("x-mcp redacts the reply of %s, which is not JSON", op.Label()), "all of it is withheld")
+			}
 			continue
 		}
 		whole, err := d.union(op.Reply)
 		if err != nil {
 			document.Problems.Warn(err, "the reply is not described")
 		}
+		whole = d.redact(op, whole)
+		d.checkFields(op, whole)
 		if whole != nil {
 			reply.Whole = whole
 			reply.Loose = d.loosen(whole)
@@ -69,6 +78,7 @@ func hasNoJSON(op *spec.Operation) bool {
 
 // describer reads the reply schemas of one document.
 type describer struct {
+	document  *load.Document
 	converter *convert.Converter
 	known     map[namedSchema]string
 }

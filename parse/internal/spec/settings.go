@@ -17,7 +17,7 @@ type Settings struct {
 	Effect                            catalog.Effect
 	Changes, Destructive              bool       // x-speakeasy-mcp's hints, where they call for caution
 	Arguments, Fixed                  *tree.Node // objects
-	Fields                            []string
+	Fields, Redact                    *tree.Node // lists of paths
 	Resource                          *tree.Node // true, or a URI template
 }
 
@@ -78,7 +78,12 @@ func (r *reader) setting(s *Settings, member *tree.Node) {
 	case "toolset":
 		s.Toolset = member.Text
 	case "fields":
-		s.Fields = member.Strings()
+		s.Fields = member
+	case "redact":
+		s.Redact = r.Optional(member)
+		if s.Redact == nil || s.Redact.Is(tree.Null) {
+			r.Problems.Fail(member.Errorf("x-mcp's redact must be a list of paths"))
+		}
 	case "resource":
 		if !member.False() {
 			s.Resource = member
@@ -99,7 +104,7 @@ func (r *reader) setting(s *Settings, member *tree.Node) {
 			r.Problems.Fail(member.Errorf("x-mcp's arguments must be an object with an entry for each argument, like {expand: false}"))
 		}
 	default:
-		known := []string{"enabled", "name", "title", "description", "effect", "toolset", "arguments", "fixed", "fields", "resource"}
+		known := []string{"enabled", "name", "title", "description", "effect", "toolset", "arguments", "fixed", "fields", "redact", "resource"}
 		if near := wording.Nearest(member.Key, known, 1); len(near) > 0 {
 			known = near
 		}

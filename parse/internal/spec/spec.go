@@ -64,8 +64,13 @@ type Operation struct {
 	Err error
 }
 
-// Label names the operation in messages.
-func (o *Operation) Label() string { return o.Method + " " + o.Path }
+// Label names the operation in messages. One that stands for a saved script has no method, and goes by its ID.
+func (o *Operation) Label() string {
+	if o.Method == "" {
+		return "script " + o.ID
+	}
+	return o.Method + " " + o.Path
+}
 
 // Group is what its toolset is named for: the author's choice, or else its first tag.
 func (o *Operation) Group() string { return cmp.Or(o.Settings.Toolset, cmp.Or(o.Tags...)) }
@@ -106,6 +111,7 @@ func Read(d *load.Document) (*API, error) {
 		Tags:        map[string]string{},
 		Settings:    d.Optional(root.Get("x-mcp")),
 	}
+	r.checkOuterSettings(root, "enabled", "prefix", "instructions", "prompts", "tools")
 	api.Server, _ = r.server(root)
 	for tag := range d.Optional(root.Get("tags")).Items {
 		api.Tags[tag.Get("name").String()] = r.text(tag.Get("description"))
@@ -144,6 +150,7 @@ func (r *reader) readPaths(api *API, node *tree.Node) error {
 			api.Unreadable = append(api.Unreadable, err)
 			continue
 		}
+		r.checkOuterSettings(item, "enabled")
 		for node := range item.Members {
 			if method := strings.ToUpper(node.Key); isMethod(method) {
 				api.Operations = append(api.Operations, r.operation(method, member.Key, item, node))

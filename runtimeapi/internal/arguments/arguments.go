@@ -55,6 +55,9 @@ func NewChecker(op *catalog.Operation, decoder *schema.Decoder) *Checker {
 	c.mediaType = c.accept(&catalog.Argument{Name: tool.MediaTypeArgument(op)}, noRule)
 	// It takes more than the values that the tool may list.
 	c.accepted[c.mediaType].rule = rules.lazy(&schema.Schema{Type: schema.String})
+	if op.Script != nil {
+		c.acceptOnlyListed()
+	}
 	return c
 }
 

@@ -8,13 +8,17 @@ import (
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
 // digitsOfDouble is the length from which an integer may have been rounded by JavaScript.
 const digitsOfDouble = 16
 
 // isPlainText reports whether the argument is written as text that does not show its JSON type, as in a URL.
-func (a accepted) isPlainText() bool { return a.In != "" && !a.InBody() && a.Encoding.MediaType == "" }
+func (a accepted) isPlainText() bool {
+	isParameter := a.In != "" && a.In != catalog.ScriptInput && !a.InBody()
+	return isParameter && a.Encoding.MediaType == ""
+}
 
 // retyped returns a parameter's value in the type that r wants, if both are written as the same text:
 // "3" for 3, and ["red"] for "red". It returns any other value as it is.

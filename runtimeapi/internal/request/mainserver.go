@@ -10,8 +10,13 @@ import (
 // override is as for ServerURL.
 func MainServerURL(c *catalog.Catalog, override string) (*url.URL, error) {
 	server, err := ServerURL(c.Server, override)
-	if err != nil && len(c.Operations) > 0 {
-		return ServerURL(c.ServerOf(c.Operations[0]), override)
+	if err == nil {
+		return server, nil
 	}
-	return server, err
+	for _, op := range c.Operations {
+		if sent := c.Requests(op); len(sent) > 0 {
+			return ServerURL(c.ServerOf(sent[0]), override)
+		}
+	}
+	return nil, err
 }

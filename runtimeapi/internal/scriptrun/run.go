@@ -62,7 +62,9 @@ type Host interface {
 type Script struct {
 	// Source is the body of an async function.
 	Source string
-	Host   Host
+	// Arguments is the JSON that the script finds in args. If it is empty, there is no such variable.
+	Arguments string
+	Host      Host
 	// MaxBytes limits the script's value, and the arguments of all its requests that wait for their turn.
 	MaxBytes int
 }
@@ -104,7 +106,7 @@ type run struct {
 }
 
 func (r *run) converse(ctx context.Context) error {
-	r.child.send(rawjson.Quote(r.Source))
+	r.child.send(rawjson.Object{{Key: "source", Value: rawjson.Quote(r.Source)}, {Key: "args", Value: r.Arguments}}.String())
 	for {
 		kind, message, err := r.child.receive(ctx)
 		if err != nil {

@@ -1,6 +1,6 @@
 // Package scriptwire is what the server and a script's process say to each other over its standard input and output.
 //
-// They take turns. The server sends a line of JSON: first the script, and then one Answer at a time. The process runs
+// They take turns. The server sends a line of JSON: first {source, args}, and then one Answer at a time. The process runs
 // the script until it has to wait, and sends lines of its own, of which the last is Waiting, Returned or Failed.
 package scriptwire
 

@@ -1,0 +1,24 @@
+package fields
+
+import (
+	"context"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
+)
+
+// Drop returns data, which is compact JSON, less what is at paths. Unlike Select it reads each path exactly as it is
+// written, whatever the data has. Its only error is that ctx has ended.
+func Drop(ctx context.Context, data string, paths []string) (string, error) {
+	root := &node{}
+	for _, path := range paths {
+		root.add(rawjson.SplitPath(path), true)
+	}
+	w := walker{ctx: ctx, keptItems: map[string][]int{}}
+	w.value(gjson.Parse(data), nodes{root}, true)
+	if ctx.Err() != nil {
+		return "", context.Cause(ctx)
+	}
+	return string(w.out), nil
+}
