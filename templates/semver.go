@@ -23,7 +23,8 @@ func (d Data) Semver() string {
 func datedSemver(version string) string {
 	const longestSuffix = 64 // the version is also an image's tag, which has at most 128 characters
 	core := "0.1.0"
-	if numbers := regexp.MustCompile(`^v?(\d{1,15})(?:[-./_](\d{1,15}))?(?:[-./_](\d{1,15}))?`).FindStringSubmatch(version); numbers != nil {
+	start := regexp.MustCompile(`^v?(\d{1,15})(?:[-./_](\d{1,15}))?(?:[-./_](\d{1,15}))?`)
+	if numbers := start.FindStringSubmatch(version); numbers != nil {
 		core = withoutLeadingZeros(numbers[1]) + "." + withoutLeadingZeros(numbers[2]) + "." + withoutLeadingZeros(numbers[3])
 		version = version[len(numbers[0]):]
 	}

@@ -164,11 +164,11 @@ func TestCredentialsThatAreRefusedAtStartUp(t *testing.T) {
 		env    map[string]string
 	}{
 		"--with aws":                  {gatewayScheme, runtimeapi.AWS{Region: "r"}, awsVariables()},
-		"set Options.AWS.Region":            {gatewayScheme, runtimeapi.AWS{Sign: sigv4.Sign}, awsVariables()},
+		"set Options.AWS.Region":      {gatewayScheme, runtimeapi.AWS{Sign: sigv4.Sign}, awsVariables()},
 		"needs both":                  {gatewayScheme, ready, map[string]string{"T_MCP_AWS_SECRET_ACCESS_KEY": awsSecretKey}},
 		"T_MCP_TOKEN: AWS keys are":   {gatewayScheme, ready, map[string]string{"T_MCP_TOKEN": awsSecretKey}},
-		"with Options.AWS.Service":          {bearer, ready, awsVariables()},
-		"Options.AWS.Service needs":         {bearer, turnedOn, nil},
+		"with Options.AWS.Service":    {bearer, ready, awsVariables()},
+		"Options.AWS.Service needs":   {bearer, turnedOn, nil},
 		"another credential":          {bearer, turnedOn, withToken},
 		"cannot sign in by NTLM":      {"{type: http, scheme: NTLM}", ready, map[string]string{"T_MCP_AUTH_S": awsSecretKey}},
 		"cannot sign in by negotiate": {"{type: http, scheme: negotiate}", ready, map[string]string{"T_MCP_TOKEN": awsSecretKey}},

@@ -71,5 +71,5 @@ func TestAnImportingMainOfItsOwn(t *testing.T) {
 		t.Errorf("there are %d files", len(files))
 	}
 	command(t, 0, line+" --build")
-	h.Contains(t, shell(t, "out/shop-mcp call shop_list_orders --dry-run --base-url http://127.0.0.1"), "X-Effect: read")
+	h.Contains(t, shell(t, "out/shop-mcp call shop_list_orders --dry-run --base-url "+h.NewAPI(t, nil).URL), "X-Effect: read")
 }

@@ -123,6 +123,8 @@ func TestAGeneratedServersCommands(t *testing.T) {
 	if got := api.Requests(); len(got) != 1 || got[0].RequestURI != "/orders?shop=2" {
 		t.Errorf("the API got %v", got)
 	}
+	write(t, "list.js", `await call("shop_list_users"); return 6 * 7`)
+	h.Contains(t, shell(t, server+" run list.js"), `{"data":42}`)
 	for client, section := range map[string]string{"claude": `"mcpServers"`, "cursor": `"mcpServers"`, "vscode": `"servers"`, "codex": "[mcp_servers.shop]"} {
 		h.Contains(t, shell(t, server+" config "+client+" --read-only"), section, "shop-mcp", "--read-only", "SHOP_MCP_TOKEN",
 			"!a-secret-token")

@@ -120,7 +120,7 @@ func config(ctx context.Context, arguments []string, std streams) error {
 		}
 	}
 	if strings.Contains(t.document.Spec, "://") && len(t.document.Header) > 0 {
-		fmt.Fprintln(std.err, "A variable cannot give the header for fetching the document. If that needs one, save the document to a file.")
+		fmt.Fprintln(std.err, "These settings fetch the document without --header. If it needs that, save it to a file.")
 	}
 	return nil
 }

@@ -71,7 +71,10 @@ func run(
 	case command == "logout" && operands == 0:
 		return settings.Logout(ctx, c, stdout)
 	default:
-		return Usagef("expected tools, call NAME [JSON], run [FILE], config CLIENT, login or logout, not %q", strings.Join(flags.Args(), " "))
+		return Usagef(
+			"expected tools, call NAME [JSON], run [FILE], config CLIENT, login or logout, not %q",
+			strings.Join(flags.Args(), " "),
+		)
 	}
 }
 

@@ -67,6 +67,8 @@ func toolChanges(before, after map[string]Signature, renamed map[string]string) 
 			changes = append(changes, explained("renamed "+oldName+" to "+name, before[oldName], now))
 		case !existed:
 			changes = append(changes, fmt.Sprintf("added   %s (%s)", name, now.Effect))
+		case old.Digest != now.Digest && old.Aspects == nil && now.Aspects != nil:
+			changes = append(changes, explained("changed "+name, old, now)+" (the lock file is too old to say more)")
 		case old.Digest != now.Digest:
 			changes = append(changes, explained("changed "+name, old, now))
 		}
