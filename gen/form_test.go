@@ -93,11 +93,30 @@ func TestAChangeHasItsReason(t *testing.T) {
 		"the argument a changed":            "parameters: [{name: a, in: query, schema: {type: integer}}," + b + "]",
 		"no longer requires the argument b": "parameters: [" + a + ", {name: b, in: query, schema: {type: string}}]",
 		"its description changed":           "description: Finds the nearest shop., parameters: [" + a + "," + b + "]",
+		"its redaction changed":             "x-mcp: {redact: [tax_id]}, parameters: [" + a + "," + b + "]",
 		"its toolset changed":               "tags: [other], parameters: [" + a + "," + b + "]",
 	} {
 		plan, err := compare(t, parse("/x", members), options)
 		h.Must(t, err)
 		h.Contains(t, strings.Join(plan.ToolChanges, "\n"), "changed t_find: "+want)
+	}
+}
+
+func TestASavedScriptChangesWithWhatItCalls(t *testing.T) {
+	withScript := func(source, path string) *catalog.Catalog {
+		script := &catalog.Script{Source: source, Callees: []catalog.Callee{{Name: "a_hidden"}}}
+		return &catalog.Catalog{
+			Prefix:     "a",
+			Operations: []*catalog.Operation{{Name: "a_job", Effect: catalog.Read, Script: script}},
+			Unlisted:   []*catalog.Operation{{Name: "a_hidden", Path: path}},
+		}
+	}
+	options := Options{Out: t.TempDir(), Runtime: RuntimeImport}
+	write(t, withScript("return 1", "/x"), options)
+	for want, c := range map[string]*catalog.Catalog{"script": withScript("return 2", "/x"), "operations": withScript("return 1", "/y")} {
+		plan, err := compare(t, c, options)
+		h.Must(t, err)
+		h.Contains(t, strings.Join(plan.ToolChanges, "\n"), "changed a_job: its "+want+" changed")
 	}
 }
 

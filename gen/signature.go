@@ -13,7 +13,7 @@ import (
 
 // signatures fingerprints each tool, with the shared definitions that its arguments reach.
 func signatures(c *catalog.Catalog, formerNames map[string]string) map[string]folder.Signature {
-	s := signer{decoder: schema.NewDecoder(c.Definitions), inlinedDigests: map[string]string{}}
+	s := signer{catalog: c, decoder: schema.NewDecoder(c.Definitions), inlinedDigests: map[string]string{}}
 	all := make(map[string]folder.Signature, len(c.Operations))
 	for _, op := range c.Operations {
 		signature := s.sign(op)
@@ -25,6 +25,7 @@ func signatures(c *catalog.Catalog, formerNames map[string]string) map[string]fo
 
 // signer fingerprints one tool after another.
 type signer struct {
+	catalog        *catalog.Catalog
 	decoder        *schema.Decoder
 	inlinedDigests map[string]string // by schema
 	content        []byte            // all of the current tool
@@ -48,7 +49,14 @@ func (s *signer) sign(op *catalog.Operation) folder.Signature {
 		{Name: "security", Sum: s.add(take(&rest.Security), take(&rest.Anonymous))},
 		{Name: "body", Sum: s.add(take(&rest.Body))},
 		{Name: "paging", Sum: s.add(take(&rest.Pages))},
+		{Name: "redaction", Sum: s.add(take(&rest.Redact))},
 		{Name: "reply", Sum: s.add(take(&rest.Accept), take(&rest.NoJSON), take(&rest.Output), take(&rest.Headers), take(&rest.Fields))},
+	}
+	if script := take(&rest.Script); script != nil {
+		signature.Route = folder.Digest([]byte(script.Source)) // it has no request by which to be known again
+		signature.Aspects = append(signature.Aspects,
+			folder.Aspect{Name: "script", Sum: s.add(script)},
+			folder.Aspect{Name: "operations", Sum: s.add(s.catalog.Requests(op))})
 	}
 	for i := range take(&rest.Arguments) {
 		argument := &op.Arguments[i]

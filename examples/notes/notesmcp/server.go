@@ -25,6 +25,7 @@ type (
 	Argument     = runtimeapi.Argument
 	Body         = runtimeapi.Body
 	Call         = runtimeapi.Call
+	Callee       = runtimeapi.Callee
 	Caller       = runtimeapi.Caller
 	Checks       = runtimeapi.Checks
 	Confirm      = runtimeapi.Confirm
@@ -37,6 +38,7 @@ type (
 	Handler      = runtimeapi.Handler
 	Listening    = runtimeapi.Listening
 	Location     = runtimeapi.Location
+	Member       = runtimeapi.Member
 	Middleware   = runtimeapi.Middleware
 	Mode         = runtimeapi.Mode
 	Operation    = runtimeapi.Operation
@@ -48,6 +50,7 @@ type (
 	Reply        = runtimeapi.Reply
 	Requirement  = runtimeapi.Requirement
 	Result       = runtimeapi.Result
+	SavedScript  = runtimeapi.SavedScript
 	ScriptEngine = runtimeapi.ScriptEngine
 	Server       = runtimeapi.Server
 	Start        = runtimeapi.Start
