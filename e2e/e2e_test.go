@@ -44,4 +44,5 @@ func Test(t *testing.T) {
 	t.Run("Inspector", p.testInspector)
 	t.Run("LargeLists", p.testLargeLists)
 	t.Run("Manifest", p.testManifest)
+	t.Run("Page", p.testPage)
 }

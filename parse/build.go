@@ -76,6 +76,7 @@ func (b *builder) build(choice filter.Filter) (*Result, error) {
 		Filtered: len(all) - len(chosen),
 		Unusable: len(b.api.Unreadable) + len(chosen) + len(scripts) - len(tools),
 		root:     b.document.Root,
+		all:      named,
 	}
 	result.Catalog.LinkLimits = b.linkLimits(len(listed))
 	for _, c := range usable {
@@ -84,7 +85,9 @@ func (b *builder) build(choice filter.Filter) (*Result, error) {
 		}
 	}
 	for _, c := range tools {
-		result.Tools = append(result.Tools, b.tool(c))
+		t := b.tool(c)
+		t.NameUsedBy = b.nameUser(c, choice.Include, scripts)
+		result.Tools = append(result.Tools, t)
 	}
 	b.suggestNames(named, result.Tools)
 	return result, nil
@@ -254,6 +257,7 @@ func (b *builder) tool(c *candidate) *Tool {
 		LooksLikeRead:     c.verdict.LooksLikeRead,
 		ReadByMethodAlone: c.verdict.OnlyByMethod,
 		node:              c.source.Node,
+		candidate:         c,
 	}
 	if c.draft.SameSummary != nil {
 		t.SameSummaryAs = c.draft.SameSummary.Label()

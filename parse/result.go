@@ -21,6 +21,7 @@ type Result struct {
 	SuggestedPrefix string
 
 	root *tree.Node
+	all  []*candidate
 }
 
 // Position returns where the document starts, which is where a setting for all of it belongs.
@@ -53,6 +54,8 @@ type Tool struct {
 	// SuggestedName is a name for x-mcp, without the prefix, that no other tool has or is offered.
 	// It is made from the title where that is possible, and is set if Name differs from WholeName.
 	SuggestedName string
+	// NameUsedBy is a filter or a saved script that would no longer find the tool if it were renamed, or "".
+	NameUsedBy string
 	// FormerName is the name that the first release gave the tool, if that had a hash or FastAPI's suffix and so was replaced.
 	FormerName string
 
@@ -70,7 +73,8 @@ type Tool struct {
 	// ReadByMethodAlone marks a GET that is a read only because of its method: no word of it is known to say so.
 	ReadByMethodAlone bool
 
-	node *tree.Node
+	node      *tree.Node
+	candidate *candidate
 }
 
 // Position returns where the operation starts in the document, which is where its x-mcp belongs.

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"runtime/debug"
 
 	"github.com/spf13/pflag"
@@ -11,7 +10,6 @@ import (
 	"github.com/openapi2mcp/openapi2mcp"
 	"github.com/openapi2mcp/openapi2mcp/gen"
 	"github.com/openapi2mcp/openapi2mcp/internal/console"
-	"github.com/openapi2mcp/openapi2mcp/internal/inspect"
 	"github.com/openapi2mcp/openapi2mcp/parse"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/cli"
@@ -173,39 +171,4 @@ func serve(ctx context.Context, arguments []string, std streams) error {
 	settings.SetLoginArguments(loginArguments(options, c.Prefix))
 	debug.FreeOSMemory() // the document is many times the catalog's size, and a server lives long
 	return settings.Serve(ctx, c)
-}
-
-const inspectHelp = `List a document's tools, their cost in context, and what would improve them.
-
-Usage:
-  openapi2mcp inspect SPEC [flags]
-
-Examples:
-  openapi2mcp inspect openapi.yaml
-  openapi2mcp inspect openapi.yaml --include issues --json
-`
-
-func inspectDocument(ctx context.Context, arguments []string, std streams) error {
-	flags := cli.NewFlagSet()
-	asJSON := flags.Bool("json", false, "print JSON, for scripts")
-	options, err := parseDocumentFlags(flags, connectionFlags(flags), arguments, inspectHelp, std)
-	if err != nil {
-		return err
-	}
-	parsed, err := parse.Parse(ctx, options)
-	if err != nil {
-		return err
-	}
-	console.Warnings(std.err, parsed)
-	report, err := inspect.New(parsed)
-	if err != nil {
-		return err
-	}
-	if *asJSON {
-		encoder := json.NewEncoder(std.out)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(report)
-	}
-	return report.WriteText(std.out)
 }

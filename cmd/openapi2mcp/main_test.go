@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
 	"github.com/openapi2mcp/openapi2mcp/internal/inspect"
@@ -140,7 +141,8 @@ func TestInspectJSON(t *testing.T) {
 		Kind: "post-looks-like-read", Tool: "shop_search_stock", Position: "before.yaml:5:43", Fix: "x-mcp: {effect: read}",
 		Message: "is a POST that seems only to read, so hosts will ask before each call",
 	}
-	if diff := cmp.Diff(want, report.Findings[len(report.Findings)-1]); diff != "" || len(report.Tools) != 4 || len(report.Toolsets) != 2 {
+	diff := cmp.Diff(want, report.Findings[len(report.Findings)-1], cmpopts.IgnoreUnexported(want))
+	if diff != "" || len(report.Tools) != 4 || len(report.Toolsets) != 2 {
 		t.Errorf("%d tools in %d toolsets; %s", len(report.Tools), len(report.Toolsets), diff)
 	}
 }

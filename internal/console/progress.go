@@ -11,10 +11,16 @@ import (
 	"golang.org/x/term"
 )
 
+// IsTerminal reports whether what is written to out appears on a person's screen.
+func IsTerminal(out io.Writer) bool {
+	file, ok := out.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
 // ShowProgress keeps a line on out, if it is a terminal, with the current stage of work that takes long.
 // Call begin at the start of each stage, and stop once, before writing anything else to out.
 func ShowProgress(out io.Writer) (begin func(stage string), stop func()) {
-	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+	if !IsTerminal(out) {
 		return func(string) {}, func() {}
 	}
 	const clearLine = "\r\x1b[K"

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -21,44 +22,100 @@ type Finding struct {
 	Message  string `json:"message"`
 	// Fix is the line to add at Position, or to an overlay, or else a flag to pass.
 	Fix string `json:"fix"`
+
+	setting setting // Fix in parts, for a finding on a tool
 }
 
-// toolFindings returns the findings on one tool. pruned holds the paths whose structure its input schema leaves out.
-func toolFindings(t *parse.Tool, pruned []string) (found []Finding) {
-	add := func(kind, message, fix string) {
-		found = append(found,
-			Finding{Kind: kind, Tool: t.Name, Position: t.Position().String(), Message: wording.Line(message), Fix: "x-mcp: " + fix})
+// setting is one key of x-mcp that would mend a finding.
+type setting struct {
+	key   string
+	value string // as YAML
+	// decision is what a person must settle before the setting is applied, or "" if it is safe as it stands.
+	decision string
+}
+
+// placeholder returns a description that only says what to write.
+func placeholder(text string) setting {
+	return setting{key: "description", value: quote(text), decision: "Write the text"}
+}
+
+// toolFindings returns the findings on one tool. twin is another that has its summary, or nil.
+// pruned holds the paths whose structure its input schema leaves out.
+func toolFindings(t, twin *parse.Tool, pruned []string) (found []Finding) {
+	add := func(kind, message string, fix setting) {
+		found = append(found, Finding{
+			Kind:     kind,
+			Tool:     t.Name,
+			Position: t.Position().String(),
+			Message:  wording.Line(message),
+			Fix:      "x-mcp: {" + fix.key + ": " + fix.value + "}",
+			setting:  fix,
+		})
 	}
-	const describe = `{description: "What it does, and when to choose it."}`
+	describe := placeholder("What it does, and when to choose it.")
 	switch {
 	case t.Undescribed:
 		add("missing-description", "has no summary or description", describe)
 	case t.VaguelyDescribed:
 		add("vague-description", fmt.Sprintf("is described only as %q", t.Summary), describe)
-	case t.SameSummaryAs != "":
-		add("confusable", "has the same summary as "+t.SameSummaryAs, `{description: "What sets it apart."}`)
+	case twin != nil:
+		add("confusable", "has the same summary as "+twin.Label, placeholder("What sets it apart."))
+	}
+	rename := setting{key: "name", value: t.SuggestedName}
+	if t.NameUsedBy != "" {
+		rename.decision = "Change the name in " + commentText(t.NameUsedBy) + " too"
 	}
 	switch {
 	case t.NameClashes:
-		add("clashing-name", "would be "+t.WholeName+", but so would another", "{name: "+t.SuggestedName+"}")
+		add("clashing-name", "would be "+t.WholeName+", but so would another", rename)
 	case t.Name != t.WholeName:
-		add("shortened-name", "is short for "+t.WholeName, "{name: "+t.SuggestedName+"}")
+		add("shortened-name", "is short for "+t.WholeName, rename)
 	}
 	if pruned != nil {
 		argument, _, _ := strings.Cut(pruned[0], ".")
 		add("pruned-schema",
 			"leaves out the structure of "+wording.Shorten(strings.Join(pruned, ", "), 120)+", being recursive or too large",
-			fmt.Sprintf(`{description: "What it does, and an example of %s."}`, argument))
+			placeholder("What it does, and an example of "+argument+"."))
 	}
 	if t.LooksLikeRead {
-		add("post-looks-like-read", "is a POST that seems only to read, so hosts will ask before each call", "{effect: read}")
+		add("post-looks-like-read", "is a POST that seems only to read, so hosts will ask before each call",
+			setting{key: "effect", value: "read", decision: "Hosts run a read without asking. Make sure that it changes nothing"})
 	}
 	if t.ReadByMethodAlone {
 		add("get-not-understood",
 			"is taken for a read only because it is a GET, as its wording has no known English verb; if it changes something, say so",
-			"{effect: write}")
+			setting{key: "effect", value: "write", decision: "See whether it does"})
 	}
 	return found
+}
+
+// sameSummaries returns, for each tool that shares its summary with another of tools, one such other.
+// An operation that is left out confuses no model, so it does not count.
+func sameSummaries(tools []*parse.Tool) map[*parse.Tool]*parse.Tool {
+	// Of the operations with one summary, the first names the second, and all the others name the first.
+	byLabel := map[string]*parse.Tool{}
+	naming := map[string][]*parse.Tool{}
+	for _, t := range tools {
+		byLabel[t.Label] = t
+		naming[t.SameSummaryAs] = append(naming[t.SameSummaryAs], t)
+	}
+	twins := map[*parse.Tool]*parse.Tool{}
+	for _, t := range tools {
+		if t.SameSummaryAs == "" {
+			continue
+		}
+		twins[t] = cmp.Or(byLabel[t.SameSummaryAs], firstOther(naming[t.Label], t), firstOther(naming[t.SameSummaryAs], t))
+	}
+	return twins
+}
+
+func firstOther(tools []*parse.Tool, t *parse.Tool) *parse.Tool {
+	for _, other := range tools {
+		if other != t {
+			return other
+		}
+	}
+	return nil
 }
 
 // weakPrefix reports a default prefix that does not say whose tools these are.

@@ -6,17 +6,19 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/parse"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/script"
 )
 
-// bytesPerToken is the usual rule of thumb for English and JSON.
-const bytesPerToken = 4
+// BytesPerToken is the usual rule of thumb for English and JSON.
+const BytesPerToken = 4
 
 // Report is all that inspect says. Its JSON form is the output of inspect --json.
 type Report struct {
@@ -45,6 +47,14 @@ type Tool struct {
 	Tokens      int            `json:"tokens"`
 	Description string         `json:"description"`
 	Position    string         `json:"position"`
+	Title       string         `json:"title"`
+	OperationID string         `json:"operation_id,omitempty"`
+	// InputSchema and OutputSchema are as a server lists them. A tool whose reply is not described has no OutputSchema.
+	InputSchema  json.RawMessage `json:"input_schema"`
+	OutputSchema json.RawMessage `json:"output_schema,omitempty"`
+
+	// Parsed has what the JSON form leaves out.
+	Parsed *parse.Tool `json:"-"`
 }
 
 // Toolset is the number and the cost of one toolset's tools.
@@ -65,11 +75,12 @@ func New(result *parse.Result) (*Report, error) {
 		Findings: []Finding{},
 		Warnings: []string{},
 	}
-	presenter := tool.Presenter{Decoder: schema.NewDecoder(c.Definitions), Offered: func(string) bool { return true }}
+	presenter := NewPresenter(c)
+	twins := sameSummaries(result.Tools)
 	for _, t := range result.Tools {
 		input, pruned := presenter.Input(t.Operation)
-		r.addTool(t, tokens(len(t.Name)+len(t.Description)+len(input)))
-		r.Findings = append(r.Findings, toolFindings(t, pruned)...)
+		r.addTool(t, input)
+		r.Findings = append(r.Findings, toolFindings(t, twins[t], pruned)...)
 	}
 	r.Findings = append(r.Findings, overCap(result, r.Toolsets)...)
 	r.Findings = append(r.Findings, weakPrefix(result)...)
@@ -92,17 +103,57 @@ func New(result *parse.Result) (*Report, error) {
 	return r, nil
 }
 
+// NewPresenter returns the presenter of a server that offers all of a catalog's tools.
+func NewPresenter(c *catalog.Catalog) tool.Presenter {
+	return tool.Presenter{Decoder: schema.NewDecoder(c.Definitions), Offered: func(string) bool { return true }}
+}
+
+// Find returns the tool that has a name, with or without the prefix, or else an operation id.
+func (r *Report) Find(name string) (*Tool, error) {
+	names := make([]string, len(r.Tools))
+	for i, t := range r.Tools {
+		names[i] = t.Name
+	}
+	prefixed := r.Prefix + "_" + strings.TrimPrefix(name, r.Prefix+"_")
+	i := slices.Index(names, prefixed)
+	if i < 0 {
+		i = slices.IndexFunc(r.Tools, func(t Tool) bool { return t.OperationID == name })
+	}
+	if i >= 0 {
+		return &r.Tools[i], nil
+	}
+	if near := wording.Nearest(prefixed, names, 1); len(near) > 0 {
+		return nil, fmt.Errorf("no tool that is kept is named %q; did you mean %s?", name, near[0])
+	}
+	return nil, fmt.Errorf("no tool that is kept is named %q; inspect --all lists them", name)
+}
+
+// FindingsByTool groups the findings by the name of their tool. Those on the whole document are under "".
+func (r *Report) FindingsByTool() map[string][]Finding {
+	byTool := map[string][]Finding{}
+	for _, f := range r.Findings {
+		byTool[f.Tool] = append(byTool[f.Tool], f)
+	}
+	return byTool
+}
+
 // addTool adds a row, and counts it in the totals. The tools of one toolset come together.
-func (r *Report) addTool(t *parse.Tool, cost int) {
+func (r *Report) addTool(t *parse.Tool, input string) {
+	cost := tokens(len(t.Name) + len(t.Description) + len(input))
 	r.Tools = append(r.Tools, Tool{
-		Name:        t.Name,
-		Toolset:     t.Toolset,
-		Method:      t.Method,
-		Path:        t.Path,
-		Effect:      t.Effect,
-		Tokens:      cost,
-		Description: t.Description,
-		Position:    t.Position().String(),
+		Name:         t.Name,
+		Toolset:      t.Toolset,
+		Method:       t.Method,
+		Path:         t.Path,
+		Effect:       t.Effect,
+		Tokens:       cost,
+		Description:  t.Description,
+		Position:     t.Position().String(),
+		Title:        t.Title,
+		OperationID:  t.ID,
+		InputSchema:  json.RawMessage(input),
+		OutputSchema: json.RawMessage(tool.Output(t.Operation)),
+		Parsed:       t,
 	})
 	if len(r.Toolsets) == 0 || r.Toolsets[len(r.Toolsets)-1].Name != t.Toolset {
 		r.Toolsets = append(r.Toolsets, Toolset{Name: t.Toolset})
@@ -132,4 +183,4 @@ func listedTokens(c *catalog.Catalog) (int, error) {
 	return tokens(size), nil
 }
 
-func tokens(bytes int) int { return (bytes + bytesPerToken - 1) / bytesPerToken }
+func tokens(bytes int) int { return (bytes + BytesPerToken - 1) / BytesPerToken }

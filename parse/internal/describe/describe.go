@@ -17,11 +17,13 @@ import (
 // ManyOperations is the size of API from which context is scarce, and descriptions are shorter.
 const ManyOperations = 300
 
+// LongestDescription is the most bytes in a description.
+const LongestDescription = 1024
+
 const (
-	longestDescription = 1024
-	shortDetail        = 300 // bytes after the summary, past ManyOperations
-	longestSummary     = 250
-	longestTitle       = 80
+	shortDetail    = 300 // bytes after the summary, past ManyOperations
+	longestSummary = 250
+	longestTitle   = 80
 )
 
 // Draft is what the document says of an operation, as plain text.
@@ -47,7 +49,7 @@ type Draft struct {
 // It reads them all together, as boilerplate and equal summaries show only that way.
 func Drafts(operations []*spec.Operation) []Draft {
 	cleaner := prose.NewCleaner()
-	detailBytes := longestDescription
+	detailBytes := LongestDescription
 	if len(operations) > ManyOperations {
 		detailBytes = shortDetail
 	}
@@ -213,8 +215,14 @@ func (d Draft) Vague() bool {
 // Missing reports whether neither the document nor x-mcp describes the operation.
 func (d Draft) Missing() bool { return d.Derived && d.authored == "" }
 
-// Description returns the summary, then what a model needs in order to choose, then the document's detail.
-func (d Draft) Description(op *catalog.Operation) string {
+// Wording returns the description without the sentences that are added to it.
+func (d Draft) Wording() string {
+	d.SameSummary = nil
+	return d.Description(&catalog.Operation{})
+}
+
+// Notes returns the sentences that a model needs in order to choose op, whoever has described it.
+func Notes(op *catalog.Operation) []string {
 	var notes []string
 	if op.Deprecated {
 		notes = append(notes, "Deprecated.")
@@ -228,15 +236,21 @@ func (d Draft) Description(op *catalog.Operation) string {
 	if op.Body != nil && op.Body.Rule != "" {
 		notes = append(notes, op.Body.Rule)
 	}
+	return notes
+}
+
+// Description returns the summary, then what a model needs in order to choose, then the document's detail.
+func (d Draft) Description(op *catalog.Operation) string {
+	notes := Notes(op)
 	if d.SameSummary != nil && !d.Derived {
 		notes = append(notes, "Calls "+wording.Shorten(wording.Line(d.source.Label()), 200)+".")
 	}
 	if d.authored != "" {
 		tail := strings.Join(notes, " ")
-		return strings.TrimSpace(wording.Shorten(d.authored, longestDescription-len(tail)-1) + " " + tail)
+		return strings.TrimSpace(wording.Shorten(d.authored, LongestDescription-len(tail)-1) + " " + tail)
 	}
 	head := strings.Join(append([]string{d.Summary}, notes...), " ")
-	room := min(d.detailBytes, longestDescription-len(head)-1)
+	room := min(d.detailBytes, LongestDescription-len(head)-1)
 	for _, sentence := range d.detail {
 		room -= len(sentence) + 1
 		if room < 0 {

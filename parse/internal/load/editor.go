@@ -35,7 +35,7 @@ type editor struct {
 func newEditor(d *Document, declared dialect) (*editor, error) {
 	e := &editor{document: d, dialect: declared, members: map[*yaml.Node]map[string]*yaml.Node{}, values: map[string]*valueIndex{}}
 	e.root = e.toYAML(d.Root, func(member *tree.Node) *yaml.Node {
-		if member.Key == "paths" {
+		if member.Key == "paths" || member.Key == "x-ms-paths" {
 			return e.resolved(member, 1)
 		}
 		return e.plain(member)

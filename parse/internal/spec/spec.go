@@ -34,7 +34,11 @@ type API struct {
 
 // Operation is one method of one path.
 type Operation struct {
-	Node   *tree.Node
+	Node *tree.Node
+	// Item is the path item that holds Node.
+	Item *tree.Node
+	// Keys lead from the root to the operation, as they are written: paths, a path and a method.
+	Keys   []string
 	Method string
 	// Path is as the document has it. Names, filters and messages use it.
 	Path string
@@ -136,8 +140,8 @@ func Read(d *load.Document) (*API, error) {
 }
 
 // readPaths adds the operations of a Paths Object to api.
-func (r *reader) readPaths(api *API, node *tree.Node) error {
-	paths, err := r.Resolve(node)
+func (r *reader) readPaths(api *API, section *tree.Node) error {
+	paths, err := r.Resolve(section)
 	if err != nil {
 		return err
 	}
@@ -153,11 +157,15 @@ func (r *reader) readPaths(api *API, node *tree.Node) error {
 		r.checkOuterSettings(item, "enabled")
 		for node := range item.Members {
 			if method := strings.ToUpper(node.Key); isMethod(method) {
-				api.Operations = append(api.Operations, r.operation(method, member.Key, item, node))
+				op := r.operation(method, member.Key, item, node)
+				op.Keys = []string{section.Key, member.Key, node.Key}
+				api.Operations = append(api.Operations, op)
 			}
 		}
 		for node := range item.Get("additionalOperations").Members {
-			api.Operations = append(api.Operations, r.operation(node.Key, member.Key, item, node))
+			op := r.operation(node.Key, member.Key, item, node)
+			op.Keys = []string{section.Key, member.Key, "additionalOperations", node.Key}
+			api.Operations = append(api.Operations, op)
 		}
 	}
 	return nil
@@ -171,7 +179,7 @@ func isMethod(name string) bool {
 func (r *reader) text(n *tree.Node) string { return r.Optional(n).String() }
 
 func (r *reader) operation(method, path string, item, member *tree.Node) *Operation {
-	op := &Operation{Node: member, Method: method, Path: "/" + strings.TrimPrefix(strings.TrimSpace(path), "/")}
+	op := &Operation{Node: member, Item: item, Method: method, Path: "/" + strings.TrimPrefix(strings.TrimSpace(path), "/")}
 	node, err := r.Resolve(member)
 	op.Settings = r.settings(r.Root, item, cmp.Or(node, member))
 	if err != nil {
