@@ -21,8 +21,8 @@ const (
 	curatedMap    = "{type: object, additionalProperties: true, " + curatedFields + "}"
 )
 
-func curatedBody(mediaType, schema string) string {
-	return "requestBody: {content: {" + mediaType + ": {schema: " + schema + "}}}"
+func curatedBody(schema string) string {
+	return "requestBody: {content: {application/json: {schema: " + schema + "}}}"
 }
 
 func curated(route, settings, rest string) string {
@@ -30,8 +30,8 @@ func curated(route, settings, rest string) string {
 }
 
 func TestCuratedArgumentsAreSent(t *testing.T) {
-	asJSON := curatedBody("application/json", curatedObject)
-	whole := curatedBody("application/json", curatedMap)
+	asJSON := curatedBody(curatedObject)
+	whole := curatedBody(curatedMap)
 	for _, c := range []struct{ name, document, call, line, body string }{
 		{"renamed, with a default", curated("GET /x", "arguments: {q: {name: email}, limit: {default: 20}}", curatedQuery), `{"email":"a"}`, "/x?q=a&limit=20", ""},
 		{"a default gives way", curated("GET /x", "arguments: {limit: {default: 20}}", curatedQuery), `{"limit":3}`, "/x?limit=3", ""},
@@ -62,9 +62,9 @@ func TestCuratedArgumentsAreSent(t *testing.T) {
 
 func TestModelCannotSetWhatIsHiddenOrFixed(t *testing.T) {
 	const steps = `{"_media_type":"application/json-patch+json","body":[{"op":"add","path":"/role","value":"x"}]}`
-	asJSON := curatedBody("application/json", curatedObject)
-	whole := curatedBody("application/json", curatedMap)
-	marked := curatedBody("application/json", `{type: object, properties: {role: {type: string, x-mcp: false},
+	asJSON := curatedBody(curatedObject)
+	whole := curatedBody(curatedMap)
+	marked := curatedBody(`{type: object, properties: {role: {type: string, x-mcp: false},
 		owner: {allOf: [{type: object, properties: {admin: {type: boolean}}}, {properties: {admin: {x-mcp: false}}}]},
 		teams: {type: object, additionalProperties: {type: object, properties: {admin: {type: boolean, x-mcp: false}}}}}}`)
 	spread := `requestBody: {content: {application/x-www-form-urlencoded: {encoding: {o: {style: form, explode: true}},
@@ -150,8 +150,8 @@ func problemsOf(t *testing.T, document string) string {
 }
 
 func TestMistakenArgumentSettings(t *testing.T) {
-	asJSON := curatedBody("application/json", curatedObject)
-	recursive := h.Operation("POST /x", curatedBody("application/json", "{$ref: '#/components/schemas/N'}")) +
+	asJSON := curatedBody(curatedObject)
+	recursive := h.Operation("POST /x", curatedBody("{$ref: '#/components/schemas/N'}")) +
 		"components: {schemas: {N: {properties: {secret: {x-mcp: false}, next: {$ref: '#/components/schemas/N'}}}}}"
 	for _, c := range []struct{ document, want string }{
 		{curated("GET /x", "arguments: {expnad: false}", curatedQuery), `error: x-mcp's arguments has "expnad", which is not an argument of GET /x; did you mean "expand"?`},
@@ -169,5 +169,18 @@ func TestMistakenArgumentSettings(t *testing.T) {
 		{recursive, "error: x-mcp cannot hide this property at every depth"},
 	} {
 		h.Contains(t, problemsOf(t, c.document), c.want)
+	}
+}
+
+func TestOverlayKeepsAnArgumentHidden(t *testing.T) {
+	folder := h.Write(t, map[string]string{
+		"api.yaml": curated("GET /x", "arguments: {q: false, limit: false}", curatedQuery),
+		"overlay.yaml": `{overlay: 1.0.0, actions: [{target: "$.paths.*.get",
+  update: {x-mcp: {arguments: {q: {description: Text.}, limit: true}}}}]}`,
+	})
+	result, err := parse.Parse(t.Context(), parse.Options{Spec: folder + "/api.yaml", Overlays: []string{folder + "/overlay.yaml"}})
+	h.Must(t, err)
+	if arguments := result.Tools[0].Arguments; !arguments[0].Unsent || arguments[1].Unsent {
+		t.Errorf("want only q hidden in %+v", arguments[:2])
 	}
 }

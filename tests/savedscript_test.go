@@ -51,7 +51,8 @@ x-mcp:
 func startSavedScripts(t *testing.T, options runtimeapi.Options, client mcp.ClientOptions) *h.Rig {
 	t.Helper()
 	options.Scripts = script.Engine{}
-	return h.Start(t, h.Setup{Document: savedScripts, Options: options, Client: client, API: h.Reply("application/json", `[{"id":1},{"id":2}]`)})
+	api := h.Reply("application/json", `[{"id":1},{"id":2}]`)
+	return h.Start(t, h.Setup{Document: savedScripts, Options: options, Client: client, API: api})
 }
 
 func sentMethods(rig *h.Rig) string {

@@ -40,7 +40,7 @@ func parseDocumentFlags(
 	flags.StringVar(&o.Prefix, "prefix", "", "`word` that starts each tool's name (default: from the title)")
 	flags.StringArrayVar(&o.Overlays, "overlay", nil, "apply this OpenAPI Overlay `file`; may be repeated")
 	flags.StringSliceVar(&o.Include, "include", nil,
-		"keep only operations that match these `patterns`: a tag, operation id, method, path glob or deprecated")
+		"keep only operations that match these `patterns`: a tag, operation id, toolset, tool name, method, path glob or deprecated")
 	flags.StringSliceVar(&o.Exclude, "exclude", nil, "leave out operations that match these `patterns`")
 	flags.StringArrayVar(&o.AllowRefs, "allow-ref", nil, "let references reach this URL `prefix` or folder; may be repeated")
 	flags.BoolVar(&o.Strict, "strict", false, "fail on warnings")

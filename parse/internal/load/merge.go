@@ -29,6 +29,7 @@ func (e *editor) merge(target *yaml.Node, value *tree.Node) {
 			e.replace(target, longSettings(origin))
 		}
 		value = longSettings(value)
+		e.lengthenArguments(target, value)
 	}
 
 	switch {
@@ -42,6 +43,22 @@ func (e *editor) merge(target *yaml.Node, value *tree.Node) {
 		replacement := *value
 		replacement.Key = origin.Key
 		e.replace(target, &replacement)
+	}
+}
+
+// lengthenArguments gives the long form to each entry of x-mcp's arguments that value adds a setting to,
+// so that a hidden argument stays hidden.
+func (e *editor) lengthenArguments(settings *yaml.Node, value *tree.Node) {
+	arguments := e.member(settings, "arguments")
+	if arguments == nil {
+		return
+	}
+	for entry := range value.Get("arguments").Members {
+		if earlier := e.member(arguments, entry.Key); earlier != nil && earlier.Kind == yaml.ScalarNode && entry.Is(tree.Object) {
+			long := longSettings(e.origins[earlier.Line])
+			long.Key = entry.Key
+			e.replace(earlier, long)
+		}
 	}
 }
 

@@ -47,7 +47,8 @@ func Replies(document *load.Document, api *spec.API, operations []*spec.Operatio
 		reply.NoJSON = hasNoJSON(op)
 		if reply.NoJSON {
 			if redact := op.Settings.Redact; redact != nil && op.Reply.MediaTypes != nil && !op.Reply.Empty {
-				document.Problems.Warn(redact.Errorf("x-mcp redacts the reply of %s, which is not JSON", op.Label()), "all of it is withheld")
+				err := redact.Errorf("x-mcp redacts the reply of %s, which is not JSON", op.Label())
+				document.Problems.Warn(err, "all of it is withheld")
 			}
 			continue
 		}

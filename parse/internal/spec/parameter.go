@@ -97,7 +97,7 @@ func (r *reader) parameter(op *Operation, node *tree.Node, in catalog.Location) 
 		Required: node.Get("required").True(), Deprecated: node.Get("deprecated").True(),
 		Schema: cmp.Or(node.Get("schema"), node), // in 2.0 a parameter is its own schema
 	}
-	p.Settings = cmp.Or(node.Get("x-mcp"), p.Schema.Get("x-mcp"))
+	p.Settings = cmp.Or(node.Get("x-mcp"), r.Optional(p.Schema).Get("x-mcp"))
 	isThis := func(variable pathtemplate.Variable) bool { return variable.Text == p.Name }
 	if p.In == "" && slices.ContainsFunc(pathtemplate.Variables(op.Path), isThis) {
 		p.In = catalog.Path

@@ -18,7 +18,7 @@ func (r *reader) checkOuterSettings(level *tree.Node, known ...string) {
 		switch {
 		case slices.Contains(known, key):
 		case key == "redact", key == "fixed", key == "arguments":
-			r.Problems.Fail(member.Errorf("x-mcp's %s belongs on an operation; an overlay can set it on many, with a target like $.paths.*.get", key))
+			r.Problems.Fail(member.Errorf("x-mcp's %s belongs on an operation; an overlay can set it on many at once", key))
 		case near >= 0:
 			r.Problems.Warn(member.Errorf("x-mcp has no key %q here (expected %s)", key, known[near]), "it is ignored")
 		case level != r.Root, slices.Contains([]string{"effect", "toolset", "fields", "resource"}, key):

@@ -104,7 +104,9 @@ func (r *reader) setting(s *Settings, member *tree.Node) {
 			r.Problems.Fail(member.Errorf("x-mcp's arguments must be an object with an entry for each argument, like {expand: false}"))
 		}
 	default:
-		known := []string{"enabled", "name", "title", "description", "effect", "toolset", "arguments", "fixed", "fields", "redact", "resource"}
+		known := []string{
+			"enabled", "name", "title", "description", "effect", "toolset", "arguments", "fixed", "fields", "redact", "resource",
+		}
 		if near := wording.Nearest(member.Key, known, 1); len(near) > 0 {
 			known = near
 		}

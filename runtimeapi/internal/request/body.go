@@ -75,8 +75,9 @@ func (b *Builder) givesSteps(d *draft, named string) bool {
 		return false
 	}
 	chosen := b.chooseBody(d, named)
-	isFixed := slices.ContainsFunc(b.Operation.Arguments, func(a catalog.Argument) bool { return a.In == catalog.WholeBody && a.Fixed != "" })
-	return catalog.IsJSONPatch(chosen.MediaType) && (chosen != b.Operation.Body || isFixed)
+	fixesWholeBody := func(a catalog.Argument) bool { return a.In == catalog.WholeBody && a.Fixed != "" }
+	isDescribed := chosen == b.Operation.Body && !slices.ContainsFunc(b.Operation.Arguments, fixesWholeBody)
+	return catalog.IsJSONPatch(chosen.MediaType) && !isDescribed
 }
 
 func (b *Builder) givesFile(d *draft) bool {
