@@ -125,7 +125,10 @@ func TestSavedScriptIsConfirmedBeforeAnyChange(t *testing.T) {
 }
 
 func TestSavedScriptsNeedTheEngine(t *testing.T) {
-	result, err := parse.Parse(t.Context(), parse.Options{Spec: "-", Stdin: strings.NewReader(savedScripts), Include: []string{"shop_count"}})
+	result, err := parse.Parse(
+		t.Context(),
+		parse.Options{Spec: "-", Stdin: strings.NewReader(savedScripts), Include: []string{"shop_count"}},
+	)
 	h.Must(t, err)
 	c := result.Catalog
 	table, _ := json.Marshal(c)

@@ -68,11 +68,8 @@ func TestAnOperationThatIsDeprecatedInProseRanksLower(t *testing.T) {
   /old/pods: {get: {operationId: oldPods, summary: List pods, description: "Deprecated: use the other."}}
   /new/pods: {get: {operationId: newPods, summary: List pods}}
 `)})
-	h.Contains(
-		t,
-		rig.Succeed(t, "t_search", `{"query":"list pods"}`).Get("tools.#.summary").Raw,
-		`["List pods.","List pods. (deprecated)"]`,
-	)
+	summaries := rig.Succeed(t, "t_search", `{"query":"list pods"}`).Get("tools.#.summary")
+	h.Contains(t, summaries.Raw, `["List pods.","List pods. (deprecated)"]`)
 }
 
 func TestDescribeOpensWhatWasPruned(t *testing.T) {

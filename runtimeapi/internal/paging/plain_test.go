@@ -24,7 +24,8 @@ func BenchmarkPlainReply(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				call := paging.Call{Catalog: c, Builder: builder}
-				if call.Resume(r) != nil || call.Next(b.Context(), paging.Page{Status: http.StatusOK, Data: data}).Outcome != paging.NoSign {
+				if call.Resume(r) != nil ||
+					call.Next(b.Context(), paging.Page{Status: http.StatusOK, Data: data}).Outcome != paging.NoSign {
 					b.Fatal("a plain reply showed paging")
 				}
 			}

@@ -94,6 +94,12 @@ func (b *Builder) Build(ctx context.Context, values rawjson.Object) (*http.Reque
 	return request, nil
 }
 
+func (d *draft) setUnlessGiven(header, value string) {
+	if value != "" && d.header[header] == nil {
+		d.header[header] = []string{value}
+	}
+}
+
 // valueOf returns the JSON value that is sent for an argument, or "". A JSON Patch takes the place of the fields' defaults.
 func valueOf(argument *catalog.Argument, values rawjson.Object, givesSteps bool) (string, error) {
 	switch {
