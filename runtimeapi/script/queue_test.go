@@ -104,7 +104,7 @@ func TestTheQueueTravelsToAnotherReplica(t *testing.T) {
 	}
 	question := replica().Call(t, "t_run_irreversible", source(writeThenDelete))
 	h.Contains(t, question.InputRequests["confirm"].(*mcp.ElicitParams).Message,
-		"these 2 calls", "1. DELETE "+api.URL+"/items/2\n2. DELETE", "already sent 1 × t_put")
+		"these 2 calls", "1. `DELETE "+api.URL+"/items/2`\n2. `DELETE", "already sent 1 × t_put")
 
 	second := replica()
 	answer := func(script, state string) error {
