@@ -58,7 +58,7 @@ func (b *builder) build(choice filter.Filter) (*Result, error) {
 	}
 	isLeftOut := func(c *candidate) bool { return c.source.Settings.Hidden || !choice.Keeps(b.subject(c)) }
 	chosen := slices.DeleteFunc(slices.Clone(all), isLeftOut)
-	scripts = slices.DeleteFunc(scripts, isLeftOut)
+	scripts = b.withoutExcludedCalls(slices.DeleteFunc(scripts, isLeftOut), choice)
 
 	flattener := argument.NewFlattener(b.document, b.api)
 	usable := b.read(flattener, all, withCallees(all, chosen, scripts))

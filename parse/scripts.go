@@ -9,6 +9,7 @@ import (
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/argument"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/filter"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/member"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/naming"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/spec"
@@ -135,6 +136,22 @@ func quotedAt(source, text string) int {
 		}
 	}
 	return -1
+}
+
+// withoutExcludedCalls returns the scripts that call no excluded operation. An operation that is only hidden, or not
+// included, stays within a script's reach. But a person who excludes one expects that the server never sends it.
+func (b *builder) withoutExcludedCalls(scripts []*candidate, choice filter.Filter) []*candidate {
+	isExcluded := func(callee *candidate) bool { return choice.Excludes(b.subject(callee)) }
+	var kept []*candidate
+	for _, script := range scripts {
+		if i := slices.IndexFunc(script.callees, isExcluded); i >= 0 {
+			err := script.source.Node.Errorf("the script calls %s, which --exclude leaves out", script.callees[i].source.Label())
+			b.document.Problems.Warn(err, script.Name+" is left out too")
+			continue
+		}
+		kept = append(kept, script)
+	}
+	return kept
 }
 
 // withCallees returns those of all that are tools or that some script calls, in the same order.

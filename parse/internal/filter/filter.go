@@ -59,7 +59,13 @@ func hint(pattern string, operations []Subject) string {
 // Keeps reports whether op matches some include, if there are any, and no exclude.
 func (f Filter) Keeps(op Subject) bool {
 	match := func(pattern string) bool { return matches(pattern, op) }
-	return (len(f.Include) == 0 || slices.ContainsFunc(f.Include, match)) && !slices.ContainsFunc(f.Exclude, match)
+	isIncluded := len(f.Include) == 0 || slices.ContainsFunc(f.Include, match)
+	return isIncluded && !f.Excludes(op)
+}
+
+// Excludes reports whether op matches some exclude.
+func (f Filter) Excludes(op Subject) bool {
+	return slices.ContainsFunc(f.Exclude, func(pattern string) bool { return matches(pattern, op) })
 }
 
 func matches(pattern string, op Subject) bool {
