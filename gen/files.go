@@ -2,7 +2,6 @@ package gen
 
 import (
 	"os"
-	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -26,42 +25,49 @@ type generator struct {
 	module         *module.Module
 	importsRuntime bool
 
-	takenNames map[string]bool // by the user's files and the tools' constants; set by files
-	remedy     string          // set by runtimeFiles
+	constants  []source.Constant // set by files
+	takenNames map[string]bool   // by the user's files and the constants; set by files
+	remedy     string            // set by runtimeFiles
 }
 
 // files composes every file, several at a time.
 func (g *generator) files() ([]folder.File, error) {
-	jobs := []func() ([]folder.File, error){g.runtimeFiles, g.templateFiles}
-	if g.module.Own {
-		jobs = append(jobs, g.moduleFiles)
-	}
 	g.takenNames = reexport.UserNames(os.DirFS(g.out), g.packageName)
+	g.constants = source.Constants(g.catalog, g.takenNames)
+
+	var templated, ofModule, tables, ofRuntime []folder.File
+	var group errgroup.Group
+	start := func(files *[]folder.File, compose func() ([]folder.File, error)) {
+		group.Go(func() (err error) {
+			*files, err = compose()
+			return err
+		})
+	}
+	start(&templated, g.templateFiles)
+	if g.module.Own {
+		start(&ofModule, g.moduleFiles)
+	}
+	start(&tables, g.tableFiles)
+	start(&ofRuntime, g.runtimeFiles)
+	err := group.Wait()
+	// The runtime's files go last, so that a message which lists the first few names the user's tools.
+	return slices.Concat(templated, ofModule, tables, ofRuntime), err
+}
+
+// tableFiles returns the Go files that hold the catalog, and any main function.
+func (g *generator) tableFiles() ([]folder.File, error) {
 	generated := source.Package{
 		Name:           g.packageName,
 		ImportPath:     g.module.ImportPath,
 		ImportsRuntime: g.importsRuntime,
-		Constants:      source.Constants(g.catalog, g.takenNames),
+		Constants:      g.constants,
 	}
-	for _, file := range generated.Files(g.catalog) {
-		jobs = append(jobs, func() ([]folder.File, error) {
-			content, err := file.Render()
-			return []folder.File{{Path: file.Path, Content: content}}, err
-		})
+	sources, err := generated.Files(g.catalog)
+	files := make([]folder.File, len(sources))
+	for i, file := range sources {
+		files[i] = folder.File{Path: file.Path, Content: file.Content}
 	}
-
-	results := make([][]folder.File, len(jobs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, job := range jobs {
-		group.Go(func() (err error) {
-			results[i], err = job()
-			return err
-		})
-	}
-	err := group.Wait()
-	// The runtime's files go last, so that a message which lists the first few names the user's tools.
-	return slices.Concat(append(results[1:], results[0])...), err
+	return files, err
 }
 
 // runtimeFiles returns server.go, which re-exports the runtime, and any copy of that.

@@ -10,7 +10,9 @@ import (
 	"fmt"
 	"go/token"
 	"slices"
+	"sync"
 
+	"github.com/openapi2mcp/openapi2mcp/gen/internal/folder"
 	"github.com/openapi2mcp/openapi2mcp/gen/internal/module"
 	"github.com/openapi2mcp/openapi2mcp/gen/internal/runtimecopy"
 	"github.com/openapi2mcp/openapi2mcp/internal/buildinfo"
@@ -99,7 +101,11 @@ func Generate(c *catalog.Catalog, options Options) (*Output, error) {
 		module:         m,
 		importsRuntime: options.Runtime == RuntimeImport,
 	}
+	var tools map[string]folder.Signature
+	var signing sync.WaitGroup
+	signing.Go(func() { tools = signatures(c, options.FormerNames) })
 	files, err := g.files()
+	signing.Wait()
 	if err != nil {
 		return nil, err
 	}
@@ -109,6 +115,7 @@ func Generate(c *catalog.Catalog, options Options) (*Output, error) {
 		Remedy:  g.remedy,
 		options: options,
 		catalog: c,
+		tools:   tools,
 	}
 	for _, file := range files {
 		output.Files = append(output.Files, File{Path: file.Path, Content: file.Content, policy: file.Policy})

@@ -27,6 +27,7 @@ type Output struct {
 
 	options Options
 	catalog *catalog.Catalog
+	tools   map[string]folder.Signature
 }
 
 // File is one file of an [Output].
@@ -86,7 +87,7 @@ func (o *Output) Compare() (*Plan, error) {
 		files[i] = folder.File{Path: file.Path, Content: file.Content, Policy: file.policy}
 	}
 	stamp := folder.Stamp{Form: o.options.form(), Generator: o.options.Generator}
-	changes, err := folder.Compare(o.options.Out, files, signatures(o.catalog, o.options.FormerNames), stamp)
+	changes, err := folder.Compare(o.options.Out, files, o.tools, stamp)
 	if err != nil {
 		return nil, err
 	}

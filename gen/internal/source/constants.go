@@ -40,7 +40,7 @@ func (p Package) constants(f *jen.File) {
 	f.Comment("The names of the tools. Code that uses these stops compiling when a tool is renamed or removed.")
 	f.Const().DefsFunc(func(group *jen.Group) {
 		for _, constant := range p.Constants {
-			group.Id(constant.Name).Op("=").Add(text(constant.Tool))
+			group.Id(constant.Name).Op("=").Lit(constant.Tool)
 		}
 	})
 	f.Line()

@@ -1,214 +1,208 @@
 package source
 
 import (
-	"cmp"
+	"bytes"
 	"fmt"
-	"go/token"
-	"math"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/dave/jennifer/jen"
+	"unicode/utf8"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
-func lines(opening, closing string) jen.Options {
-	return jen.Options{Open: opening, Close: closing, Separator: ",", Multi: true}
+// literalWriter writes the catalog's values as Go, laid out as gofmt would leave them.
+// Running gofmt itself on a large table takes longer than all else that the generator does.
+type literalWriter struct {
+	out   []byte
+	depth int // of indentation
 }
 
-// literal returns a value of the catalog as Go, less its zero fields, or an error if Go has no literal for it.
-// withType is false where Go lets a composite literal omit its type.
-// The document's text reaches the output only here, and only as string literals.
-func (p Package) literal(v reflect.Value, withType bool) (*jen.Statement, error) {
-	switch v.Kind() {
-	case reflect.Pointer:
-		return p.pointer(v, withType)
-	case reflect.Slice, reflect.Map:
-		if v.IsNil() {
-			return jen.Nil(), nil
+// variable declares a variable that holds a value of the catalog.
+func (w *literalWriter) variable(name string, value any) error {
+	w.write("var " + name + " = ")
+	err := w.value(reflect.ValueOf(value), true)
+	w.write("\n")
+	return err
+}
+
+// take returns what has been written, and starts anew.
+func (w *literalWriter) take() []byte {
+	written := bytes.Clone(w.out)
+	w.out = w.out[:0]
+	return written
+}
+
+// value writes v less its zero fields. withType is false where Go lets a composite literal omit its type.
+func (w *literalWriter) value(v reflect.Value, withType bool) error {
+	switch kind := v.Kind(); {
+	case kind == reflect.String:
+		w.text(v.String())
+	case kind == reflect.Bool:
+		w.out = strconv.AppendBool(w.out, v.Bool())
+	case kind == reflect.Int:
+		w.out = strconv.AppendInt(w.out, v.Int(), 10)
+	case kind == reflect.Struct, kind == reflect.Slice:
+		return w.composite(v, withType)
+	case kind == reflect.Pointer && v.Elem().Kind() == reflect.Struct:
+		if withType {
+			w.write("&")
 		}
-		return p.composite(v, withType)
-	case reflect.Array, reflect.Struct:
-		return p.composite(v, withType)
-	}
-	return constant(v)
-}
-
-// constant returns a string, boolean or number as an untyped constant, which fits a field of any such type.
-func constant(v reflect.Value) (*jen.Statement, error) {
-	switch {
-	case v.Kind() == reflect.String:
-		return text(v.String()), nil
-	case v.Kind() == reflect.Bool:
-		return jen.Lit(v.Bool()), nil
-	case v.CanInt():
-		return jen.Id(strconv.FormatInt(v.Int(), 10)), nil
-	case v.CanUint():
-		return jen.Id(strconv.FormatUint(v.Uint(), 10)), nil
-	case !v.CanFloat():
-		return nil, fmt.Errorf("a value of type %s cannot be written as a literal", v.Type())
-	case math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0):
-		return nil, fmt.Errorf("%v cannot be written as a literal", v.Float())
-	}
-	return jen.Id(strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits())), nil
-}
-
-func (p Package) pointer(v reflect.Value, withType bool) (*jen.Statement, error) {
-	if v.IsNil() {
-		return jen.Nil(), nil
-	}
-	if v.Elem().Kind() == reflect.Struct {
-		target, err := p.composite(v.Elem(), withType)
-		if err != nil || !withType {
-			return target, err
-		}
-		return jen.Op("&").Add(target), nil
-	}
-	// Go cannot take the address of a constant, but it can that of a slice's element: &[]int{7}[0].
-	slice, err := p.composite(reflect.Append(reflect.Zero(reflect.SliceOf(v.Type().Elem())), v.Elem()), true)
-	if err != nil {
-		return nil, err
-	}
-	return jen.Op("&").Add(slice).Index(jen.Lit(0)), nil
-}
-
-func (p Package) composite(v reflect.Value, withType bool) (*jen.Statement, error) {
-	var items []jen.Code
-	var err error
-	switch v.Kind() {
-	case reflect.Struct:
-		items, err = p.fields(v)
-	case reflect.Map:
-		items, err = p.entries(v)
+		return w.composite(v.Elem(), withType)
 	default:
-		items, err = p.elements(v)
+		return fmt.Errorf("a value of type %s cannot be written as a literal", v.Type())
 	}
-	composite := &jen.Statement{}
-	if err == nil && withType {
-		composite, err = p.typeName(v.Type())
-	}
-	if err != nil {
-		return nil, err
-	}
-	if oneLineEach(v) {
-		return composite.Custom(lines("{", "}"), items...), nil
-	}
-	return composite.Values(items...), nil
+	return nil
 }
 
-func (p Package) fields(v reflect.Value) ([]jen.Code, error) {
-	var items []jen.Code
+// text writes a string literal, which is the only way in which a document's text reaches a table.
+// It prefers a raw string for JSON, which is unreadable with its quotes escaped.
+func (w *literalWriter) text(s string) {
+	if strings.Contains(s, `"`) && fitsRawString(s) {
+		w.write("`")
+		w.write(s)
+		w.write("`")
+		return
+	}
+	w.out = strconv.AppendQuote(slices.Grow(w.out, len(s)), s)
+}
+
+// fitsRawString reports whether s can stand between backquotes with every character visible.
+func fitsRawString(s string) bool {
+	for _, r := range s {
+		isPrintableASCII := ' ' <= r && r <= '~'
+		if !isPrintableASCII && !strconv.IsPrint(r) {
+			return false
+		}
+	}
+	return utf8.ValidString(s) && !strings.Contains(s, "`")
+}
+
+func (w *literalWriter) composite(v reflect.Value, withType bool) error {
+	if withType {
+		w.write(v.Type().String())
+	}
+	items := list{writer: w, oneLineEach: oneLineEach(v.Type())}
+	items.open()
+	defer items.close()
+	if v.Kind() == reflect.Struct {
+		return w.fields(v, &items)
+	}
+	for i := range v.Len() {
+		items.next()
+		if err := w.value(v.Index(i), false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *literalWriter) fields(v reflect.Value, items *list) error {
+	var written []field
 	for i := range v.NumField() {
 		if v.Field(i).IsZero() {
 			continue
 		}
-		field := v.Type().Field(i)
-		if !field.IsExported() {
-			return nil, fmt.Errorf("%s is set, but is not exported", field.Name)
+		name := v.Type().Field(i).Name
+		items.next()
+		start := len(w.out)
+		w.write(name)
+		w.write(": ")
+		valueStart := len(w.out)
+		if err := w.value(v.Field(i), true); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
 		}
-		value, err := p.literal(v.Field(i), true)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", field.Name, err)
+		if items.oneLineEach {
+			written = append(written, field{nameLength: len(name), valueStart: valueStart, aligned: isAligned(w.out[start:])})
 		}
-		items = append(items, jen.Id(field.Name).Op(":").Add(value))
 	}
-	return items, nil
+	w.align(written)
+	return nil
 }
 
-func (p Package) elements(v reflect.Value) ([]jen.Code, error) {
-	var items []jen.Code
-	for i := range v.Len() {
-		element, err := p.literal(v.Index(i), false)
-		if err != nil {
-			return nil, err
-		}
-		items = append(items, element)
-	}
-	return items, nil
+// field is a struct's field that has been written at the start of a line.
+type field struct {
+	nameLength int
+	valueStart int // an offset into the output
+	aligned    bool
 }
 
-// entries are sorted, so that each run writes the same file.
-func (p Package) entries(v reflect.Value) ([]jen.Code, error) {
-	keys := v.MapKeys()
-	slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Compare(fmt.Sprintf("%#v", a), fmt.Sprintf("%#v", b)) })
-	var items []jen.Code
-	for _, key := range keys {
-		entry, err := constant(key)
-		if err != nil {
-			return nil, fmt.Errorf("a map's key: %w", err)
+// isAligned reports whether gofmt lines up the value of a field, whose text is given, with those of its neighbours.
+func isAligned(text []byte) bool {
+	const longestAligned = 1e6 // go/printer takes a longer line for several
+	return len(text) <= longestAligned && bytes.IndexByte(text, '\n') < 0
+}
+
+// align pads each run of aligned fields so that their values start in one column.
+// It goes backwards, so that the offsets of earlier fields stay true.
+func (w *literalWriter) align(fields []field) {
+	for end := len(fields); end > 0; {
+		start := end
+		longestName := 0
+		for start > 0 && fields[start-1].aligned {
+			start--
+			longestName = max(longestName, fields[start].nameLength)
 		}
-		value, err := p.literal(v.MapIndex(key), false)
-		if err != nil {
-			return nil, err
+		for _, f := range slices.Backward(fields[start:end]) {
+			w.out = slices.Insert(w.out, f.valueStart, []byte(strings.Repeat(" ", longestName-f.nameLength))...)
 		}
-		items = append(items, entry.Op(":").Add(value))
+		end = start - 1 // past the field that ended the run
 	}
-	return items, nil
+}
+
+func (w *literalWriter) write(text string) { w.out = append(w.out, text...) }
+
+func (w *literalWriter) newLine() {
+	w.write("\n")
+	w.write(strings.Repeat("\t", w.depth))
+}
+
+// list writes the braces of a composite literal, and what stands between its items.
+type list struct {
+	writer      *literalWriter
+	oneLineEach bool
+	hasItems    bool
+}
+
+func (l *list) open() {
+	l.writer.write("{")
+	if l.oneLineEach {
+		l.writer.depth++
+	}
+}
+
+// next starts an item.
+func (l *list) next() {
+	if l.hasItems {
+		l.writer.write(",")
+	}
+	if l.oneLineEach {
+		l.writer.newLine()
+	} else if l.hasItems {
+		l.writer.write(" ")
+	}
+	l.hasItems = true
+}
+
+func (l *list) close() {
+	if l.oneLineEach {
+		l.writer.depth--
+	}
+	if l.oneLineEach && l.hasItems {
+		l.writer.write(",")
+		l.writer.newLine()
+	}
+	l.writer.write("}")
 }
 
 // oneLineEach lays the table out so that a change to an argument is a change to a line.
-func oneLineEach(v reflect.Value) bool {
-	switch v.Type() {
+func oneLineEach(t reflect.Type) bool {
+	switch t {
 	case reflect.TypeFor[catalog.Catalog](), reflect.TypeFor[catalog.Operation](), reflect.TypeFor[catalog.Prompt]():
 		return true
 	case reflect.TypeFor[[]catalog.Requirement]():
 		return false
 	}
-	if v.Kind() != reflect.Slice {
-		return false
-	}
-	element := v.Type().Elem().Kind()
-	return element == reflect.Struct || element == reflect.Pointer || element == reflect.Slice
-}
-
-// typeName names a type that is built in, or is the catalog's, or is made of such types.
-func (p Package) typeName(t reflect.Type) (*jen.Statement, error) {
-	if t.Name() != "" {
-		return p.declaredTypeName(t)
-	}
-	var start *jen.Statement
-	switch t.Kind() {
-	case reflect.Slice:
-		start = jen.Index()
-	case reflect.Array:
-		start = jen.Index(jen.Lit(t.Len()))
-	case reflect.Pointer:
-		start = jen.Op("*")
-	case reflect.Map:
-		key, err := p.typeName(t.Key())
-		if err != nil {
-			return nil, err
-		}
-		start = jen.Map(key)
-	default:
-		return nil, fmt.Errorf("the type %s has no name", t)
-	}
-	element, err := p.typeName(t.Elem())
-	if err != nil {
-		return nil, err
-	}
-	return start.Add(element), nil
-}
-
-func (p Package) declaredTypeName(t reflect.Type) (*jen.Statement, error) {
-	inCatalog := t.PkgPath() == reflect.TypeFor[catalog.Catalog]().PkgPath()
-	switch {
-	case t.PkgPath() == "":
-		return jen.Id(t.Name()), nil
-	case inCatalog && token.IsExported(t.Name()):
-		return jen.Qual(p.runtime("catalog"), t.Name()), nil
-	}
-	return nil, fmt.Errorf("the type %s is not exported by package catalog", t)
-}
-
-// text prefers a raw string for JSON, which is unreadable with its quotes escaped.
-func text(s string) *jen.Statement {
-	unprintable := func(r rune) bool { return !strconv.IsPrint(r) }
-	if strings.Contains(s, `"`) && strconv.CanBackquote(s) && !strings.ContainsFunc(s, unprintable) {
-		return jen.Id("`" + s + "`")
-	}
-	return jen.Id(strconv.Quote(s))
+	return t.Kind() == reflect.Slice && t.Elem().Kind() != reflect.String
 }

@@ -17,19 +17,20 @@ func FuzzGoEmission(f *testing.F) {
 	f.Add("`+x+`\"")
 	f.Add("\"\n//go:generate false\n*/\r\x00\ufeff\xff")
 	tokens := func(t testing.TB, text string) (all []string) {
-		files := source.Package{Name: "main", ImportPath: "m"}.Files(&catalog.Catalog{
+		files, err := source.Package{Name: "main", ImportPath: "m"}.Files(&catalog.Catalog{
 			Title:    text,
 			Toolsets: []catalog.Toolset{{Name: "a", Description: text}},
 			Operations: []*catalog.Operation{
 				{Toolset: "a", Path: text, Fields: []string{text}, Arguments: []catalog.Argument{{Key: text, Schema: text}}},
 			},
 		})
+		h.Must(t, err)
 		for _, file := range files {
 			if file.Path != "catalog.go" && file.Path != "a_tools.go" {
 				continue
 			}
-			content, err := file.Render()
-			h.Must(t, err)
+			content := file.Content
+			checkFormatted(t, file)
 			var s scanner.Scanner
 			s.Init(token.NewFileSet().AddFile("", -1, len(content)), content, nil, scanner.ScanComments)
 			for _, kind, literal := s.Scan(); kind != token.EOF; _, kind, literal = s.Scan() {

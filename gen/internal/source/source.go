@@ -3,15 +3,14 @@ package source
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"path"
-	"reflect"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/openapi2mcp/openapi2mcp/gen/internal/runtimecopy"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/tool"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/templates"
 )
@@ -26,37 +25,68 @@ type Package struct {
 	Constants []Constant
 }
 
-// File is a file to be rendered.
+// File is a Go file of the package.
 type File struct {
-	Path   string
-	Render func() ([]byte, error)
+	Path    string
+	Content []byte
 }
 
 // Files returns catalog.go, and for a main, main.go. Beside a copy of the runtime, each toolset has a file of its own.
-// They can be rendered concurrently.
-func (p Package) Files(c *catalog.Catalog) []File {
-	byToolset := map[string][]*catalog.Operation{}
-	for _, op := range c.Operations {
-		byToolset[op.Toolset] = append(byToolset[op.Toolset], op)
+func (p Package) Files(c *catalog.Catalog) ([]File, error) {
+	// One writer serves every file, so that its buffer grows only once.
+	w := &literalWriter{}
+	if err := p.catalogFile(w, c); err != nil {
+		return nil, fmt.Errorf("composing catalog.go: %w", err)
 	}
-	inCatalog := []func(*jen.File) error{func(f *jen.File) error { return p.catalog(f, c) }}
-	var others []File
+	files := []File{{Path: "catalog.go", Content: w.take()}}
 	if p.Name == "main" {
-		others = append(others, p.file("main.go", p.main))
-	}
-	for _, toolset := range c.Toolsets {
-		table := func(f *jen.File) error {
-			f.Line()
-			return p.variable(f, tableName(toolset.Name), reflect.ValueOf(byToolset[toolset.Name]))
+		content, err := p.render(p.main)
+		if err != nil {
+			return nil, fmt.Errorf("composing main.go: %w", err)
 		}
-		if p.ImportsRuntime {
-			inCatalog = append(inCatalog, table)
-		} else {
-			// The suffix keeps a toolset named "test" or "linux" from being read as a build constraint.
-			others = append(others, p.file(toolset.Name+"_tools.go", table))
+		files = append(files, File{Path: "main.go", Content: content})
+	}
+	if p.ImportsRuntime {
+		return files, nil
+	}
+	for _, toolset := range tool.Toolsets(c, c.Operations) {
+		// The suffix keeps a toolset named "test" or "linux" from being read as a build constraint.
+		name := toolset.Name + "_tools.go"
+		w.write(fmt.Sprintf("// %s\n\npackage %s\n\nimport %q\n", templates.Marker, p.Name, p.runtime("catalog")))
+		if err := table(w, toolset); err != nil {
+			return nil, fmt.Errorf("composing %s: %w", name, err)
+		}
+		files = append(files, File{Path: name, Content: w.take()})
+	}
+	return files, nil
+}
+
+func (p Package) catalogFile(w *literalWriter, c *catalog.Catalog) error {
+	code, err := p.render(func(f *jen.File) {
+		p.constants(f)
+		p.constructor(f, c.Toolsets)
+	})
+	if err != nil {
+		return err
+	}
+	w.write(string(code))
+	w.write("\n// Tables are variables so that the linker lays them out, and start-up builds nothing.\n")
+	head := *c
+	head.Operations = nil
+	if err := w.variable("catalogHead", head); err != nil || !p.ImportsRuntime {
+		return err
+	}
+	for _, toolset := range tool.Toolsets(c, c.Operations) {
+		if err := table(w, toolset); err != nil {
+			return err
 		}
 	}
-	return append([]File{p.file("catalog.go", inCatalog...)}, others...)
+	return nil
+}
+
+func table(w *literalWriter, toolset tool.Toolset) error {
+	w.write("\n")
+	return w.variable(tableName(toolset.Name), toolset.Operations)
 }
 
 // runtime returns the import path of one of the runtime's public packages.
@@ -67,32 +97,17 @@ func (p Package) runtime(name string) string {
 	return path.Join(p.ImportPath, runtimecopy.Folder, runtimecopy.Top, name)
 }
 
-func (p Package) file(name string, sections ...func(*jen.File) error) File {
-	return File{name, func() ([]byte, error) {
-		f := jen.NewFile(p.Name)
-		f.HeaderComment(templates.Marker)
-		f.ImportNames(map[string]string{p.runtime("catalog"): "catalog", p.runtime("cli"): "cli", "slices": "slices"})
-		var out bytes.Buffer
-		var err error
-		for _, compose := range sections {
-			err = errors.Join(err, compose(f))
-		}
-		if err == nil {
-			err = f.Render(&out)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("composing %s: %.500w", name, err) // the renderer's error quotes the whole file
-		}
-		return out.Bytes(), nil
-	}}
-}
-
-func (p Package) variable(f *jen.File, name string, value reflect.Value) error {
-	literal, err := p.literal(value, true)
-	if err == nil {
-		f.Var().Id(name).Op("=").Add(literal)
+// render returns a formatted file with the declarations that compose adds.
+func (p Package) render(compose func(*jen.File)) ([]byte, error) {
+	f := jen.NewFile(p.Name)
+	f.HeaderComment(templates.Marker)
+	f.ImportNames(map[string]string{p.runtime("catalog"): "catalog", p.runtime("cli"): "cli", "slices": "slices"})
+	compose(f)
+	var out bytes.Buffer
+	if err := f.Render(&out); err != nil {
+		return nil, fmt.Errorf("%.500w", err) // the renderer's error quotes the whole file
 	}
-	return err
+	return out.Bytes(), nil
 }
 
 func tableName(toolset string) string { return camelCase("tools_" + toolset) }
@@ -113,25 +128,21 @@ func camelCase(snakeCase string) string {
 	return name.String()
 }
 
-func (p Package) catalog(f *jen.File, c *catalog.Catalog) error {
-	tables := make([]jen.Code, len(c.Toolsets))
-	for i, toolset := range c.Toolsets {
+// constructor declares the function that joins the tables into one catalog.
+func (p Package) constructor(f *jen.File, toolsets []catalog.Toolset) {
+	tables := make([]jen.Code, len(toolsets))
+	for i, toolset := range toolsets {
 		tables[i] = jen.Id(tableName(toolset.Name))
 	}
-	p.constants(f)
-	head := *c
-	head.Operations = nil
-	f.Func().Id("newCatalog").Params().Op("*").Qual(p.runtime("catalog"), "Catalog").BlockFunc(func(body *jen.Group) {
-		body.Id("c").Op(":=").Id("catalogHead")
-		body.Id("c").Dot("Operations").Op("=").Qual("slices", "Concat").Custom(lines("(", ")"), tables...)
-		body.Return(jen.Op("&").Id("c"))
-	})
-	f.Line()
-	f.Comment("Tables are variables so that the linker lays them out, and start-up builds nothing.")
-	return p.variable(f, "catalogHead", reflect.ValueOf(head))
+	oneLineEach := jen.Options{Open: "(", Close: ")", Separator: ",", Multi: true}
+	f.Func().Id("newCatalog").Params().Op("*").Qual(p.runtime("catalog"), "Catalog").Block(
+		jen.Id("c").Op(":=").Id("catalogHead"),
+		jen.Id("c").Dot("Operations").Op("=").Qual("slices", "Concat").Custom(oneLineEach, tables...),
+		jen.Return(jen.Op("&").Id("c")),
+	)
 }
 
-func (p Package) main(f *jen.File) error {
+func (p Package) main(f *jen.File) {
 	f.PackageComment("This command is an MCP server for an API. Its README lists the tools.")
 	f.Comment("options holds the defaults of the flags, and any middleware or hand-written tools.")
 	f.Comment("Set it from an init function in a file of your own.")
@@ -143,5 +154,4 @@ func (p Package) main(f *jen.File) error {
 	}
 	exitCode := jen.Qual(p.runtime("cli"), "Main").Call(jen.Id("newCatalog").Call(), options)
 	f.Func().Id("main").Params().Block(jen.Qual("os", "Exit").Call(exitCode))
-	return nil
 }
