@@ -2,7 +2,7 @@ package main
 
 import (
 	"context"
-	_ "embed"
+	_ "embed" // for the document
 	"fmt"
 	"io"
 	"net/http"
@@ -45,7 +45,7 @@ func rowsReply(count int) []byte {
 	return []byte(`{"items":[` + strings.Join(rows, ",") + `]}`)
 }
 
-// newAPI returns the API that all calls go to. It refuses a body that is not what the document describes.
+// newAPI returns the API that all products call. It refuses a body that is not what the document describes.
 func newAPI() http.Handler {
 	// Each is made when it is first asked for, so that the largest is not in the heap of a server with the API in process.
 	replies := map[string]func() []byte{}
@@ -62,7 +62,8 @@ func newAPI() http.Handler {
 		_, _ = w.Write(replies[count]()) // the caller checks what arrives
 	}
 
-	routes, short := http.NewServeMux(), strconv.Itoa(rows1KB)
+	short := strconv.Itoa(rows1KB)
+	routes := http.NewServeMux()
 	routes.HandleFunc("GET /rows", func(w http.ResponseWriter, r *http.Request) { reply(w, r.FormValue("count"), true) })
 	routes.HandleFunc("POST /note", func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)

@@ -10,10 +10,24 @@ import (
 // group is some measures that are taken together. --only chooses among groups.
 type group struct {
 	name string
-	take func(*bench, context.Context, *contender)
-	// The servers that must be built before the group's first turn.
-	needsLarge, needsSmall, needsWithoutScripts bool
+	take func(*bench, context.Context, *product)
+	// withPeers says that the peers take a turn too.
+	withPeers bool
+	needs     []requirement
 }
+
+// requirement is something that must be there before a group's first turn.
+type requirement int
+
+const (
+	largeDocument requirement = iota
+	smallDocument
+	largeServer
+	smallServer
+	callsServer
+	serverWithoutScripts
+	trackerServer
+)
 
 type groups []group
 
@@ -21,13 +35,23 @@ const generationGroup = "generation"
 
 func allGroups() groups {
 	return groups{
-		{name: generationGroup, take: (*bench).generation, needsLarge: true},
-		{name: "start-up", take: (*bench).startUp, needsLarge: true, needsSmall: true},
-		{name: "search", take: (*bench).search, needsLarge: true},
-		{name: "stdio", take: (*bench).stdioCalls},
-		{name: "http", take: (*bench).httpCalls},
-		{name: "scaling", take: (*bench).scaling},
-		{name: "scripts", take: (*bench).scripts, needsWithoutScripts: true},
+		// Building the small server of calls first puts the dependencies in the build cache.
+		{name: generationGroup, take: (*bench).generation, withPeers: true, needs: []requirement{largeDocument, callsServer}},
+		{
+			name:      "start-up",
+			take:      (*bench).startUp,
+			withPeers: true,
+			needs:     []requirement{largeDocument, smallDocument, largeServer, smallServer},
+		},
+		{name: "search", take: (*bench).search, needs: []requirement{largeDocument, largeServer}},
+		{name: "stdio", take: (*bench).stdioCalls, withPeers: true, needs: []requirement{callsServer}},
+		{name: "http", take: (*bench).httpCalls, withPeers: true, needs: []requirement{callsServer}},
+		{name: "scaling", take: (*bench).scaling, needs: []requirement{callsServer}},
+		{name: "scripts", take: (*bench).scripts, needs: []requirement{callsServer, serverWithoutScripts}},
+		{name: "replies", take: (*bench).replies, needs: []requirement{trackerServer}},
+		{name: "signing", take: (*bench).signing, needs: []requirement{trackerServer}},
+		{name: "jobs", take: (*bench).jobs, needs: []requirement{trackerServer}},
+		{name: "documents", take: (*bench).documentFeatures, needs: []requirement{largeDocument, smallDocument}},
 	}
 }
 
@@ -53,14 +77,6 @@ func (all groups) names() []string {
 	return names
 }
 
-func (all groups) needLarge() bool {
-	return slices.ContainsFunc(all, func(g group) bool { return g.needsLarge })
-}
-
-func (all groups) needSmall() bool {
-	return slices.ContainsFunc(all, func(g group) bool { return g.needsSmall })
-}
-
-func (all groups) needWithoutScripts() bool {
-	return slices.ContainsFunc(all, func(g group) bool { return g.needsWithoutScripts })
+func (all groups) need(r requirement) bool {
+	return slices.ContainsFunc(all, func(g group) bool { return slices.Contains(g.needs, r) })
 }

@@ -12,8 +12,10 @@ func TestOnlyChoosesGroupsAndAsksForTheirDocuments(t *testing.T) {
 	}{
 		{[]string{"scripts", "stdio"}, "", "", "stdio scripts"},
 		{[]string{"search", "generation"}, "large.json", "", "generation search"},
-		{nil, "large.json", "small.json", "generation start-up search stdio http scaling scripts"},
+		{nil, "large.json", "small.json", "generation start-up search stdio http scaling scripts replies signing jobs documents"},
 		{[]string{"search"}, "", "small.json", "give --large"},
+		{[]string{"jobs", "replies"}, "", "", "replies jobs"},
+		{[]string{"documents"}, "large.json", "", "give --small"},
 		{nil, "large.json", "", "give --small"},
 		{[]string{"script"}, "", "", `--only "script" is not one of generation,`},
 	} {

@@ -1,16 +1,19 @@
-// Bench times openapi2mcp and its peers in one run, and prints the medians as a Markdown table.
+// Bench times openapi2mcp and its peers in one run, and prints the medians as Markdown tables.
 package main
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"os/signal"
 	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
+
+	"github.com/openapi2mcp/openapi2mcp/bench/internal/tracker"
 )
 
 const usage = `Time openapi2mcp and its peers. Run it inside the module, on Linux.
@@ -19,9 +22,12 @@ Usage:
   go run ./bench --large SPEC --small SPEC [--peer NAME.KEY=VALUE]... [flags]
   go run ./bench --only scripts,stdio [flags]
 
-The two documents are only generated from and listed. Calls go to an API of
-the benchmark's own, on loopback. Only the groups generation, start-up and search
-need --large, and only start-up needs --small.
+The two documents are only generated from and listed. Calls go to APIs of the
+benchmark's own, on loopback. Only the groups generation, start-up, search and
+documents need --large, and only start-up and documents need --small.
+
+The groups replies, signing, jobs and documents time this project's features
+through each interface that has them, and print tables of their own.
 
 A peer has these keys, of which it needs only stdio:
   stdio      the command that serves {spec} over stdio, calling the API at {url}
@@ -54,19 +60,26 @@ func main() {
 	pflag.IntVar(&s.builds, "builds", 3, "`times` that the large document is compiled, in the first rounds")
 	pflag.DurationVar(&s.window, "window", 300*time.Millisecond, "how long each kind of call is timed, after as long a warm-up")
 	pflag.StringVar(&s.chart, "chart", "", "also write the ratios as a bar chart to this SVG `file`")
+	// The benchmark starts itself with these two.
 	inProcess := pflag.String("in-process", "", "serve this document with the API in the same process")
-	pflag.Lookup("in-process").Hidden = true // the benchmark starts itself with it
+	trackerPort := pflag.String("tracker", "", "serve the API of the features on this port")
+	pflag.Lookup("in-process").Hidden = true
+	pflag.Lookup("tracker").Hidden = true
 	pflag.Usage = func() { fmt.Fprint(os.Stderr, usage, pflag.CommandLine.FlagUsages()) }
 	pflag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	var err error
-	if *inProcess != "" {
+	switch {
+	case *inProcess != "":
 		err = serveInProcess(ctx, *inProcess)
-	} else {
+	case *trackerPort != "":
+		err = http.ListenAndServe("127.0.0.1:"+*trackerPort, tracker.New())
+	default:
 		err = run(ctx, s)
 	}
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
@@ -78,9 +91,9 @@ func (s settings) check() (groups, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case chosen.needLarge() && s.large == "":
+	case chosen.need(largeDocument) && s.large == "":
 		return nil, errors.New("give --large; see --help")
-	case chosen.needSmall() && s.small == "":
+	case chosen.need(smallDocument) && s.small == "":
 		return nil, errors.New("give --small; see --help")
 	case s.rounds < 1 || s.builds < 1 || s.window <= 0:
 		return nil, errors.New("--rounds, --builds and --window must be positive")
@@ -98,17 +111,34 @@ func run(ctx context.Context, s settings) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
-	results, err := race(ctx, s, chosen, folder)
-	if err != nil {
+	b := &bench{
+		settings:   s,
+		groups:     chosen,
+		folder:     folder,
+		overlays:   map[string]overlay{},
+		comparison: newComparison(),
+		features:   newFeatureTable(),
+		documents:  newDocumentTable(),
+	}
+	if err := b.takeRounds(ctx); err != nil {
 		return err
 	}
-	fmt.Fprint(os.Stderr, results.reasons())
-	fmt.Print(results.markdown())
-	if s.chart != "" {
-		err = os.WriteFile(s.chart, []byte(results.chart()), 0o644)
+	return b.report()
+}
+
+// report prints the tables. It fails if this project has failed a measure, but not if a peer has.
+func (b *bench) report() error {
+	for _, t := range []*table{b.comparison, b.features, b.documents} {
+		fmt.Fprint(os.Stderr, t.reasons())
+		fmt.Print(t.markdown())
 	}
-	if len(results.failures[ourName]) > 0 {
-		return errors.Join(err, errors.New(ourName+" failed some measures"))
+	if b.chart != "" {
+		if err := os.WriteFile(b.chart, []byte(chart(b.comparison)), 0o644); err != nil {
+			return err
+		}
 	}
-	return err
+	if b.comparison.hasFailed(ourName) || len(b.features.failures) > 0 || len(b.documents.failures) > 0 {
+		return errors.New(ourName + " failed some measures")
+	}
+	return nil
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -11,33 +10,31 @@ import (
 )
 
 // search times search mode on the large document. The queries are its operations' titles.
-func (b *bench) search(ctx context.Context, c *contender) {
-	if !c.isOurs() {
-		return
-	}
-	first, later, err := b.timeSearch(ctx, c)
-	b.results.add(c, measure{"First search, large", "ms"}, milliseconds(first), err)
-	b.results.add(c, measure{"CPU per search, large", "µs"}, later.cpu, err)
+func (b *bench) search(ctx context.Context, p *product) {
+	first, later, err := b.timeSearch(ctx, p)
+	b.comparison.add(p.name, measure{"First search, large", "ms"}, milliseconds(first), err)
+	b.comparison.add(p.name, measure{"CPU per search, large", "µs"}, later.cpu, err)
 }
 
-func (b *bench) timeSearch(ctx context.Context, c *contender) (first time.Duration, later cost, err error) {
-	direct := b.start(ctx, c.stdio.with("--mode", "direct"), c.large)
+func (b *bench) timeSearch(ctx context.Context, p *product) (first time.Duration, later cost, err error) {
+	direct := b.start(ctx, p.stdio.with("--mode", "direct"), p.large)
 	if direct.err != nil {
 		return 0, cost{}, direct.err
 	}
-	s, err := b.open(ctx, c.stdio.with("--mode", "search"), c.large)
+	s, err := openStdio(ctx, p.stdio.with("--mode", "search"), p.large, b.apiURL)
 	if err != nil {
 		return 0, cost{}, err
 	}
 	defer s.Stop()
 	operations := slices.DeleteFunc(direct.tools, isOwnTool)
-	searches := 0
+	next := 0
 	search := func() error {
-		searches++
-		query := operations[searches*7%len(operations)].Get("title") // a stride, to leave the first toolset
-		result, err := s.client.Call(ctx, "api_search", json.RawMessage(`{"query":`+query.Raw+`}`))
-		if err == nil && !gjson.Get(result.JSON, "structuredContent.tools.0").Exists() {
-			err = fmt.Errorf("no hit for %s", query.Raw)
+		const stride = 7 // so that the queries are not all of the first toolset
+		next = (next + stride) % len(operations)
+		query := operations[next].Get("title").Raw
+		hits, err := s.call(ctx, "api_search", `{"query":`+query+`}`)
+		if err == nil && !gjson.Get(hits, "tools.0").Exists() {
+			return fmt.Errorf("no hit for %s", query)
 		}
 		return err
 	}
@@ -46,7 +43,7 @@ func (b *bench) timeSearch(ctx context.Context, c *contender) (first time.Durati
 		return 0, cost{}, err
 	}
 	first = time.Since(began)
-	later, err = b.timeCalls(s.Process, stdioBatch, search)
+	later, err = b.burstTiming().timeCalls(s.Usage, search)
 	return first, later, err
 }
 

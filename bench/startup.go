@@ -2,45 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
 	"time"
-
-	"github.com/tidwall/gjson"
-
-	"github.com/openapi2mcp/openapi2mcp/bench/internal/process"
-	"github.com/openapi2mcp/openapi2mcp/bench/internal/rpc"
 )
-
-// session is a stdio server that has listed its tools.
-type session struct {
-	*process.Process
-	client *rpc.Client
-	listing
-}
-
-type listing struct {
-	tools []gjson.Result
-	bytes int
-}
-
-func (b *bench) open(ctx context.Context, server command, t target) (*session, error) {
-	p, err := process.Start(ctx, server.expand(t, b.api, ""))
-	if err != nil {
-		return nil, err
-	}
-	s := &session{Process: p}
-	if s.client, err = rpc.Connect(ctx, rpc.NewStdio(p.Stdin, p.Stdout)); err == nil {
-		s.tools, s.bytes, err = s.client.Tools(ctx)
-	}
-	if err == nil && len(s.tools) == 0 {
-		err = errors.New("no tool is listed")
-	}
-	if err != nil {
-		defer p.Stop()
-		return nil, p.Explain(err)
-	}
-	return s, nil
-}
 
 // start is the cost of getting from nothing to a tool list.
 type start struct {
@@ -52,39 +15,41 @@ type start struct {
 
 func (b *bench) start(ctx context.Context, server command, t target) start {
 	began := time.Now()
-	s, err := b.open(ctx, server, t)
+	s, err := openStdio(ctx, server, t, b.apiURL)
 	if err != nil {
 		return start{err: err}
 	}
 	defer s.Stop()
 	took := time.Since(began)
 	usage, err := s.Usage()
-	return start{took, usage.Memory, s.listing, err}
+	return start{took: took, memory: usage.Memory, listing: s.listing, err: err}
 }
 
-func (b *bench) startUp(ctx context.Context, c *contender) {
+func (b *bench) startUp(ctx context.Context, p *product) {
 	record := func(what string, s start) {
-		b.results.add(c, measure{"Start to tool list, " + what, "ms"}, milliseconds(s.took), s.err)
-		b.results.add(c, measure{"Memory after the list, " + what, "MiB"}, mebibytes(s.memory), s.err)
+		b.comparison.add(p.name, measure{"Start to tool list, " + what, "ms"}, milliseconds(s.took), s.err)
+		b.comparison.add(p.name, measure{"Memory after the list, " + what, "MiB"}, mebibytes(s.memory), s.err)
 	}
 	recordWithList := func(what string, s start) {
 		record(what, s)
-		b.results.add(c, measure{"Tool list, " + what, "KB"}, float64(s.bytes)/1e3, s.err)
+		b.comparison.add(p.name, measure{"Tool list, " + what, "KB"}, float64(s.bytes)/1e3, s.err)
 	}
-	large, small := b.start(ctx, c.stdio, c.large), b.start(ctx, c.stdio, c.small)
+	large := b.start(ctx, p.stdio, p.large)
+	small := b.start(ctx, p.stdio, p.small)
 	direct := large // a peer lists every tool by default
-	if c.isOurs() {
-		direct = b.start(ctx, c.stdio.with("--mode", "direct"), c.large)
+	if p.isOurs() {
+		direct = b.start(ctx, p.stdio.with("--mode", "direct"), p.large)
 	}
 	recordWithList("large", large)
 	recordWithList("large, every tool", direct)
 	recordWithList("small", small)
 
-	if c.isOurs() {
-		large, small = b.start(ctx, c.serve, c.large), b.start(ctx, c.serve, c.small)
-	} else if c.generate != nil {
-		return
+	switch {
+	case p.isOurs():
+		record("large, no build", b.start(ctx, p.serve, p.large))
+		record("small, no build", b.start(ctx, p.serve, p.small))
+	case p.generate == nil:
+		record("large, no build", large)
+		record("small, no build", small)
 	}
-	record("large, no build", large)
-	record("small, no build", small)
 }

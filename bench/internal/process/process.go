@@ -19,16 +19,17 @@ type Process struct {
 	Stdout io.Reader
 
 	cmd    *exec.Cmd
-	log    *os.File // a file, so that a chatty child costs this process nothing
+	log    *os.File // a file, so that a child that logs much costs this process nothing
 	exited chan struct{}
 }
 
 // Start starts a command, with pipes to its standard input and output. Call Stop when done.
 func Start(ctx context.Context, argv []string) (*Process, error) {
 	return start(ctx, argv, func(p *Process) (err error) {
-		if p.Stdin, err = p.cmd.StdinPipe(); err == nil {
-			p.Stdout, err = p.cmd.StdoutPipe()
+		if p.Stdin, err = p.cmd.StdinPipe(); err != nil {
+			return err
 		}
+		p.Stdout, err = p.cmd.StdoutPipe()
 		return err
 	})
 }
@@ -59,22 +60,33 @@ func logOutput(p *Process) error {
 	return nil
 }
 
-// Run runs a command to its end, and returns how long it took and its peak memory in bytes.
-func Run(ctx context.Context, argv []string) (took time.Duration, peak int64, err error) {
+// Finished is what a command that has ended took and printed.
+type Finished struct {
+	Took time.Duration
+	Peak int64 // resident bytes
+	// Output is its standard output and error.
+	Output string
+}
+
+// Run runs a command to its end.
+func Run(ctx context.Context, argv []string) (Finished, error) {
 	if err := forgetOwnPeak(); err != nil {
-		return 0, 0, err
+		return Finished{}, err
 	}
 	began := time.Now()
 	p, err := start(ctx, argv, logOutput)
 	if err != nil {
-		return 0, 0, err
+		return Finished{}, err
 	}
 	defer p.Stop()
 	<-p.exited
-	if state := p.cmd.ProcessState; !state.Success() {
-		return 0, 0, p.Explain(errors.New(state.String()))
+	took := time.Since(began)
+	state := p.cmd.ProcessState
+	if !state.Success() {
+		return Finished{}, p.Explain(errors.New(state.String()))
 	}
-	return time.Since(began), peakOf(p.cmd.ProcessState), nil
+	output, err := p.Log()
+	return Finished{Took: took, Peak: peakOf(state), Output: output}, err
 }
 
 // Listen starts the command that argv returns for a free port, and waits until it listens there, on loopback.
@@ -83,18 +95,21 @@ func Listen(ctx context.Context, argv func(port string) []string) (p *Process, a
 	if err != nil {
 		return nil, "", err
 	}
-	address, port := free.Addr().String(), strconv.Itoa(free.Addr().(*net.TCPAddr).Port)
+	address = free.Addr().String()
+	port := strconv.Itoa(free.Addr().(*net.TCPAddr).Port)
 	if err := free.Close(); err != nil {
 		return nil, "", err
 	}
 	if p, err = start(ctx, argv(port), logOutput); err != nil {
 		return nil, "", err
 	}
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline) && !p.Exited(); time.Sleep(10 * time.Millisecond) {
+	deadline := time.Now().Add(time.Minute)
+	for time.Now().Before(deadline) && !p.Exited() {
 		if connection, err := net.Dial("tcp", address); err == nil {
 			_ = connection.Close()
 			return p, address, nil
 		}
+		time.Sleep(10 * time.Millisecond)
 	}
 	defer p.Stop()
 	return nil, "", p.Explain(fmt.Errorf("nothing listens on %s", address))

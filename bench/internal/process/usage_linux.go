@@ -1,7 +1,7 @@
 package process
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -26,14 +26,30 @@ func (p *Process) Usage() (Usage, error) {
 		return Usage{}, err
 	}
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	bytes := func(field string) (kibibytes int64) {
-		_, rest, _ := strings.Cut(string(status), field+":")
-		_, fault := fmt.Sscan(rest, &kibibytes)
-		err = errors.Join(err, fault)
-		return kibibytes << 10
+	if err != nil {
+		return Usage{}, err
 	}
-	usage := Usage{CPU: time.Duration(cpu.Nano()) + counts.childrenCPU, Memory: bytes("VmRSS"), Peak: bytes("VmHWM")}
-	return usage, err
+	memory, memoryErr := bytesIn(string(status), "VmRSS")
+	peak, peakErr := bytesIn(string(status), "VmHWM")
+	return Usage{CPU: time.Duration(cpu.Nano()) + counts.childrenCPU, Memory: memory, Peak: peak}, cmp.Or(memoryErr, peakErr)
+}
+
+// bytesIn reads a size from a process's status file.
+func bytesIn(status, field string) (int64, error) {
+	_, rest, _ := strings.Cut(status, field+":")
+	var kibibytes int64
+	_, err := fmt.Sscan(rest, &kibibytes)
+	return kibibytes << 10, err
+}
+
+// OwnCPU returns the CPU time of this process, and of its children that have ended.
+func OwnCPU() time.Duration {
+	var own unix.Timespec
+	var children unix.Rusage
+	// These fail only for an argument that the system does not know.
+	_ = unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &own)
+	_ = unix.Getrusage(unix.RUSAGE_CHILDREN, &children)
+	return time.Duration(own.Nano() + children.Utime.Nano() + children.Stime.Nano())
 }
 
 // Children counts the processes that the child has started and not yet waited for.
@@ -54,18 +70,27 @@ type stat struct {
 	childrenCPU time.Duration
 }
 
+// The numbers of some fields of a stat file, from proc_pid_stat(5).
+const (
+	firstField          = 3 // after the name
+	parentField         = 4
+	childrenUserField   = 16
+	childrenSystemField = 17
+)
+
 func readStat(file string) (s stat, err error) {
 	content, err := os.ReadFile(file)
 	if err != nil {
 		return s, err
 	}
-	// The name may hold spaces. The fields after it are numbered from 3 in proc_pid_stat(5).
+	// The name may hold spaces.
 	fields := strings.Fields(string(content[strings.LastIndex(string(content), ")")+1:]))
-	if len(fields) < 17-2 {
+	if len(fields) <= childrenSystemField-firstField {
 		return s, fmt.Errorf("%s is cut short", file)
 	}
 	var user, system time.Duration
-	_, err = fmt.Sscan(fields[4-3]+" "+fields[16-3]+" "+fields[17-3], &s.parent, &user, &system)
+	wanted := []string{fields[parentField-firstField], fields[childrenUserField-firstField], fields[childrenSystemField-firstField]}
+	_, err = fmt.Sscan(strings.Join(wanted, " "), &s.parent, &user, &system)
 	const tick = 10 * time.Millisecond
 	s.childrenCPU = (user + system) * tick
 	return s, err

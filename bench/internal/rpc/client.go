@@ -1,4 +1,4 @@
-// Package rpc is the least MCP client that can list and call tools. The SDK's
+// Package rpc is the smallest MCP client that can list and call tools. The SDK's
 // client decodes each result in full, and would cost more than the servers that it times.
 package rpc
 
@@ -71,7 +71,8 @@ func (c *Client) Tools(ctx context.Context) (tools []gjson.Result, size int, err
 		if err != nil {
 			return nil, 0, err
 		}
-		tools, size = append(tools, page.Get("tools").Array()...), size+len(page.Raw)
+		tools = append(tools, page.Get("tools").Array()...)
+		size += len(page.Raw)
 		cursor := page.Get("nextCursor")
 		if cursor.Str == "" {
 			return tools, size, nil

@@ -28,13 +28,18 @@ func (s Stdio) Notify(_ context.Context, message string) error {
 
 // Ask implements Transport.
 func (s Stdio) Ask(ctx context.Context, message string) (string, error) {
-	err := s.Notify(ctx, message)
-	for err == nil {
-		if message, err = s.out.ReadString('\n'); err == nil && isAnswer(message) {
-			return message, nil
+	if err := s.Notify(ctx, message); err != nil {
+		return "", err
+	}
+	for {
+		line, err := s.out.ReadString('\n')
+		if err != nil {
+			return "", err
+		}
+		if isAnswer(line) {
+			return line, nil
 		}
 	}
-	return "", err
 }
 
 func isAnswer(message string) bool {

@@ -13,7 +13,7 @@ const ourName = "openapi2mcp"
 // command is an argument list with placeholders.
 type command []string
 
-// target is a document, and the folder that holds what a contender made of it.
+// target is a document, and the folder that holds what a product made of it.
 type target struct{ spec, out string }
 
 func (c command) expand(t target, url, port string) []string {
@@ -27,46 +27,55 @@ func (c command) expand(t target, url, port string) []string {
 
 func (c command) with(flags ...string) command { return slices.Concat(c, flags) }
 
-// contender is this project or a peer.
-type contender struct {
+// product is this project or a peer.
+type product struct {
 	name                         string
 	generate, build, stdio, http command
 	arguments                    map[string]any
 	large, small, calls          target
 
 	// Only this project has these.
-	serve, inProcess command
-	withoutScripts   target // of the document that calls has
+	serve, inspect, inProcess command
+	withoutScripts            target // of the document that calls has
+	tracker                   target
 }
 
-func (c *contender) isOurs() bool { return c.name == ourName }
+func (p *product) isOurs() bool { return p.name == ourName }
 
 // ours returns this project, given its binary and the benchmark's.
-func ours(binary, bench string) *contender {
+func ours(binary, bench string) *product {
 	// The folder's name in the module path keeps the output's own packages out of the build cache.
 	generate := command{binary, "generate", "{spec}", "--out", "{out}", "--prefix", "api", "--module", "example.com{out}"}
 	stdio := command{"{out}/api-mcp", "--base-url", "{url}"}
-	return &contender{
-		name: ourName, generate: generate, build: generate.with("--build"),
-		stdio: stdio, http: stdio.with("--http", "127.0.0.1:{port}", "--rate-limit", "0"),
-		serve: command{binary, "serve", "{spec}", "--base-url", "{url}"}, inProcess: command{bench, "--in-process", "{spec}"},
+	return &product{
+		name:      ourName,
+		generate:  generate,
+		build:     generate.with("--build"),
+		stdio:     stdio,
+		http:      stdio.with("--http", "127.0.0.1:{port}", "--rate-limit", "0"),
+		serve:     command{binary, "serve", "{spec}", "--base-url", "{url}"},
+		inspect:   command{binary, "inspect", "{spec}"},
+		inProcess: command{bench, "--in-process", "{spec}"},
 	}
 }
 
 // parsePeers reads the values of --peer.
-func parsePeers(settings []string) (peers []*contender, err error) {
+func parsePeers(settings []string) ([]*product, error) {
+	var peers []*product
 	for _, setting := range settings {
-		key, value, _ := strings.Cut(setting, "=")
-		dot := strings.LastIndex(key, ".")
-		if dot < 1 || key[:dot] == ourName || strings.TrimSpace(value) == "" {
+		nameAndKey, value, _ := strings.Cut(setting, "=")
+		dot := strings.LastIndex(nameAndKey, ".")
+		name := nameAndKey[:max(dot, 0)]
+		if name == "" || name == ourName || strings.TrimSpace(value) == "" {
 			return nil, fmt.Errorf("--peer %q is not a peer's NAME.KEY=VALUE", setting)
 		}
-		i := slices.IndexFunc(peers, func(p *contender) bool { return p.name == key[:dot] })
+		i := slices.IndexFunc(peers, func(p *product) bool { return p.name == name })
 		if i < 0 {
-			i, peers = len(peers), append(peers, &contender{name: key[:dot]})
+			i = len(peers)
+			peers = append(peers, &product{name: name})
 		}
-		if err := peers[i].set(key[dot+1:], value); err != nil {
-			return nil, fmt.Errorf("--peer %s: %w", key, err)
+		if err := peers[i].set(nameAndKey[dot+1:], value); err != nil {
+			return nil, fmt.Errorf("--peer %s: %w", nameAndKey, err)
 		}
 	}
 	for _, p := range peers {
@@ -77,13 +86,13 @@ func parsePeers(settings []string) (peers []*contender, err error) {
 	return peers, nil
 }
 
-func (c *contender) set(key, value string) error {
-	commands := map[string]*command{"generate": &c.generate, "build": &c.build, "stdio": &c.stdio, "http": &c.http}
+func (p *product) set(key, value string) error {
+	commands := map[string]*command{"generate": &p.generate, "build": &p.build, "stdio": &p.stdio, "http": &p.http}
 	switch {
 	case key == "large":
-		c.large.spec = value
+		p.large.spec = value
 	case key == "arguments":
-		return json.Unmarshal([]byte(value), &c.arguments)
+		return json.Unmarshal([]byte(value), &p.arguments)
 	case commands[key] != nil:
 		*commands[key] = strings.Fields(value)
 	default:
