@@ -3,6 +3,7 @@
 package golden
 
 import (
+	"bytes"
 	"encoding/json"
 	"flag"
 	"go/format"
@@ -48,17 +49,7 @@ func compare(t *testing.T, folder string, files map[string]string) {
 	}
 }
 
-func run(t *testing.T, folder string, command ...string) {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
-	cmd.Dir = folder
-	said, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%s: %v\n%s", command, err, said)
-	}
-}
-
-// Each output is also vetted, built with a plain go build, and called.
+// Each output is also vetted, compiled and called.
 func TestServers(t *testing.T) {
 	for _, c := range []struct{ document, tool, arguments, sent string }{
 		{"library.yaml", "library_get_book", `{"book_id":9007199254740993}`, "/v2/books/9007199254740993"},
@@ -66,53 +57,88 @@ func TestServers(t *testing.T) {
 		{"hostile.yaml", "evil_init", "{\"b\":\"x\",\"q\":\"`\"}", "/%60+x+%60/a%22%60/x?q%22%0A=%60"},
 	} {
 		t.Run(c.document, func(t *testing.T) {
-			out := t.TempDir()
-			report, err := openapi2mcp.Generate(
-				t.Context(),
-				openapi2mcp.Options{
-					Document: parse.Options{Spec: "../testdata/" + c.document, Strict: true},
-					Output:   gen.Options{Out: out},
-				},
-			)
+			parsed, err := parse.Parse(t.Context(), parse.Options{Spec: "../testdata/" + c.document, Strict: true})
 			h.Must(t, err)
-			files := map[string]string{}
-			for _, file := range report.Output.Files {
-				formatted, _ := format.Source(file.Content)
-				if strings.HasSuffix(file.Path, ".go") &&
-					string(formatted) != string(file.Content) {
-					t.Errorf("%s is not formatted", file.Path)
-				}
-				// What is the same in every output has one golden, or none if it is a copy.
-				copied := strings.HasPrefix(file.Path, "internal/") || strings.HasPrefix(file.Path, "go.") || file.Path == "server.go"
-				repeated := file.Path == "main.go" && c.document != "library.yaml"
-				if !copied && !repeated {
-					files[file.Path] = string(file.Content)
-				}
-			}
+			output, err := gen.Generate(parsed.Catalog, gen.Options{Out: t.TempDir()})
+			h.Must(t, err)
+			wantFormatted(t, output.Files)
 
-			run(t, out, "go", "vet", "./...")
-			run(t, out, "go", "build", "-mod=readonly", "-o", "server.exe")
 			api := h.NewAPI(t, nil)
-			server := exec.Command(filepath.Join(out, "server.exe"), "--base-url", api.URL)
-			client := h.Connect(t, &mcp.CommandTransport{Command: server}, nil, "")
+			client := startServer(t, "../testdata/"+c.document, api)
 			client.Succeed(t, c.tool, c.arguments)
 			if api.Last(t).RequestURI != c.sent {
 				t.Errorf("sent %s, want %s", api.Last(t).RequestURI, c.sent)
 			}
 
-			listed, err := client.ListTools(t.Context(), nil)
-			h.Must(t, err)
-			tools, err := json.MarshalIndent(listed.Tools, "", " ")
-			h.Must(t, err)
-			var inspected strings.Builder
-			inspection, err := inspect.New(report.Parsed)
-			h.Must(t, err)
-			h.Must(t, inspection.WriteText(&inspected))
-			files["tools.json"] = string(tools) + "\n"
-			files["inspect.txt"] = inspected.String()
+			files := withoutCopies(output.Files)
+			if c.document != "library.yaml" { // it is the same in every output
+				delete(files, "main.go")
+			}
+			files["tools.json"] = listTools(t, client)
+			files["inspect.txt"] = inspectAsText(t, parsed)
 			compare(t, strings.TrimSuffix(c.document, filepath.Ext(c.document)), files)
 		})
 	}
+}
+
+// startServer generates a document's server, vets it and runs it. All servers have one folder and one module path,
+// so the runtime's copy is compiled only once. Unlike go build, go run also keeps the linked program in its cache.
+func startServer(t *testing.T, document string, api *h.API) h.Client {
+	t.Helper()
+	out := h.BuildFolder(t, "golden")
+	_, err := openapi2mcp.Generate(t.Context(), openapi2mcp.Options{
+		Document: parse.Options{Spec: document},
+		Output:   gen.Options{Out: out, Module: "example.com/server"},
+	})
+	h.Must(t, err)
+	if said, err := exec.CommandContext(t.Context(), "go", "vet", "-C", out, "./...").CombinedOutput(); err != nil {
+		t.Fatalf("go vet: %v\n%s", err, said)
+	}
+	server := exec.Command("go", "run", "-C", out, "-mod=readonly", ".", "--base-url", api.URL)
+	server.Stderr = t.Output()
+	return h.Connect(t, &mcp.CommandTransport{Command: server}, nil, "")
+}
+
+func wantFormatted(t *testing.T, files []gen.File) {
+	t.Helper()
+	for _, file := range files {
+		if filepath.Ext(file.Path) != ".go" {
+			continue
+		}
+		if formatted, err := format.Source(file.Content); err != nil || !bytes.Equal(formatted, file.Content) {
+			t.Errorf("%s is not formatted: %v", file.Path, err)
+		}
+	}
+}
+
+// withoutCopies returns, by path, the files that are not made from the runtime's source.
+func withoutCopies(files []gen.File) map[string]string {
+	contents := map[string]string{}
+	for _, file := range files {
+		isCopy := strings.HasPrefix(file.Path, "internal/") || strings.HasPrefix(file.Path, "go.") || file.Path == "server.go"
+		if !isCopy {
+			contents[file.Path] = string(file.Content)
+		}
+	}
+	return contents
+}
+
+func listTools(t *testing.T, client h.Client) string {
+	t.Helper()
+	listed, err := client.ListTools(t.Context(), nil)
+	h.Must(t, err)
+	tools, err := json.MarshalIndent(listed.Tools, "", " ")
+	h.Must(t, err)
+	return string(tools) + "\n"
+}
+
+func inspectAsText(t *testing.T, parsed *parse.Result) string {
+	t.Helper()
+	report, err := inspect.New(parsed)
+	h.Must(t, err)
+	var text strings.Builder
+	h.Must(t, report.WriteText(&text))
+	return text.String()
 }
 
 func TestRefusals(t *testing.T) {

@@ -19,6 +19,8 @@ func TestRunsAtOnce(t *testing.T) {
 	second := "generate after.yaml --module example.com/b --out "
 	command(t, 0, first+"first")
 	command(t, 0, second+"second")
+	firstOutput := snapshot(t, "first")
+	secondOutput := snapshot(t, "second")
 	wholeDrift := strings.ReplaceAll(command(t, 1, first+"second --check"), "second", "out")
 
 	for round := range 6 {
@@ -40,7 +42,7 @@ func TestRunsAtOnce(t *testing.T) {
 				t.Errorf("%s: %v\n%s", run, err, said)
 			}
 		}
-		if got := snapshot(t, "out"); !maps.Equal(got, snapshot(t, "first")) && !maps.Equal(got, snapshot(t, "second")) {
+		if got := snapshot(t, "out"); !maps.Equal(got, firstOutput) && !maps.Equal(got, secondOutput) {
 			t.Fatal("the folder is neither run's output")
 		}
 	}

@@ -6,6 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
 	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
 	"github.com/openapi2mcp/openapi2mcp/internal/inspect"
 )
@@ -46,4 +49,18 @@ func TestThePageHoldsNoCredential(t *testing.T) {
 	address := strings.Replace(origin.URL, "//", "//ada:s3cret@", 1)
 	command(t, 0, "inspect "+address+"/api.yaml?key=s3cret --allow-ref "+address+" --header X-Key:s3cret --html page.html")
 	h.Contains(t, snapshot(t, ".")["page.html"], "generate "+origin.URL+"/api.yaml", "--allow-ref PREFIX", "!s3cret")
+}
+
+func TestInspectJSON(t *testing.T) {
+	workspace(t, nil)
+	var report inspect.Report
+	h.Must(t, json.Unmarshal([]byte(command(t, 0, "inspect before.yaml --json")), &report))
+	want := inspect.Finding{
+		Kind: "post-looks-like-read", Tool: "shop_search_stock", Position: "before.yaml:5:43", Fix: "x-mcp: {effect: read}",
+		Message: "is a POST that seems only to read, so hosts will ask before each call",
+	}
+	diff := cmp.Diff(want, report.Findings[len(report.Findings)-1], cmpopts.IgnoreUnexported(want))
+	if diff != "" || len(report.Tools) != 4 || len(report.Toolsets) != 2 {
+		t.Errorf("%d tools in %d toolsets; %s", len(report.Tools), len(report.Toolsets), diff)
+	}
 }

@@ -20,30 +20,15 @@ tool tasks_create_admissionregistration_clusters_8c94 write - 8632bd4e45ec
 tool tasks_read_task_tasks_id_get read - 8dad61456d21 id
 `
 
-func wantSaid(t *testing.T, said string, texts ...string) {
-	t.Helper()
-	for _, text := range texts {
-		if !strings.Contains(said, text) {
-			t.Errorf("%q is not in:\n%s", text, said)
-		}
-	}
-}
-
 func TestRenamesSinceTheFirstRelease(t *testing.T) {
 	const (
 		mechanical = "renamed tasks_read_task_tasks_id_get to tasks_read_task"
 		hashed     = "renamed tasks_create_admissionregistration_clusters_8c94 to tasks_create_webhook"
 	)
 	workspace(t, map[string]string{"tasks.yaml": tasks, "o/openapi2mcp.lock": firstLock})
-	checked := command(t, 1, "generate tasks.yaml --out o --check")
-	wantSaid(t, checked, mechanical, hashed)
-	if strings.Contains(checked, "removed") || strings.Contains(checked, "added") {
-		t.Errorf("a rename is also shown as something else:\n%s", checked)
-	}
-	wantSaid(t, command(t, 0, "generate tasks.yaml --out o"), mechanical, hashed, "x-mcp: {name: OLD_NAME}")
-	if again := command(t, 0, "generate tasks.yaml --out o"); strings.Contains(again, "renamed") {
-		t.Errorf("the renames are repeated:\n%s", again)
-	}
+	h.Contains(t, command(t, 1, "generate tasks.yaml --out o --check"), mechanical, hashed, "!removed", "!added")
+	h.Contains(t, command(t, 0, "generate tasks.yaml --out o"), mechanical, hashed, "x-mcp: {name: OLD_NAME}")
+	h.Contains(t, command(t, 0, "generate tasks.yaml --out o"), "!renamed")
 }
 
 func TestAnOverlayKeepsOldNames(t *testing.T) {
@@ -51,20 +36,18 @@ func TestAnOverlayKeepsOldNames(t *testing.T) {
 actions:
   - {target: "$.paths['/hooks'].post", update: {x-mcp: {name: tasks_create_admissionregistration_clusters_8c94}}}
   - {target: "$.paths['/tasks/{id}'].get", update: {x-mcp: {name: tasks_read_task_tasks_id_get}}}`})
-	if said := command(t, 0, "generate tasks.yaml --out o --overlay keep.yaml"); strings.Contains(said, "renamed") {
-		t.Errorf("a name has changed:\n%s", said)
-	}
+	h.Contains(t, command(t, 0, "generate tasks.yaml --out o --overlay keep.yaml"), "!renamed")
 	lock, err := os.ReadFile("o/openapi2mcp.lock")
 	h.Must(t, err)
-	wantSaid(t, string(lock), "tool tasks_create_admissionregistration_clusters_8c94 ", "tool tasks_read_task_tasks_id_get ")
+	h.Contains(t, string(lock), "tool tasks_create_admissionregistration_clusters_8c94 ", "tool tasks_read_task_tasks_id_get ")
 }
 
 func TestAnyRenameIsPrinted(t *testing.T) {
 	workspace(t, nil)
 	command(t, 0, "generate before.yaml --out o")
 	write(t, "before.yaml", strings.Replace(before, "operationId: clear", "operationId: empty, x-mcp: {effect: read}", 1))
-	wantSaid(t, command(t, 1, "generate before.yaml --out o --check"), "renamed shop_clear to shop_empty: lost its destructive annotation")
-	wantSaid(t, command(t, 0, "generate before.yaml --out o --prefix store"), "renamed shop_list_orders to store_list_orders")
+	h.Contains(t, command(t, 1, "generate before.yaml --out o --check"), "renamed shop_clear to shop_empty: lost its destructive annotation")
+	h.Contains(t, command(t, 0, "generate before.yaml --out o --prefix store"), "renamed shop_list_orders to store_list_orders")
 }
 
 func TestWeakPrefix(t *testing.T) {
@@ -72,9 +55,7 @@ func TestWeakPrefix(t *testing.T) {
 info: {title: API Reference}
 servers: [{url: "https://eu.acme.io"}]
 paths: {/a: {get: {operationId: listThings}}}`})
-	wantSaid(t, command(t, 0, "generate api.yaml --out o --strict"), "Generated reference-mcp", "--prefix acme")
-	wantSaid(t, command(t, 0, "inspect api.yaml --strict"), "reference_list_things", "weak-prefix", "--prefix acme")
-	if said := command(t, 0, "inspect api.yaml --prefix reference"); strings.Contains(said, "weak-prefix") {
-		t.Errorf("a chosen prefix is reported:\n%s", said)
-	}
+	h.Contains(t, command(t, 0, "generate api.yaml --out o --strict"), "Generated reference-mcp", "--prefix acme")
+	h.Contains(t, command(t, 0, "inspect api.yaml --strict"), "reference_list_things", "weak-prefix", "--prefix acme")
+	h.Contains(t, command(t, 0, "inspect api.yaml --prefix reference"), "!weak-prefix")
 }

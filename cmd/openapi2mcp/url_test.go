@@ -33,13 +33,13 @@ func TestDocumentBehindCredentials(t *testing.T) {
 		"key.pem":  string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})),
 	})
 
-	wantSaid(t, command(t, 1, "inspect "+origin.URL), "--ca-file")
-	wantSaid(t, command(t, 1, "inspect --ca-file cert.pem "+origin.URL), "401", "--header")
+	h.Contains(t, command(t, 1, "inspect "+origin.URL), "--ca-file")
+	h.Contains(t, command(t, 1, "inspect --ca-file cert.pem "+origin.URL), "401", "--header")
 	flags := " --ca-file cert.pem --client-cert cert.pem --client-key key.pem --header X-Key:secret " + origin.URL
-	wantSaid(t, command(t, 0, "inspect"+flags), "shop_list_orders")
-	wantSaid(t, command(t, 0, "generate --out o"+flags), "4 tools")
+	h.Contains(t, command(t, 0, "inspect"+flags), "shop_list_orders")
+	h.Contains(t, command(t, 0, "generate --out o"+flags), "4 tools")
 	// Only a server that has read the document knows its toolsets.
-	wantSaid(t, command(t, 1, "serve --toolsets order"+flags), "orders")
+	h.Contains(t, command(t, 1, "serve --toolsets order"+flags), "orders")
 }
 
 func TestServeKeepsTheAPIsHeaderFromAnotherPartysHost(t *testing.T) {
@@ -51,7 +51,7 @@ func TestServeKeepsTheAPIsHeaderFromAnotherPartysHost(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			document := h.Operation("GET /x", "") + "servers: [{url: '" + c.server + "'}]"
 			host := h.NewAPI(t, h.Reply("application/yaml", document))
-			wantSaid(t, command(t, 1, "serve --toolsets none --header X-Key:secret "+host.URL+" "+c.flags), "the toolsets are")
+			h.Contains(t, command(t, 1, "serve --toolsets none --header X-Key:secret "+host.URL+" "+c.flags), "the toolsets are")
 			if got := host.Last(t).Header.Get("X-Key"); got != c.want {
 				t.Errorf("the document's host got %q, want %q", got, c.want)
 			}
