@@ -4,21 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"strings"
-	"time"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/memory"
-)
-
-const (
-	// liveStreamAfter is how long a stream is read before it is taken to be one that does not end.
-	liveStreamAfter = time.Second
-
-	firstBlock   = 4 << 10
-	largestBlock = 64 << 10
 )
 
 // Response is the API's answer, with its body read.
@@ -86,70 +75,10 @@ func (d *delivery) readBody(ctx context.Context, answer *http.Response, response
 	if err != nil {
 		return err
 	}
-	reading := bodyReader{from: memory.Reader(ctx, body, memory.ReplyCost), limit: d.MaxReply, blockSize: firstBlock}
-	if answer.ContentLength >= 0 {
-		// One more byte leaves room to see the end.
-		reading.blockSize = int(min(answer.ContentLength, largestBlock)) + 1
-	}
+	reading := bodyReader{from: memory.Reader(ctx, body, memory.ReplyCost), limit: d.MaxReply, spare: &d.spareBlocks}
 	if response.Stream() {
 		reading.enough = d.Enough
 	}
-	err = reading.readAll()
-	response.Body = reading.text()
+	response.Body, err = reading.readAll()
 	return err
-}
-
-// bodyReader collects a body in blocks, so that its bytes are copied once however long it grows.
-type bodyReader struct {
-	from      io.Reader
-	limit     int
-	enough    int // as in Plan
-	blockSize int // of the next block
-
-	full   [][]byte
-	last   []byte
-	length int
-}
-
-func (r *bodyReader) readAll() error {
-	began := time.Now()
-	for {
-		err := r.readMore()
-		hasEnough := r.enough > 0 && r.length > r.enough
-		switch {
-		case r.length > r.limit:
-			r.last = r.last[:len(r.last)-(r.length-r.limit)]
-			return errTooLong
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil:
-			return err
-		case hasEnough && time.Since(began) > liveStreamAfter:
-			return errStillRunning
-		}
-	}
-}
-
-func (r *bodyReader) readMore() error {
-	if len(r.last) == cap(r.last) {
-		if r.last != nil {
-			r.full = append(r.full, r.last)
-		}
-		r.last = make([]byte, 0, r.blockSize)
-		r.blockSize = min(2*r.blockSize, largestBlock)
-	}
-	n, err := r.from.Read(r.last[len(r.last):cap(r.last)])
-	r.last = r.last[:len(r.last)+n]
-	r.length += n
-	return err
-}
-
-func (r *bodyReader) text() string {
-	var text strings.Builder
-	text.Grow(r.length)
-	for _, block := range r.full {
-		text.Write(block)
-	}
-	text.Write(r.last)
-	return text.String()
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"sync"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/credential"
 )
@@ -24,6 +25,8 @@ type Sender struct {
 	MaxReply int
 	// AcceptGzip asks for compressed bodies. Left to ask, net/http would drop any second Content-Encoding header unread.
 	AcceptGzip bool
+
+	spareBlocks sync.Pool // for reading bodies
 }
 
 // Plan says how one request is to be sent.
