@@ -18,6 +18,22 @@ func AppendQuote(out []byte, text string) []byte { return json.AppendEscape(out,
 // Quote returns text as a JSON string.
 func Quote(text string) string { return string(AppendQuote(make([]byte, 0, len(text)+8), text)) }
 
+// AppendQuoteJSON appends valid JSON, which has no tab or line break, as a JSON string. Only its quotes and backslashes
+// need escaping. They are so frequent that a loop with no branch takes less than half the time of AppendQuote.
+func AppendQuoteJSON(out []byte, text string) []byte {
+	isEscaped := [256]uint8{'"': 1, '\\': 1}
+	out = append(slices.Grow(out, 2*len(text)+len(`""`)), '"')
+	end := len(out)
+	out = out[:cap(out)]
+	for _, b := range []byte(text) {
+		out[end] = '\\' // b overwrites it, unless b is escaped
+		end += int(isEscaped[b])
+		out[end] = b
+		end++
+	}
+	return append(out[:end], '"')
+}
+
 // AppendKey starts a member of the object that out has open.
 func AppendKey(out []byte, key string) []byte {
 	return append(AppendQuote(AppendComma(out), key), ':')
@@ -61,29 +77,6 @@ func Text(value gjson.Result) string {
 	return value.Raw
 }
 
-// Survey reports whether JSON text has white space between its tokens, and how deep it nests.
-// Unlike a validator it does not recurse, so it is safe on any text.
-func Survey(text string) (spaced bool, deepest int) {
-	for i, depth := 0, 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			for i++; i < len(text) && text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
-		case '{', '[':
-			depth++
-			deepest = max(deepest, depth)
-		case '}', ']':
-			depth--
-		case ' ', '\n', '\r', '\t':
-			spaced = true
-		}
-	}
-	return spaced, deepest
-}
-
 // MendSurrogates replaces each escaped half of a UTF-16 pair that stands alone in valid JSON.
 // An API leaves one where it cuts text inside an emoji, and strict clients refuse the whole message for it.
 func MendSurrogates(text string) string {
@@ -105,10 +98,10 @@ const maxIntegerDigits = 400
 
 // Integer returns a number literal in plain digits, if it is a whole number.
 func Integer(literal string) (string, bool) {
-	if IsDigits(strings.TrimPrefix(literal, "-")) || !strings.ContainsAny(literal, ".eE") {
+	unsigned := strings.TrimPrefix(literal, "-")
+	if literal == "" || IsDigits(unsigned) {
 		return literal, true
 	}
-	unsigned := strings.TrimPrefix(literal, "-")
 	mantissa, power, scaled := strings.Cut(strings.ToLower(unsigned), "e")
 	whole, fraction, _ := strings.Cut(mantissa, ".")
 	significant := strings.TrimRight(whole+fraction, "0")

@@ -5,8 +5,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -46,19 +46,29 @@ func (c Caller) Name() string {
 // It is a digest of Subject, of the caller's own token for the API, and of the forwarded headers that may say whose data
 // a call reaches. If Subject names no one user, it also covers each header that may hold a credential or name a user.
 func (c Caller) Identity() string {
-	digest := sha256.New()
-	fmt.Fprintf(digest, "%q%q", c.Subject, c.Header.Values(c.userHeader))
+	facts := strconv.AppendQuote(make([]byte, 0, 256), c.Subject)
+	facts = appendHeader(facts, c.userHeader, c.Header.Values(c.userHeader))
 	for _, name := range c.forwarded {
 		if !credential.NamesOneRequest(name) {
-			fmt.Fprintf(digest, "%q", c.Header.Values(name))
+			facts = appendHeader(facts, name, c.Header.Values(name))
 		}
 	}
 	if c.Subject == "" || c.Subject == staticTokenSubject {
 		for _, name := range identifyingHeaders(c.Header) {
-			fmt.Fprintf(digest, "%q%q", name, c.Header[name])
+			facts = appendHeader(facts, name, c.Header[name])
 		}
 	}
-	return hex.EncodeToString(digest.Sum(nil))
+	digest := sha256.Sum256(facts)
+	return hex.EncodeToString(digest[:])
+}
+
+// appendHeader appends a line that no other name and values give.
+func appendHeader(out []byte, name string, values []string) []byte {
+	out = strconv.AppendQuote(append(out, '\n'), name)
+	for _, value := range values {
+		out = strconv.AppendQuote(out, value)
+	}
+	return out
 }
 
 // Token returns the bearer token with which the caller reached the server, or "".

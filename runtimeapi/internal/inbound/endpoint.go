@@ -36,6 +36,7 @@ type Endpoint struct {
 	answerJSON   http.Handler
 	answerStream http.Handler
 	calls        cancellableCalls
+	buffers      sdk.Buffers
 }
 
 // NewEndpoint returns an Endpoint that serves each caller with the server that serverFor returns.
@@ -94,7 +95,7 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 
 	ctx = context.WithValue(ctx, clientCancelKey{}, untilCancelled)
-	ctx, results := sdk.NewRawResultWriter(ctx, w)
+	ctx, results := sdk.NewRawResultWriter(ctx, w, &e.buffers)
 	r = r.WithContext(ctx)
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	handler.ServeHTTP(messageWriter{w, results}, r)

@@ -3,7 +3,6 @@ package paging
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strconv"
 
 	"github.com/tidwall/gjson"
@@ -250,8 +249,7 @@ func totalNames() []string {
 
 // hasCounts reports whether the reply has a total or a page count, so that its list is worth measuring.
 func (s *signs) hasCounts() bool {
-	_, found := s.number(slices.Concat(pageCountNames(), totalNames(), []string{"total", "count"})...)
-	return found
+	return s.hasNumber(pageCountNames()...) || s.hasNumber(totalNames()...) || s.hasNumber("total", "count")
 }
 
 // total returns the number of items in all pages, if the reply gives it. length is that of this page.

@@ -195,10 +195,16 @@ func (s *signs) flag() Outcome {
 
 // saysNoNext reports whether the reply has a place for the next page's link or token, and leaves it empty.
 func (s *signs) saysNoNext() bool {
-	return slices.ContainsFunc(slices.Concat(linkNames(), tokenNames()), func(name string) bool {
+	isEmpty := func(name string) bool {
 		value := s.members[name]
 		return value.Exists() && (rawjson.Text(value) == "" || value.Type == gjson.False)
-	})
+	}
+	return slices.ContainsFunc(linkNames(), isEmpty) || slices.ContainsFunc(tokenNames(), isEmpty)
+}
+
+func (s *signs) hasNumber(names ...string) bool {
+	_, found := s.number(names...)
+	return found
 }
 
 // number returns the first of some members that is a whole number, or digits.

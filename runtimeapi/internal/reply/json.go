@@ -65,15 +65,7 @@ func quoteMaskedNumbers(text string) []byte {
 // firstToken returns the string, the literal or the one other byte with which text starts.
 func firstToken(text string) string {
 	if text[0] == '"' {
-		for i := 1; i < len(text); i++ {
-			switch text[i] {
-			case '\\':
-				i++
-			case '"':
-				return text[:i+1]
-			}
-		}
-		return text
+		return text[:rawjson.StringEnd(text, 0)]
 	}
 	end := strings.IndexAny(text, "\"{}[],: \t\r\n")
 	if end < 0 {

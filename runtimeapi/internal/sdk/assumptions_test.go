@@ -168,7 +168,7 @@ func (r recorderWithResults) Write(message []byte) (int, error) { return r.resul
 
 func post(ctx context.Context, server *mcp.Server, asJSON bool, message string) string {
 	recorder := httptest.NewRecorder()
-	ctx, results := NewRawResultWriter(ctx, recorder)
+	ctx, results := NewRawResultWriter(ctx, recorder, new(Buffers))
 	request := httptest.NewRequestWithContext(ctx, http.MethodPost, "/", strings.NewReader(message))
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", "application/json, text/event-stream")

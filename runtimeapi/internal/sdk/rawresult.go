@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"io"
 	"sync"
 
@@ -15,8 +14,7 @@ import (
 // They are a valid error, so a client is told the truth if a later SDK encodes them in a way that is not recognized.
 const (
 	placeholderText  = "The server lost this result. If it was a write, check with a read before you repeat it. "
-	placeholderStart = `"isError":true,"content":` + contentStart
-	contentStart     = `[{"type":"text","text":"` + placeholderText
+	placeholderStart = `"isError":true,"content":[{"type":"text","text":"` + placeholderText
 	placeholderEnd   = `"}]`
 	keyLength        = 26 // the least that rand.Text returns
 )
@@ -31,20 +29,37 @@ type appendMembers func(out []byte) []byte
 // would copy and validate it three more times. The SDK gets a short placeholder, which Write replaces with the result.
 // It is safe for concurrent use.
 type RawResultWriter struct {
-	writing sync.Mutex // guards out and buffer
+	writing sync.Mutex // guards out
 	out     io.Writer
-	buffer  []byte
+	buffers *Buffers
 
 	mu      sync.Mutex
 	results map[string]appendMembers // by the key in their placeholder
+}
+
+// Buffers keeps the memory in which messages are put together, for the next message of any RawResultWriter.
+// The zero value is ready for use.
+type Buffers struct{ pool sync.Pool }
+
+func (b *Buffers) get() *[]byte {
+	if buffer, found := b.pool.Get().(*[]byte); found {
+		return buffer
+	}
+	return new([]byte)
+}
+
+func (b *Buffers) put(buffer *[]byte) {
+	if cap(*buffer) <= keptBuffer {
+		b.pool.Put(buffer)
+	}
 }
 
 type rawResultWriterKey struct{}
 
 // NewRawResultWriter returns a writer to out, and a context in which [Tools] finds it.
 // All that the SDK writes for requests in that context must pass through it.
-func NewRawResultWriter(ctx context.Context, out io.Writer) (context.Context, *RawResultWriter) {
-	w := &RawResultWriter{out: out, results: map[string]appendMembers{}}
+func NewRawResultWriter(ctx context.Context, out io.Writer, buffers *Buffers) (context.Context, *RawResultWriter) {
+	w := &RawResultWriter{out: out, buffers: buffers, results: map[string]appendMembers{}}
 	return context.WithValue(ctx, rawResultWriterKey{}, w), w
 }
 
@@ -56,15 +71,21 @@ func rawResultWriterOf(ctx context.Context) *RawResultWriter {
 
 type placeholder struct {
 	mcp.ResultBase
-	IsError    bool            `json:"isError"`
-	Content    json.RawMessage `json:"content"`
-	ResultType string          `json:"resultType,omitempty"`
+	IsError    bool         `json:"isError"`
+	Content    [1]textBlock `json:"content"`
+	ResultType string       `json:"resultType,omitempty"`
+}
+
+// textBlock is encoded in one pass, unlike mcp.TextContent.
+type textBlock struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
 }
 
 // placeholderFor returns what to give the SDK in place of a complete result, for a client of the given revision.
 func (w *RawResultWriter) placeholderFor(revision string, members appendMembers) mcp.Result {
 	key := rand.Text()[:keyLength]
-	result := &placeholder{IsError: true, Content: json.RawMessage(contentStart + key + placeholderEnd)}
+	result := &placeholder{IsError: true, Content: [1]textBlock{{Type: "text", Text: placeholderText + key}}}
 	if revision >= StatelessRevision {
 		result.ResultType = "complete" // the SDK adds it only to its own types
 	}
@@ -78,11 +99,10 @@ func (w *RawResultWriter) placeholderFor(revision string, members appendMembers)
 func (w *RawResultWriter) Write(message []byte) (int, error) {
 	w.writing.Lock()
 	defer w.writing.Unlock()
-	out := w.replacePlaceholders(w.buffer[:0], message)
-	if cap(out) <= keptBuffer {
-		w.buffer = out
-	}
-	if _, err := w.out.Write(out); err != nil {
+	buffer := w.buffers.get()
+	defer w.buffers.put(buffer)
+	*buffer = w.replacePlaceholders((*buffer)[:0], message)
+	if _, err := w.out.Write(*buffer); err != nil {
 		return 0, err
 	}
 	return len(message), nil

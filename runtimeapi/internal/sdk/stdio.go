@@ -35,7 +35,7 @@ type Stdio struct {
 // When in ends, requests get a second to be answered, and are then cancelled. When ctx ends, new requests are refused,
 // open questions are withdrawn, and calls in flight finish, even if the client has stopped reading.
 func (s Stdio) Serve(ctx context.Context, server *mcp.Server, in io.ReadCloser, out io.Writer) error {
-	sessionCtx, writer := NewRawResultWriter(context.WithoutCancel(ctx), out)
+	sessionCtx, writer := NewRawResultWriter(context.WithoutCancel(ctx), out, new(Buffers))
 	c := newConnection(s, in, newOutput(writer))
 	defer c.output.close(nil)
 	defer c.Close()

@@ -113,7 +113,7 @@ func (t Tools) answerCall(ctx context.Context, request *mcp.CallToolRequest) (mc
 	}
 	return writer.placeholderFor(request.ProtocolVersion(), func(out []byte) []byte {
 		out = append(out, `"content":[{"type":"text","text":`...)
-		out = rawjson.AppendQuote(out, object)
+		out = rawjson.AppendQuoteJSON(out, object)
 		out = append(out, `}],"structuredContent":`...)
 		return append(out, object...)
 	}), nil
@@ -132,6 +132,6 @@ func rawObjectOf(answer *mcp.CallToolResult) (object string, isRaw bool) {
 	if !isText || text.Meta != nil || text.Annotations != nil {
 		return "", false
 	}
-	isOneLine := !strings.Contains(object, "\n") && !strings.Contains(object, "\r")
-	return object, isOneLine && text.Text == object
+	hasControl := strings.Contains(object, "\n") || strings.Contains(object, "\r") || strings.Contains(object, "\t")
+	return object, !hasControl && text.Text == object
 }

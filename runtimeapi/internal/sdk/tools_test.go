@@ -84,7 +84,7 @@ func TestToolsNeedNoRawResultWriter(t *testing.T) {
 // A later SDK might write a message in pieces, or space it differently.
 func TestAPlaceholderThatIsNotRecognizedIsAValidError(t *testing.T) {
 	var out strings.Builder
-	_, writer := NewRawResultWriter(t.Context(), &out)
+	_, writer := NewRawResultWriter(t.Context(), &out, new(Buffers))
 	placeholder := writer.placeholderFor(batchedRevision, func(out []byte) []byte { return append(out, `"a":1`...) })
 	compact, _ := json.Marshal(placeholder)
 	indented, _ := json.MarshalIndent(placeholder, "", " ")
@@ -105,7 +105,7 @@ func TestAPlaceholderThatIsNotRecognizedIsAValidError(t *testing.T) {
 }
 
 func TestADiscardedResultIsFreed(t *testing.T) {
-	_, writer := NewRawResultWriter(t.Context(), nil)
+	_, writer := NewRawResultWriter(t.Context(), nil, new(Buffers))
 	message, _ := json.Marshal(writer.placeholderFor(batchedRevision, func(out []byte) []byte { return out }))
 	writer.discard(message)
 	if len(writer.results) != 0 {
