@@ -56,7 +56,9 @@ func TestAnApprovalBindsToItsCall(t *testing.T) {
 			Options:  runtimeapi.Options{BaseURL: api.URL, StateKey: key},
 		})
 	}
-	first, second, stranger := replica("a key that replicas share"), replica("a key that replicas share"), replica("")
+	first := replica("a key that replicas share")
+	second := replica("a key that replicas share")
+	stranger := replica("")
 	state := first.Call(t, "t_op", `{"id":1}`).RequestState
 	for i, c := range []struct {
 		at               *h.Rig

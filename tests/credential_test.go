@@ -2,14 +2,10 @@ package tests
 
 import (
 	"crypto/tls"
-	"crypto/x509"
 	"encoding/base64"
-	"encoding/pem"
 	"fmt"
 	"io"
-	"log"
 	"net/http"
-	"net/http/httptest"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -129,24 +125,11 @@ func TestRefreshTokens(t *testing.T) {
 	}
 }
 
-// writeCertificate saves a test server's certificate and key, which also serve as an authority and as a client's.
-func writeCertificate(t *testing.T, server *httptest.Server) (certificate, key string) {
-	t.Helper()
-	private, err := x509.MarshalPKCS8PrivateKey(server.TLS.Certificates[0].PrivateKey)
-	h.Must(t, err)
-	folder := h.Write(t, map[string]string{
-		"cert.pem": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})),
-		"key.pem":  string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})),
-	})
-	return filepath.Join(folder, "cert.pem"), filepath.Join(folder, "key.pem")
-}
-
 func TestPrivateAuthorityAndClientCertificate(t *testing.T) {
-	api := httptest.NewUnstartedServer(h.Reply(jsonType, "{}"))
-	api.TLS, api.Config.ErrorLog = &tls.Config{ClientAuth: tls.RequireAnyClientCert}, log.New(io.Discard, "", 0)
-	api.StartTLS()
-	defer api.Close()
-	certificate, key := writeCertificate(t, api)
+	api := h.NewTLSServer(t, h.Reply(jsonType, "{}"), tls.RequireAnyClientCert)
+	folder := h.Write(t, api.Files)
+	certificate := filepath.Join(folder, "cert.pem")
+	key := filepath.Join(folder, "key.pem")
 	with := func(files runtimeapi.TLS) *h.Rig {
 		return h.Start(t, h.Setup{Document: h.Operation("POST /x", ""), Options: runtimeapi.Options{BaseURL: api.URL, TLS: files}})
 	}

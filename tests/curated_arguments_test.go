@@ -21,17 +21,9 @@ const (
 	curatedMap    = "{type: object, additionalProperties: true, " + curatedFields + "}"
 )
 
-func curatedBody(schema string) string {
-	return "requestBody: {content: {application/json: {schema: " + schema + "}}}"
-}
-
-func curated(route, settings, rest string) string {
-	return h.Operation(route, "x-mcp: {"+settings+"}, "+strings.NewReplacer("\n", " ", "\t", "").Replace(rest))
-}
-
 func TestCuratedArgumentsAreSent(t *testing.T) {
-	asJSON := curatedBody(curatedObject)
-	whole := curatedBody(curatedMap)
+	asJSON := optionalJSONBody(curatedObject)
+	whole := optionalJSONBody(curatedMap)
 	for _, c := range []struct{ name, document, call, line, body string }{
 		{"renamed, with a default", curated("GET /x", "arguments: {q: {name: email}, limit: {default: 20}}", curatedQuery), `{"email":"a"}`, "/x?q=a&limit=20", ""},
 		{"a default gives way", curated("GET /x", "arguments: {limit: {default: 20}}", curatedQuery), `{"limit":3}`, "/x?limit=3", ""},
@@ -50,21 +42,15 @@ func TestCuratedArgumentsAreSent(t *testing.T) {
 		{"nested in a query", curated("GET /x", "fixed: {filter.tenant: a}", curatedQuery), `{"filter":{"kind":"b"}}`, "/x?filter%5Bkind%5D=b&filter%5Btenant%5D=a", ""},
 		{"a patch has no defaults", curated("PATCH /x", "arguments: {name: {default: a}}", asJSON), `{"_media_type":"application/json-patch+json","body":[]}`, "/x", `[]`},
 	} {
-		t.Run(c.name, func(t *testing.T) {
-			rig := h.Start(t, h.Setup{Document: c.document})
-			rig.Succeed(t, "t_op", c.call)
-			if got := rig.API.Last(t); got.RequestURI != c.line || got.Content != c.body {
-				t.Errorf("sent %s %s, want %s %s", got.RequestURI, got.Content, c.line, c.body)
-			}
-		})
+		t.Run(c.name, func(t *testing.T) { wantSent(t, c.document, c.call, c.line, c.body) })
 	}
 }
 
 func TestModelCannotSetWhatIsHiddenOrFixed(t *testing.T) {
 	const steps = `{"_media_type":"application/json-patch+json","body":[{"op":"add","path":"/role","value":"x"}]}`
-	asJSON := curatedBody(curatedObject)
-	whole := curatedBody(curatedMap)
-	marked := curatedBody(`{type: object, properties: {role: {type: string, x-mcp: false},
+	asJSON := optionalJSONBody(curatedObject)
+	whole := optionalJSONBody(curatedMap)
+	marked := optionalJSONBody(`{type: object, properties: {role: {type: string, x-mcp: false},
 		owner: {allOf: [{type: object, properties: {admin: {type: boolean}}}, {properties: {admin: {x-mcp: false}}}]},
 		teams: {type: object, additionalProperties: {type: object, properties: {admin: {type: boolean, x-mcp: false}}}}}}`)
 	spread := `requestBody: {content: {application/x-www-form-urlencoded: {encoding: {o: {style: form, explode: true}},
@@ -139,19 +125,9 @@ func TestCuratedToolReadsAsCurated(t *testing.T) {
 	h.Contains(t, note.Arguments[4].Schema, "A town.")
 }
 
-// problemsOf returns the warnings and errors of a document, each with its severity.
-func problemsOf(t *testing.T, document string) string {
-	t.Helper()
-	_, err := parse.Parse(t.Context(), parse.Options{Spec: "-", Stdin: strings.NewReader(document), Strict: true})
-	if err == nil {
-		return ""
-	}
-	return err.Error()
-}
-
 func TestMistakenArgumentSettings(t *testing.T) {
-	asJSON := curatedBody(curatedObject)
-	recursive := h.Operation("POST /x", curatedBody("{$ref: '#/components/schemas/N'}")) +
+	asJSON := optionalJSONBody(curatedObject)
+	recursive := h.Operation("POST /x", optionalJSONBody("{$ref: '#/components/schemas/N'}")) +
 		"components: {schemas: {N: {properties: {secret: {x-mcp: false}, next: {$ref: '#/components/schemas/N'}}}}}"
 	for _, c := range []struct{ document, want string }{
 		{curated("GET /x", "arguments: {expnad: false}", curatedQuery), `error: x-mcp's arguments has "expnad", which is not an argument of GET /x; did you mean "expand"?`},

@@ -8,54 +8,6 @@ import (
 	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
 )
 
-// dialectCase is one call of t_op, and the request that it gives or a phrase of its refusal.
-type dialectCase struct {
-	name, document, call string
-	sends                string // the target, and after a space the body, if there is one
-	header               string // a "Name: value" that the request has
-	refusal              string
-}
-
-func (c dialectCase) run(t *testing.T) {
-	rig := h.Start(t, h.Setup{Document: c.document})
-	if c.refusal != "" {
-		rig.Fail(t, "t_op", c.call, c.refusal)
-		if sent := rig.API.Requests(); len(sent) > 0 {
-			t.Errorf("%s was sent", sent[0].RequestURI)
-		}
-		return
-	}
-	rig.Succeed(t, "t_op", c.call)
-	request := rig.API.Last(t)
-	if got := strings.TrimSpace(request.RequestURI + " " + request.Content); got != c.sends {
-		t.Errorf("sent %s, want %s", got, c.sends)
-	}
-	if name, want, found := strings.Cut(c.header, ": "); found && request.Header.Get(name) != want {
-		t.Errorf("%s is %q, want %q", name, request.Header.Get(name), want)
-	}
-}
-
-func runDialectCases(t *testing.T, cases []dialectCase) {
-	for _, c := range cases {
-		t.Run(c.name, c.run)
-	}
-}
-
-func withParameters(route, parameters string) string {
-	return h.Operation(route, "parameters: ["+parameters+"]")
-}
-
-func withJSONBody(route, schema string) string {
-	return h.Operation(route, "requestBody: {required: true, content: {application/json: {schema: "+schema+"}}}")
-}
-
-// withField returns a POST whose body has the one field v.
-func withField(schema string) string { return withJSONBody("POST /x", "{properties: {v: "+schema+"}}") }
-
-func withSchemas(document, named string) string {
-	return strings.ReplaceAll(document+"components: {schemas: {"+named+"}}", "$ref: ", "$ref: '#/components/schemas/")
-}
-
 func inVersion(version, document string) string {
 	return strings.Replace(document, "3.1.0", version, 1)
 }
@@ -68,7 +20,7 @@ func TestRetypedParameters(t *testing.T) {
 	text := withParameters("GET /x", "{name: v, in: query, schema: {type: string}}")
 	list := withParameters("GET /x", "{name: v, in: query, schema: {type: array, items: {type: string}}}")
 	brackets := withParameters("GET /x", "{name: 'v[]', in: query, schema: {type: string, enum: [a, b]}}")
-	runDialectCases(t, []dialectCase{
+	runCallCases(t, []callCase{
 		{name: "an integer for a string", document: text, call: `{"v":-3}`, sends: "/x?v=-3"},
 		{name: "a boolean for a string", document: text, call: `{"v":true}`, sends: "/x?v=true"},
 		{name: "a fraction may have lost a zero", document: text, call: `{"v":1.1}`, refusal: "must be a string"},
@@ -88,7 +40,7 @@ func TestRequiredDefaults(t *testing.T) {
 	required := func(route, name, in, value string) string {
 		return withParameters(route, "{name: "+name+", in: "+in+", required: true, schema: {type: string, default: '"+value+"'}}")
 	}
-	runDialectCases(t, []dialectCase{
+	runCallCases(t, []callCase{
 		{name: "a read's", document: required("GET /u/{user}", "user", "path", "me"), call: `{}`, sends: "/u/me"},
 		{name: "a given value wins", document: required("GET /u/{user}", "user", "path", "me"), call: `{"user":"b"}`, sends: "/u/b"},
 		{name: "not a write's", document: required("PUT /u/{user}", "user", "path", "me"), call: `{}`, refusal: "user: is required"},
@@ -117,7 +69,7 @@ func TestEmptyPathValue(t *testing.T) {
 	const other = "  '%s': {get: {x-mcp: false}}\n"
 	files := h.Operation("GET /u/{user}/{path}", "")
 	call := `{"user":"me","path":""}`
-	runDialectCases(t, []dialectCase{
+	runCallCases(t, []callCase{
 		{name: "a read's last path", document: files, call: call, sends: "/u/me/"},
 		{name: "a slash", document: files, call: `{"user":"me","path":"/"}`, sends: "/u/me/"},
 		{name: "marked as a path", document: h.Operation("GET /f/{key+}", ""), call: `{"key":""}`, sends: "/f/"},
@@ -138,7 +90,7 @@ func TestAzure(t *testing.T) {
 	}
 	metadata := overload("/x", "{name: x-ms-meta, in: header, type: string, x-ms-header-collection-prefix: x-ms-meta-}")
 	enum := func(extension string) string { return withField("{type: string, enum: [a, b], " + extension + "}") }
-	runDialectCases(t, []dialectCase{
+	runCallCases(t, []callCase{
 		{name: "a query in the path", document: overload("/x?comp=stats", ""), call: `{}`, sends: "/x?comp=stats"},
 		{
 			name:     "keys that only tell paths apart",
@@ -184,7 +136,7 @@ func TestAzure(t *testing.T) {
 func TestOData(t *testing.T) {
 	const entity = "{properties: {'@odata.type': {type: string}, owner: {x-ms-navigationProperty: true}, site: {}}}"
 	team := h.Operation("POST /x", "x-mcp: {fixed: {site: a}}, requestBody: {content: {application/json: {schema: "+entity+"}}}")
-	runDialectCases(t, []dialectCase{
+	runCallCases(t, []callCase{
 		{name: "a quoted key", document: h.Operation("GET /p(n=''{n}'')", ""), call: `{"n":"O'N)/a"}`, sends: "/p(n='O''N%29%2Fa')"},
 		{name: "a key with no quotes", document: h.Operation("GET /p({n})", ""), call: `{"n":"O'N"}`, sends: "/p(O%27N)"},
 		{
@@ -207,7 +159,7 @@ func TestGRPCGateway(t *testing.T) {
 	}
 	counted := h.Operation("GET /v1/{name_1}", "")
 	digits := withField("{type: string, format: int64}")
-	runDialectCases(t, []dialectCase{
+	runCallCases(t, []callCase{
 		{name: "a resource name", document: named("users/[^/]+"), call: `{"name":"users/a@b:c"}`, sends: "/v1/users/a@b%3Ac"},
 		{name: "a class with a slash", document: named("^[a-z/]+$"), call: `{"name":"a/b"}`, sends: "/v1/a%2Fb"},
 		{name: "an ARN", document: named("arn:.+:role/.+"), call: `{"name":"arn:a:role/b"}`, sends: "/v1/arn%3Aa%3Arole%2Fb"},
@@ -226,7 +178,7 @@ func TestGRPCGateway(t *testing.T) {
 func TestKubernetes(t *testing.T) {
 	list := func(item string) string { return withField("{type: array, items: " + item + "}") }
 	const call = `{"v":[80,"http","81"]}`
-	runDialectCases(t, []dialectCase{
+	runCallCases(t, []callCase{
 		{name: "by format", document: list("{type: string, format: int-or-string}"), call: call, sends: "/x " + call},
 		{name: "by extension", document: list("{x-kubernetes-int-or-string: true}"), call: call, sends: "/x " + call},
 		{
@@ -253,7 +205,7 @@ func TestSpringPageable(t *testing.T) {
 		call  = `{"page":1,"size":5,"sort":["a,desc","b"]}`
 		query = "/x?page=1&size=5&sort=a%2Cdesc&sort=b"
 	)
-	runDialectCases(t, []dialectCase{
+	runCallCases(t, []callCase{
 		{name: "an object", document: documented, call: call, sends: query},
 		{name: "none is needed", document: documented, call: `{}`, sends: "/x"},
 		{name: "its bounds hold", document: documented, call: `{"page":-1}`, refusal: "at least 0"},
@@ -273,7 +225,7 @@ func TestReadOnlyAndRequiredFields(t *testing.T) {
 	patch := h.Operation("PATCH /x", "requestBody: {required: true, content: {application/json: {schema: {required: [a], properties: "+
 		"{a: {}, o: &o {required: [b], properties: {b: {}, c: {}}}, l: {items: *o}}}}}}")
 	mergePatch := strings.Replace(patch, "application/json", "application/merge-patch+json", 1)
-	runDialectCases(t, []dialectCase{
+	runCallCases(t, []callCase{
 		{name: "a pointer needs its fields", document: field("ToSensor"), call: `{"v":{"kind":"sensor"}}`, refusal: "v.id: is required"},
 		{name: "with their enums", document: field("ToSensor"), call: `{"v":{"id":"1","kind":"a"}}`, refusal: `must be "sensor"`},
 		{name: "what extends it does not", document: field("Alarm"), call: `{"v":{"name":"a"}}`, sends: `/x {"v":{"name":"a"}}`},
@@ -302,7 +254,7 @@ func TestTuplesAndDefaultMapping(t *testing.T) {
 	pets := withSchemas(withField("{oneOf: [{$ref: Cat'}, {$ref: Other'}], "+
 		"discriminator: {propertyName: kind, mapping: {cat: Cat, other: Other}, defaultMapping: Other}}"),
 		"Cat: {required: [kind], properties: {kind: {type: string}}}, Other: {properties: {kind: {type: string}}}")
-	runDialectCases(t, []dialectCase{
+	runCallCases(t, []callCase{
 		{name: "any items may follow", document: tuple("type: array"), call: longer, sends: "/x " + longer},
 		{name: "described items follow", document: tuple("items: {type: integer}"), call: longer, sends: "/x " + longer},
 		{name: "and no others", document: tuple("items: {type: integer}"), call: `{"v":["a",true]}`, refusal: "v[1]"},
@@ -321,7 +273,7 @@ func TestTuplesAndDefaultMapping(t *testing.T) {
 func TestAllowReservedInPath(t *testing.T) {
 	document := withParameters("GET /f/{v}", "{name: v, in: path, allowReserved: true, schema: {type: string}}") + "  /f/me: {get: {}}\n"
 	current := inVersion("3.2.0", document)
-	runDialectCases(t, []dialectCase{
+	runCallCases(t, []callCase{
 		{name: "keeps what a segment may hold", document: current, call: `{"v":"a:b,c%20d/e?f#g%"}`, sends: "/f/a:b,c%20d%2Fe%3Ff%23g%25"},
 		{name: "escaped dots", document: current, call: `{"v":"%2e%2E"}`, refusal: `".." segment`},
 		{name: "dots before a semicolon", document: current, call: `{"v":"..;a"}`, refusal: `".." segment`},
@@ -335,7 +287,7 @@ func TestServerQuery(t *testing.T) {
 		return withParameters(route, parameters) + "servers: [{url: 'https://a.test/v1?" + query + "'}]"
 	}
 	declared := served("v=2", "POST /x", "{name: v, in: query, required: true, schema: {type: string}}")
-	runDialectCases(t, []dialectCase{
+	runCallCases(t, []callCase{
 		{name: "is sent", document: served("v=2&raw", "GET /x", "{name: q, in: query}"), call: `{"q":"a"}`, sends: "/v1/x?v=2&raw&q=a"},
 		{name: "gives way to the path's", document: served("v=2", "GET /x?v=3", ""), call: `{}`, sends: "/v1/x?v=3"},
 		{name: "is a parameter's default", document: declared, call: `{}`, sends: "/v1/x?v=2"},

@@ -58,8 +58,9 @@ func checkDocument(t *testing.T, document string) {
 	server := inProcess(t, parsed.Catalog, 0, func(http.ResponseWriter, *http.Request) {})
 	for _, tool := range server.Tools() {
 		_, err := json.Marshal(tool)
-		if err != nil || tool.Title == "" || tool.Description == "" || len(tool.Description) > 1024 ||
-			len(tool.Name) > 48 {
+		isDescribed := tool.Title != "" && tool.Description != ""
+		fits := len(tool.Description) <= 1024 && len(tool.Name) <= 48
+		if err != nil || !isDescribed || !fits {
 			t.Errorf("%+v: %v", tool, err)
 		}
 		for _, value := range []string{`"a"`, `1`, `{"a":[null]}`} {
@@ -84,7 +85,8 @@ func FuzzLoading(f *testing.F) {
 }
 
 func FuzzSchemaConversion(f *testing.F) {
-	f.Add(`{allOf: [{$ref: '#/x'}, {oneOf: [{const: 1}, {$ref: '#/y'}]}], nullable: true}`,
+	f.Add(`{allOf: [{$ref: '#/x'}]}`, `{}`) // a loop of references, which is refused
+	f.Add(`{allOf: [{required: [a]}, {oneOf: [{const: 1}, {$ref: '#/y'}]}], nullable: true}`,
 		`{properties: {a: {$ref: '#/x'}}, discriminator: {propertyName: a, mapping: {b: '#/x'}}}`)
 	f.Add(`{type: [array, string], pattern: '^[\w-]{2}\p{L}', enum: [a, [1]], items: [{multipleOf: 0.5}], minItems: 1.0}`,
 		`{anyOf: [{$ref: '#/y'}, {type: 'null'}], xml: {name: a}}`)
@@ -118,8 +120,9 @@ func FuzzRequestBuilding(f *testing.F) {
 		}
 		server := inProcess(t, c, 0, func(_ http.ResponseWriter, r *http.Request) {
 			segments := strings.Split(r.URL.EscapedPath(), "/")
-			if len(segments) != 5 || slices.Contains([]string{"", ".", ".."}, segments[3]) || r.URL.Query().Has("key") ||
-				strings.ContainsAny(r.Header.Get("H")+r.Header.Get("Cookie"), "\r\n") {
+			keepsRoute := len(segments) == 5 && !slices.Contains([]string{"", ".", ".."}, segments[3])
+			splitsHeader := strings.ContainsAny(r.Header.Get("H")+r.Header.Get("Cookie"), "\r\n")
+			if !keepsRoute || splitsHeader || r.URL.Query().Has("key") {
 				t.Errorf("sent %s with %v", r.RequestURI, r.Header)
 			}
 		})
@@ -139,8 +142,8 @@ func FuzzResultCutting(f *testing.F) {
 		const limit = 500
 		arguments := fmt.Sprintf(`{"_fields":[%s],"_skip":%d}`, rawjson.Quote(field), skip)
 		text, ok := call(t, inProcess(t, c, limit, h.Reply(jsonType, reply)), "t_op", arguments)
-		if len(text) > limit || ok && !json.Valid([]byte(text)) ||
-			!utf8.ValidString(text) {
+		isWellFormed := utf8.ValidString(text) && (!ok || json.Valid([]byte(text)))
+		if len(text) > limit || !isWellFormed {
 			t.Errorf("%d bytes: %s", len(text), text)
 		}
 	})

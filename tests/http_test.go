@@ -2,11 +2,7 @@ package tests
 
 import (
 	"context"
-	"crypto/rand"
-	"crypto/rsa"
-	"encoding/base64"
 	"fmt"
-	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -16,8 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/coreos/go-oidc/v3/oidc"
-	"github.com/coreos/go-oidc/v3/oidc/oidctest"
 	"github.com/google/go-cmp/cmp"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
@@ -26,50 +20,12 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 )
 
-const (
-	readAndWrite = "paths: {/x: {get: {operationId: get}, post: {operationId: add, tags: [writes]}}}"
-	callGet      = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"t_get"}}`
-)
-
-func quiet() *slog.Logger { return slog.New(slog.DiscardHandler) }
-
-func serveHTTP(t *testing.T, setup h.Setup) (*h.Rig, string) {
-	t.Helper()
-	if setup.Document == "" {
-		setup.Document = h.Document(readAndWrite)
-	}
-	rig := h.Start(t, setup)
-	handler, err := rig.Server.Handler(t.Context())
-	h.Must(t, err)
-	server := httptest.NewServer(handler)
-	t.Cleanup(server.Close)
-	return rig, server.URL
-}
-
-// post sends one message, with headers as pairs, and returns the status, any challenge and the body.
-func post(t *testing.T, url, message string, headers ...string) string {
-	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, url, strings.NewReader(message))
-	h.Must(t, err)
-	request.Header = http.Header{"Content-Type": {jsonType}, "Accept": {"application/json, text/event-stream"}}
-	for i := 0; i < len(headers); i += 2 {
-		request.Header.Set(headers[i], headers[i+1])
-	}
-	request.Host = request.Header.Get("Host")
-	response, err := http.DefaultClient.Do(request)
-	h.Must(t, err)
-	defer response.Body.Close()
-	content, _ := io.ReadAll(response.Body)
-	return fmt.Sprint("HTTP ", response.StatusCode, " ", response.Header.Get("WWW-Authenticate"), " ", string(content))
-}
-
-func TestBothErasOverHTTP(t *testing.T) {
+func TestEachRevisionOverHTTP(t *testing.T) {
 	_, url := serveHTTP(t, h.Setup{})
 	for _, revision := range []string{"2026-07-28", "2025-11-25", "2025-03-26"} {
 		client := h.Connect(t, &mcp.StreamableClientTransport{Endpoint: url}, nil, revision)
 		diff := cmp.Diff([]string{"t_add", "t_get", "t_more"}, client.ToolNames(t))
-		if diff != "" ||
-			client.InitializeResult().ProtocolVersion != revision {
+		if diff != "" || client.InitializeResult().ProtocolVersion != revision {
 			t.Errorf("%s as %s: %s", revision, client.InitializeResult().ProtocolVersion, diff)
 		}
 		h.Contains(t, client.Succeed(t, "t_get", `{}`).Text, `{"status":200,"data":{}}`)
@@ -95,7 +51,8 @@ func TestOtherMachinesNeedAuthentication(t *testing.T) {
 
 	handler, err := rig.Server.Handler(t.Context())
 	h.Must(t, err)
-	arrivedOn, recorder := &net.TCPAddr{IP: net.IPv4(192, 0, 2, 1)}, httptest.NewRecorder()
+	arrivedOn := &net.TCPAddr{IP: net.IPv4(192, 0, 2, 1)}
+	recorder := httptest.NewRecorder()
 	ctx := context.WithValue(t.Context(), http.LocalAddrContextKey, arrivedOn)
 	handler.ServeHTTP(recorder, httptest.NewRequestWithContext(ctx, http.MethodPost, "http://localhost/", nil))
 	h.Contains(t, recorder.Body.String(), "only on loopback")
@@ -121,62 +78,6 @@ func TestStaticTokenAndEachUsersOwnCredential(t *testing.T) {
 	}
 }
 
-func TestOIDCScopesAndExchange(t *testing.T) {
-	key, err := rsa.GenerateKey(rand.Reader, 2048)
-	h.Must(t, err)
-	provider := &oidctest.Server{PublicKeys: []oidctest.PublicKey{{PublicKey: key.Public(), KeyID: "k", Algorithm: oidc.RS256}}}
-	issuer := h.NewAPI(t, func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path != "/exchange" {
-			provider.ServeHTTP(w, r)
-			return
-		}
-		claims, _ := base64.RawURLEncoding.DecodeString(strings.Split(r.FormValue("subject_token"), ".")[1])
-		h.Reply(jsonType, `{"access_token":"`+r.FormValue("audience")+"-for-"+gjson.GetBytes(claims, "sub").Str+`"}`)(w, r)
-	})
-	provider.SetIssuer(issuer.URL)
-	const audience = "https://mcp.example/mcp"
-	bearer := func(issuer, audience, subject, scope string, life time.Duration) string {
-		return "Bearer " + oidctest.SignIDToken(key, "k", oidc.RS256,
-			fmt.Sprintf(`{"iss":%q,"aud":%q,"sub":%q,"scope":%q,"exp":%d}`, issuer, audience, subject, scope, time.Now().Add(life).Unix()))
-	}
-	rig, url := serveHTTP(t, h.Setup{Options: runtimeapi.Options{
-		Access:   runtimeapi.Access{Issuer: issuer.URL, PublicURL: audience, Scope: "all", ReadScope: "look"},
-		Exchange: runtimeapi.Exchange{URL: issuer.URL + "/exchange", Audience: "api"},
-	}})
-
-	h.Contains(t, post(t, url, callGet), "HTTP 401", `resource_metadata="https://mcp.example/.well-known/oauth-protected-resource/mcp"`)
-	h.Contains(t, get(t, url+"/.well-known/oauth-protected-resource/mcp"), `"resource":"`+audience, issuer.URL)
-	h.Contains(t, post(t, url, callGet, "Authorization", bearer(issuer.URL, "https://other.example", "ann", "all", time.Hour)),
-		"HTTP 401", "audience")
-	h.Contains(t, post(t, url, callGet, "Authorization", bearer("https://other.example", audience, "ann", "all", time.Hour)),
-		"HTTP 401", "issuer")
-	h.Contains(t, post(t, url, callGet, "Authorization", bearer(issuer.URL, audience, "ann", "all", -time.Hour)), "HTTP 401", "expired")
-	h.Contains(t, post(t, url, callGet, "Authorization", bearer(issuer.URL, audience, "ann", "other", time.Hour)), "HTTP 403",
-		`error="insufficient_scope"`, `scope="all"`)
-
-	reader := bearer(issuer.URL, audience, "bob", "look", time.Hour)
-	h.Contains(t, post(t, url, `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`, "Authorization", reader), "t_get", "!t_add",
-		`"cacheScope":"private"`)
-	h.Contains(t, post(t, url, `{"jsonrpc":"2.0","id":1,"method":"resources/list"}`, "Authorization", reader), "guides/x", "!guides/writes")
-	h.Contains(t, post(t, url, strings.Replace(callGet, "t_get", "t_add", 1), "Authorization", reader), "HTTP 403", "insufficient_scope")
-	if rig.API.Requests() != nil {
-		t.Fatal("a refused call was sent")
-	}
-	for subject, token := range map[string]string{"ann": bearer(issuer.URL, audience, "ann", "all", time.Hour), "bob": reader} {
-		h.Contains(t, post(t, url, callGet, "Authorization", token)+rig.API.Last(t).Header.Get("Authorization"), "HTTP 200",
-			"Bearer api-for-"+subject)
-	}
-}
-
-func get(t *testing.T, url string) string {
-	t.Helper()
-	response, err := http.Get(url)
-	h.Must(t, err)
-	defer response.Body.Close()
-	content, _ := io.ReadAll(response.Body)
-	return fmt.Sprint("HTTP ", response.StatusCode, " ", string(content))
-}
-
 // logLines is a logger's output, line by line.
 type logLines chan string
 
@@ -185,9 +86,11 @@ func (l logLines) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
-func TestOperation(t *testing.T) {
+func TestHealthMetricsLogsAndStopping(t *testing.T) {
 	const trace = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
-	logs, arrived, release := make(logLines, 100), make(chan struct{}), make(chan struct{})
+	logs := make(logLines, 100)
+	arrived := make(chan struct{})
+	release := make(chan struct{})
 	rig := h.Start(t, h.Setup{
 		Document: h.Document(readAndWrite),
 		Options:  runtimeapi.Options{Logger: slog.New(slog.NewJSONHandler(logs, nil)), LogCalls: true, MaxInFlight: 1},
@@ -241,4 +144,24 @@ func TestAnOlderClientCancelsByARequestOfItsOwn(t *testing.T) {
 	<-arrived
 	post(t, url, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`)
 	call.Wait()
+}
+
+func TestLargeArgumentsReachTheAPIOverHTTP(t *testing.T) {
+	rig, url := serveHTTP(t, h.Setup{Document: h.Operation("POST /x", body(jsonType, "{properties: {a: {}}}"))})
+	arguments := `{"a":[` + strings.Repeat(`"é",`, 50000) + `1]}`
+	for _, revision := range []string{"2026-07-28", "2025-11-25"} {
+		h.Connect(t, &mcp.StreamableClientTransport{Endpoint: url}, nil, revision).Succeed(t, "t_op", arguments)
+		if got := rig.API.Last(t).Content; got != arguments {
+			t.Errorf("%s: the API got %d bytes: %.50s", revision, len(got), got)
+		}
+	}
+	spaced := " \n" + `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"arguments":` + arguments + `,"name":"t_op"}}`
+	h.Contains(t, post(t, url, spaced), `"status":200`)
+	h.Contains(t, post(t, url, strings.Replace(spaced, "1]}", "1,]}", 1)), `!"status":200`)
+}
+
+func TestALargeMetaIsRefusedOverHTTP(t *testing.T) {
+	_, url := serveHTTP(t, h.Setup{Document: h.Operation("POST /x", ""), Options: runtimeapi.Options{MaxRequest: 100000}})
+	call := `{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"t_op","_meta":{"a":[` + strings.Repeat("0,", 20000) + `0]}}}`
+	h.Contains(t, post(t, url, call), "413", `"id":7`, "a quarter")
 }

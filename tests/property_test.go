@@ -65,6 +65,7 @@ func (r random) value(size int) string {
 
 // kin-openapi decodes only while it validates, so each request is checked against a schema whose one value is the argument.
 func TestRequestsDecodeBackToTheirArguments(t *testing.T) {
+	t.Parallel()
 	r := seeded()
 	for _, c := range []struct {
 		in, style string
@@ -77,7 +78,8 @@ func TestRequestsDecodeBackToTheirArguments(t *testing.T) {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
 			// The decoder splits after it has unescaped, so a value cannot hold its own style's delimiters.
 			pieces := []string{"a", "é", "%", "%41", "+", "#", "?", "&", "/", `"`, ":", "😀"}
-			if c.in == "json" || c.in == "form" || c.in == "query" && c.explode {
+			isBody := c.in == "json" || c.in == "form"
+			if isBody || c.in == "query" && c.explode {
 				pieces = append(pieces, " ", ",", "=", "|", ";", "[", "\n")
 			}
 			text := func() string { return rawjson.Quote(r.text(pieces...)) }
@@ -95,14 +97,18 @@ func TestRequestsDecodeBackToTheirArguments(t *testing.T) {
 			document := h.Operation(route, "responses: {}, "+members)
 			rig := h.Start(t, h.Setup{Document: strings.Replace(document, "SCHEMA", "{}", 1)})
 
+			takesOnlyLists := strings.HasSuffix(c.style, "Delimited")
+			takesObjects := c.in != "form" && !takesOnlyLists
 			for range trials / 5 {
-				value, schema := text(), "type: string"
+				value := text()
+				schema := "type: string"
 				switch kind := r.IntN(3); {
-				case c.style == "deepObject" || kind == 0 && c.in != "form" && !strings.HasSuffix(c.style, "Delimited"):
+				case c.style == "deepObject" || kind == 0 && takesObjects:
 					value = fmt.Sprintf(`{"a":%s,"n":%d}`, text(), r.IntN(1e9))
 					schema = "type: object, properties: {a: {type: string}, n: {type: number}}"
-				case kind == 1 || strings.HasSuffix(c.style, "Delimited"):
-					value, schema = rawjson.Array([]string{text(), text()}), "type: array, items: {type: string}"
+				case kind == 1 || takesOnlyLists:
+					value = rawjson.Array([]string{text(), text()})
+					schema = "type: array, items: {type: string}"
 				}
 				rig.Succeed(t, "t_op", `{"v":`+value+`}`)
 				sent := rig.API.Last(t)
@@ -133,9 +139,11 @@ func validate(t *testing.T, document string, sent h.Request) error {
 }
 
 func TestNoArgumentChangesTheRoute(t *testing.T) {
-	routes, hit := http.NewServeMux(), atomic.Value{}
-	for _, pattern := range []string{"/", "/a/{x}/b/{y}", "/a/all/b/{y}", "/a/{x}/b/all", "/a/{x}"} {
-		routes.HandleFunc(strings.Replace(pattern, "/a/all/b/{y}", "/a/all/b/all", 1), func(_ http.ResponseWriter, r *http.Request) {
+	t.Parallel()
+	routes := http.NewServeMux()
+	var hit atomic.Value
+	for _, pattern := range []string{"/", "/a/{x}/b/{y}", "/a/all/b/all", "/a/{x}/b/all", "/a/{x}"} {
+		routes.HandleFunc(pattern, func(_ http.ResponseWriter, r *http.Request) {
 			hit.Store([3]string{r.Pattern, r.PathValue("x"), r.PathValue("y")})
 		})
 	}
@@ -143,16 +151,18 @@ func TestNoArgumentChangesTheRoute(t *testing.T) {
 		Document: h.Operation("DELETE /a/{x}/b/{y}", "") + "  /a/{x}/b/all: {delete: {}}\n  /a/all/b/all: {delete: {}}",
 		API:      routes.ServeHTTP,
 	})
-	r, sent := seeded(), 0
+	r := seeded()
+	sent := 0
 	for range 4 * trials {
 		pieces := []string{"", ".", "..", "/", "\\", "%2F", "%2e", "?", "#", ";", "all", "b", " ", "\x00", "{y}"}
-		x, y := r.text(pieces...), r.text(pieces...)
+		x := r.text(pieces...)
+		y := r.text(pieces...)
 		hit.Store([3]string{})
 		answer := rig.Call(t, "t_op", `{"x":`+rawjson.Quote(x)+`,"y":`+rawjson.Quote(y)+`}`)
-		want := [3]string{"/a/{x}/b/{y}", x, y}
-		sent++
-		if answer.IsError {
-			want, sent = [3]string{}, sent-1
+		var want [3]string
+		if !answer.IsError {
+			want = [3]string{"/a/{x}/b/{y}", x, y}
+			sent++
 		}
 		if got := hit.Load(); got != want {
 			t.Fatalf("%q and %q reached %q", x, y, got)
@@ -164,7 +174,9 @@ func TestNoArgumentChangesTheRoute(t *testing.T) {
 }
 
 func TestEveryResultFitsItsLimitAndItsSchema(t *testing.T) {
-	r, reply := seeded(), atomic.Value{}
+	t.Parallel()
+	r := seeded()
+	var reply atomic.Value
 	const described = "{required: [id], properties: {id: {type: integer}, items: {type: array, items: {type: object}}}}"
 	for _, limit := range []int{500, 2000} {
 		rig := h.Start(t, h.Setup{
@@ -188,12 +200,12 @@ func TestEveryResultFitsItsLimitAndItsSchema(t *testing.T) {
 				t.Fatalf("text and structured content differ: %s", diff)
 			}
 			err := resolved.Validate(gjson.Parse(answer.Text).Value())
-			if err != nil || !json.Valid([]byte(answer.Text)) ||
-				len(answer.Text) > limit {
+			if err != nil || !json.Valid([]byte(answer.Text)) || len(answer.Text) > limit {
 				t.Fatalf("%v, in %d bytes: %s from %s", err, len(answer.Text), answer.Text, data)
 			}
-			if shown := answer.Get("data").Raw + answer.Get("untyped").Raw; shown == "" ||
-				shown != data && !answer.Get("note").Exists() && call == `{}` {
+			shown := answer.Get("data").Raw + answer.Get("untyped").Raw
+			claimsToBeWhole := call == `{}` && !answer.Get("note").Exists()
+			if shown == "" || claimsToBeWhole && shown != data {
 				t.Fatalf("data was lost in silence: %s from %s", answer.Text, data)
 			}
 		}
@@ -201,7 +213,9 @@ func TestEveryResultFitsItsLimitAndItsSchema(t *testing.T) {
 }
 
 func TestFollowingSkipYieldsEachItemOnce(t *testing.T) {
-	r, reply := seeded(), atomic.Value{}
+	t.Parallel()
+	r := seeded()
+	var reply atomic.Value
 	rig := h.Start(t, h.Setup{
 		Document: h.Operation("GET /x", ""), Options: runtimeapi.Options{MaxResult: 1500, RateLimit: -1},
 		API: func(w http.ResponseWriter, r *http.Request) { h.Reply(jsonType, reply.Load().(string))(w, r) },
@@ -213,12 +227,16 @@ func TestFollowingSkipYieldsEachItemOnce(t *testing.T) {
 			items = append(items, fmt.Sprintf(`{"n":%d,"v":%s}`, i, r.value(r.IntN([]int{100, 100, 100, 3000}[r.IntN(4)]))))
 		}
 		text := strings.Repeat(r.text("a", "é", `"`, "😀", "\x02"), 2000)
-		data, path := rawjson.Array(items), "data.#.n"
+		data := rawjson.Array(items)
+		path := "data.#.n"
 		switch trial % 3 {
 		case 1:
-			data, path = `{"total":9,"page":{"rows":`+data+`},"tail":"kept"}`, "data.page.rows.#.n"
+			data = `{"total":9,"page":{"rows":` + data + `},"tail":"kept"}`
+			path = "data.page.rows.#.n"
 		case 2:
-			data, path, want = `{"log":`+rawjson.Quote(text)+`,"tail":"kept"}`, "data.log", strings.Split(text, "")
+			data = `{"log":` + rawjson.Quote(text) + `,"tail":"kept"}`
+			path = "data.log"
+			want = strings.Split(text, "")
 		}
 		reply.Store(data)
 		for call := "{}"; call != ""; {

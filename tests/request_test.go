@@ -44,7 +44,10 @@ func TestStyleExamples(t *testing.T) {
 		{"cookie", "cookie", true, [4]string{"color=", "color=blue", "color=blue; color=black; color=brown", "R=100; G=200; B=150"}},
 	} {
 		t.Run(fmt.Sprint(row.in, " ", row.style, " ", row.explode), func(t *testing.T) {
-			route := map[bool]string{true: "GET /x/{color}", false: "GET /x"}[row.in == "path"]
+			route := "GET /x"
+			if row.in == "path" {
+				route += "/{color}"
+			}
 			members := fmt.Sprintf("parameters: [{name: color, in: %s, style: %s, explode: %t, schema: {}}]",
 				row.in, row.style, row.explode)
 			rig := h.Start(t, h.Setup{Document: h.Operation(route, members)})
@@ -56,7 +59,12 @@ func TestStyleExamples(t *testing.T) {
 				default:
 					rig.Succeed(t, "t_op", arguments)
 					r := rig.API.Last(t)
-					got := map[string]string{"path": strings.TrimPrefix(r.RequestURI, "/x/"), "query": r.URL.RawQuery, "header": r.Header.Get("Color"), "cookie": r.Header.Get("Cookie")}[row.in]
+					got := map[string]string{
+						"path":   strings.TrimPrefix(r.RequestURI, "/x/"),
+						"query":  r.URL.RawQuery,
+						"header": r.Header.Get("Color"),
+						"cookie": r.Header.Get("Cookie"),
+					}[row.in]
 					if got != want {
 						t.Errorf("%s is sent as %q, want %q", values[i], got, want)
 					}
@@ -66,12 +74,11 @@ func TestStyleExamples(t *testing.T) {
 	}
 }
 
-func body(mediaType, schema string) string {
-	return "requestBody: {required: true, content: {'" + mediaType + "': {schema: " + schema + "}}}"
-}
-
 func TestRequests(t *testing.T) {
-	const form, object = "application/x-www-form-urlencoded", "{type: object, properties: {a: {}, b: {}}}"
+	const (
+		form   = "application/x-www-form-urlencoded"
+		object = "{type: object, properties: {a: {}, b: {}}}"
+	)
 	for _, c := range []struct{ name, route, members, call, target, content string }{
 		{"an integer written as a float", "GET /x", "parameters: [{name: n, in: query, schema: {type: array, items: {type: integer}}}]", `{"n":[7.0,7e2,-120e-1]}`, "/x?n=7&n=700&n=-12", ""},
 		{"digits of a number", "POST /x", body("application/json", "{properties: {n: {type: number}}}"), `{"n":0.10000000000000000001}`, "/x", `{"n":0.10000000000000000001}`},
@@ -100,19 +107,17 @@ func TestRequests(t *testing.T) {
 			`<?xml version="1.0" encoding="UTF-8"?>` + "\n" + `<p:pet xmlns:p="urn:p"><tags><tag>x</tag></tags><urls>u</urls><urls>v</urls><owner id="1"><first>a</first><last>]]&gt;</last></owner></p:pet>`,
 		},
 	} {
-		t.Run(c.name, func(t *testing.T) {
-			rig := h.Start(t, h.Setup{Document: h.Operation(c.route, strings.NewReplacer("\n", "", "\t", " ").Replace(c.members))})
-			rig.Succeed(t, "t_op", c.call)
-			if r := rig.API.Last(t); r.RequestURI != c.target || r.Content != c.content {
-				t.Errorf("sent %s %q, want %s %q", r.RequestURI, r.Content, c.target, c.content)
-			}
-		})
+		document := h.Operation(c.route, oneLine(c.members))
+		t.Run(c.name, func(t *testing.T) { wantSent(t, document, c.call, c.target, c.content) })
 	}
 }
 
 func TestRefusedArguments(t *testing.T) {
-	const open, keyed = "parameters: [{name: o, in: query, schema: {type: object}}, {name: tenant, in: query, schema: {type: string}}]", "components: {securitySchemes: {k: {type: apiKey, in: query, name: key}}}"
-	const pet = "{oneOf: [{required: [kind], properties: {kind: {const: cat}, lives: {type: integer}}}, {required: [kind], properties: {kind: {const: dog}, barks: {type: boolean}}}]}"
+	const (
+		open  = "parameters: [{name: o, in: query, schema: {type: object}}, {name: tenant, in: query, schema: {type: string}}]"
+		keyed = "components: {securitySchemes: {k: {type: apiKey, in: query, name: key}}}"
+		pet   = "{oneOf: [{required: [kind], properties: {kind: {const: cat}, lives: {type: integer}}}, {required: [kind], properties: {kind: {const: dog}, barks: {type: boolean}}}]}"
+	)
 	for _, c := range []struct {
 		name, document, call string
 		says                 []string
@@ -136,13 +141,7 @@ func TestRefusedArguments(t *testing.T) {
 			`{"n":9007199254740993,"m":0.35,"s":"bb","l":[1,1]}`, []string{"n: must be at most", "m: must be a multiple", "must match ^a", "at most 1 characters", "l[1]: repeats"},
 		},
 	} {
-		t.Run(c.name, func(t *testing.T) {
-			rig := h.Start(t, h.Setup{Document: c.document})
-			rig.Fail(t, "t_op", c.call, c.says...)
-			if rig.API.Requests() != nil {
-				t.Errorf("sent %s", rig.API.Last(t).RequestURI)
-			}
-		})
+		t.Run(c.name, func(t *testing.T) { wantRefused(t, c.document, c.call, c.says...) })
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 func TestUncheckedSendsWhatTheDocumentForbids(t *testing.T) {
 	site := withField("{type: object, required: [name], additionalProperties: false, properties: {name: {}, id: {type: integer}}}")
-	runDialectCases(t, []dialectCase{
+	runCallCases(t, []callCase{
 		{name: "a type", document: site, call: `{"v":3,"_unchecked":true}`, sends: `/x {"v":3}`},
 		{name: "a null", document: site, call: `{"v":null,"_unchecked":"true"}`, sends: `/x {"v":null}`},
 		{name: "members", document: site, call: `{"v":{"id":"7", "b":[null]},"_unchecked":true}`, sends: `/x {"v":{"id":"7","b":[null]}}`},
@@ -46,7 +46,7 @@ func TestUncheckedLoosensNothingElse(t *testing.T) {
 		"schema: {properties: {v: {type: object, additionalProperties: false}, tenant: {}}}, encoding: {v: {style: form, explode: true}}")
 	text := h.Operation("PUT /x", "requestBody: {required: true, content: {text/plain: {}}}")
 	query := withParameters("GET /x", "{name: v, in: query, schema: {type: string}}")
-	cases := []dialectCase{
+	cases := []callCase{
 		{name: "an undeclared argument", document: fields, call: `"w":1`, refusal: "w: is unknown"},
 		{name: "a fixed field", document: fields, call: `"tenant":"b"`, refusal: "tenant: is unknown"},
 		{name: "a fixed member", document: whole, call: `"body":{"tenant":"b"}`, refusal: "set by the server"},
@@ -67,7 +67,7 @@ func TestUncheckedLoosensNothingElse(t *testing.T) {
 	for i := range cases {
 		cases[i].call = `{"_unchecked":true,` + cases[i].call + `}`
 	}
-	runDialectCases(t, cases)
+	runCallCases(t, cases)
 }
 
 func TestRefusalNamesUncheckedOnlyWhereItHelps(t *testing.T) {

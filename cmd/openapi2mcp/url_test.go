@@ -2,36 +2,22 @@ package main
 
 import (
 	"crypto/tls"
-	"crypto/x509"
-	"encoding/pem"
 	"fmt"
-	"io"
-	"log"
 	"net/http"
-	"net/http/httptest"
 	"testing"
 
 	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
 )
 
 func TestDocumentBehindCredentials(t *testing.T) {
-	origin := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	origin := h.NewTLSServer(t, func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("X-Key") != "secret" || len(r.TLS.PeerCertificates) == 0 {
 			w.WriteHeader(http.StatusUnauthorized)
 			return
 		}
 		fmt.Fprint(w, before)
-	}))
-	origin.TLS = &tls.Config{ClientAuth: tls.RequestClientCert}
-	origin.Config.ErrorLog = log.New(io.Discard, "", 0)
-	origin.StartTLS()
-	defer origin.Close()
-	key, err := x509.MarshalPKCS8PrivateKey(origin.TLS.Certificates[0].PrivateKey)
-	h.Must(t, err)
-	workspace(t, map[string]string{
-		"cert.pem": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: origin.Certificate().Raw})),
-		"key.pem":  string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})),
-	})
+	}, tls.RequestClientCert)
+	workspace(t, origin.Files)
 
 	h.Contains(t, command(t, 1, "inspect "+origin.URL), "--ca-file")
 	h.Contains(t, command(t, 1, "inspect --ca-file cert.pem "+origin.URL), "401", "--header")

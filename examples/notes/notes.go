@@ -35,14 +35,15 @@ type store struct {
 
 // NewAPI returns the API's handler, which serves /api/ to callers that present token.
 func NewAPI(token string) http.Handler {
-	s, routes := &store{}, http.NewServeMux()
+	s := &store{}
+	routes := http.NewServeMux()
 	routes.HandleFunc("GET /api/notes", s.list)
 	routes.HandleFunc("POST /api/notes", s.create)
-	routes.HandleFunc("GET /api/notes/{id}", s.with(func(w http.ResponseWriter, _ *http.Request, n *Note) { reply(w, http.StatusOK, n) }))
-	routes.HandleFunc("PATCH /api/notes/{id}", s.with(update))
-	routes.HandleFunc("DELETE /api/notes/{id}", s.with(s.delete))
-	routes.HandleFunc("POST /api/notes/{id}/attachments", s.with(attach))
-	routes.HandleFunc("GET /api/notes/{id}/attachments/{filename}", s.with(download))
+	routes.HandleFunc("GET /api/notes/{id}", s.withNote(show))
+	routes.HandleFunc("PATCH /api/notes/{id}", s.withNote(update))
+	routes.HandleFunc("DELETE /api/notes/{id}", s.withNote(s.delete))
+	routes.HandleFunc("POST /api/notes/{id}/attachments", s.withNote(attach))
+	routes.HandleFunc("GET /api/notes/{id}/attachments/{filename}", s.withNote(download))
 
 	return http.MaxBytesHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+token)) == 0 {
@@ -58,10 +59,11 @@ func NewAPI(token string) http.Handler {
 func reply[T *Note | []*Note](w http.ResponseWriter, status int, value T) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(value) // the caller has gone
+	_ = json.NewEncoder(w).Encode(value) // it fails only if the caller has gone
 }
 
-func (s *store) with(handle func(http.ResponseWriter, *http.Request, *Note)) http.HandlerFunc {
+// withNote gives handle the note that the path names.
+func (s *store) withNote(handle func(http.ResponseWriter, *http.Request, *Note)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		i := slices.IndexFunc(s.notes, func(n *Note) bool { return strconv.Itoa(n.ID) == r.PathValue("id") })
 		if i < 0 {
@@ -83,7 +85,8 @@ func (s *store) list(w http.ResponseWriter, r *http.Request) {
 	found := slices.DeleteFunc(append([]*Note{}, s.notes...), func(n *Note) bool {
 		return query.Has("tag") && !slices.Contains(n.Tags, query.Get("tag"))
 	})
-	page, size := number("page", 1), number("per_page", 20)
+	page := number("page", 1)
+	size := number("per_page", 20)
 	if page*size < len(found) {
 		query.Set("page", strconv.Itoa(page+1))
 		w.Header().Set("Link", fmt.Sprintf(`</api/notes?%s>; rel="next"`, query.Encode()))
@@ -94,10 +97,13 @@ func (s *store) list(w http.ResponseWriter, r *http.Request) {
 func (s *store) create(w http.ResponseWriter, r *http.Request) {
 	n := &Note{ID: s.lastID + 1, files: map[string][]byte{}}
 	if edit(w, r, n) {
-		s.notes, s.lastID = append(s.notes, n), n.ID
+		s.notes = append(s.notes, n)
+		s.lastID = n.ID
 		reply(w, http.StatusCreated, n)
 	}
 }
+
+func show(w http.ResponseWriter, _ *http.Request, n *Note) { reply(w, http.StatusOK, n) }
 
 func update(w http.ResponseWriter, r *http.Request, n *Note) {
 	if edit(w, r, n) {
@@ -112,7 +118,9 @@ func edit(w http.ResponseWriter, r *http.Request, n *Note) bool {
 		http.Error(w, "the body must be a note with a title", http.StatusUnprocessableEntity)
 		return false
 	}
-	n.Title, n.Text, n.Tags = edited.Title, edited.Text, edited.Tags
+	n.Title = edited.Title
+	n.Text = edited.Text
+	n.Tags = edited.Tags
 	return true
 }
 
@@ -133,7 +141,8 @@ func attach(w http.ResponseWriter, r *http.Request, n *Note) {
 	case slices.Contains(n.Attachments, header.Filename):
 		http.Error(w, "the note already has a file of that name", http.StatusConflict)
 	default:
-		n.files[header.Filename], n.Attachments = content, append(n.Attachments, header.Filename)
+		n.files[header.Filename] = content
+		n.Attachments = append(n.Attachments, header.Filename)
 		reply(w, http.StatusCreated, n)
 	}
 }
@@ -145,5 +154,5 @@ func download(w http.ResponseWriter, r *http.Request, n *Note) {
 		return
 	}
 	w.Header().Set("Content-Type", "application/octet-stream")
-	_, _ = w.Write(content) // the caller has gone
+	_, _ = w.Write(content) // it fails only if the caller has gone
 }

@@ -25,7 +25,8 @@ func main() {
 		log.Fatal(err)
 	}
 	log.Printf("serving http://%s/api/ and /mcp", *address)
-	log.Fatal((&http.Server{Addr: *address, Handler: routes, ReadHeaderTimeout: 10 * time.Second}).ListenAndServe())
+	server := &http.Server{Addr: *address, Handler: routes, ReadHeaderTimeout: 10 * time.Second}
+	log.Fatal(server.ListenAndServe())
 }
 
 func newRoutes(ctx context.Context, token string) (http.Handler, error) {
@@ -66,7 +67,8 @@ func journalTool() notesmcp.Tool {
 			if err := json.Unmarshal(request.Params.Arguments, &e); err != nil {
 				return nil, err
 			}
-			e.Title, e.Tags = time.Now().Format(time.DateOnly), []string{"journal"}
+			e.Title = time.Now().Format(time.DateOnly)
+			e.Tags = []string{"journal"}
 			return server.Call(ctx, request, notesmcp.ToolCreateNote, e), nil
 		},
 	}
