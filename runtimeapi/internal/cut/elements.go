@@ -22,6 +22,9 @@ func (e elements) isScalar() bool { return e[0] != '"' && e[0] != '[' && e[0] !=
 func (e elements) hasMore(offset int) bool { return !e.isScalar() && offset < len(e)-1 }
 
 func (e elements) count() int {
+	if e.isText() {
+		return countCharacters(string(e[1 : len(e)-1]))
+	}
 	count := 0
 	for offset := firstElement; e.hasMore(offset); offset = e.end(offset) {
 		count++
@@ -55,6 +58,19 @@ func (e elements) valueStart(offset int) int {
 
 // enclose puts some elements between the brackets or quotes.
 func (e elements) enclose(some string) string { return string(e[:1]) + some + string(e[len(e)-1:]) }
+
+// countCharacters counts the characters of a JSON string's content.
+func countCharacters(text string) int {
+	count := 0
+	for {
+		escape := strings.IndexByte(text, '\\')
+		if escape < 0 {
+			return count + utf8.RuneCountInString(text)
+		}
+		count += utf8.RuneCountInString(text[:escape]) + 1
+		text = text[escape+characterLength(text[escape:]):]
+	}
+}
 
 // characterLength returns the bytes that the first character of a JSON string's content takes.
 func characterLength(text string) int {

@@ -3,19 +3,11 @@ package cut
 
 import (
 	"hash/crc32"
-	"slices"
 	"sync/atomic"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
-)
-
-const (
-	// longText is the length from which a text competes with a list to be the one that is cut.
-	longText = 1000
-	// mostLargeMembers is how many members of an object may be large while one of them is still the one that is cut.
-	mostLargeMembers = 4
 )
 
 // Series is the list, text or large map in some data that is shown part by part. It is safe for concurrent use.
@@ -37,62 +29,6 @@ type place struct {
 	index    int
 	offset   int
 	checksum uint32 // of the path and of all elements before
-}
-
-// FindSeries returns the series of data, which is compact JSON, for results of limit bytes.
-// The same data and limit always give the same series.
-func FindSeries(data string, limit int) *Series {
-	f := finder{longText: min(longText, limit/4), room: limit / 4}
-	value := gjson.Parse(data)
-	var path []string
-	for value.Type == gjson.JSON {
-		key, member, found := f.mainMember(value)
-		if !found {
-			break
-		}
-		path = append(path, key)
-		value = member
-	}
-	s := &Series{Path: path, data: data, start: value.Index, elements: elements(value.Raw)}
-	s.Length = s.elements.count()
-	return s
-}
-
-type finder struct {
-	longText int
-	room     int // that is left for the small members beside the series, which every part repeats
-}
-
-// mainMember returns the member that holds the series, unless the container's own elements are the series.
-func (f *finder) mainMember(container gjson.Result) (key string, main gjson.Result, found bool) {
-	var largestSizes []int
-	for name, member := range container.All() {
-		if container.IsArray() && largestSizes != nil {
-			return "", main, false
-		}
-		if f.canBeCut(member) && len(member.Raw) > len(main.Raw) {
-			key = name.String()
-			main = member
-		}
-		largestSizes = append(largestSizes, len(member.Raw))
-		slices.Sort(largestSizes)
-		largestSizes = slices.Delete(largestSizes, 0, max(0, len(largestSizes)-mostLargeMembers))
-	}
-	if container.IsArray() {
-		return key, main, len(main.Raw) >= f.longText
-	}
-
-	smallMembers := len(container.Raw)
-	for _, size := range largestSizes {
-		smallMembers -= size
-	}
-	f.room -= smallMembers
-	standsOut := len(container.Raw) <= f.longText || len(main.Raw) >= len(container.Raw)/8
-	return key, main, main.Exists() && standsOut && f.room >= 0
-}
-
-func (f *finder) canBeCut(value gjson.Result) bool {
-	return value.Type == gjson.JSON || value.Type == gjson.String && len(value.Raw) >= f.longText
 }
 
 // Unit returns what the series is made of: "items", "entries" or "characters".

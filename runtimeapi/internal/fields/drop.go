@@ -3,8 +3,6 @@ package fields
 import (
 	"context"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 )
 
@@ -17,12 +15,8 @@ func Drop(ctx context.Context, data string, paths []string) (string, error) {
 		root.add(rawjson.SplitPath(path), true)
 	}
 	root.keepIndexesAsKeys()
-	w := walker{ctx: ctx, keptItems: map[string][]int{}}
-	w.value(gjson.Parse(data), nodes{root}, true)
-	if ctx.Err() != nil {
-		return "", context.Cause(ctx)
-	}
-	return string(w.out), nil
+	selection, err := walk(ctx, data, root)
+	return selection.Data, err
 }
 
 // keepIndexesAsKeys makes the children that are numbers apply inside each item of a list too.

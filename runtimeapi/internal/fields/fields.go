@@ -29,21 +29,18 @@ type Selection struct {
 // A path such as items.id passes through lists, items.3.id picks one item, and * stands for any key.
 // A path that starts with a minus sign is left out. If all do, everything else is kept.
 func Select(ctx context.Context, data string, paths []string) (Selection, error) {
-	value := gjson.Parse(data)
-	start := newStart(value)
+	start := newStart(gjson.Parse(data))
 	root := &node{}
 	ends := make([]*node, len(paths))
 	for i, path := range paths {
 		ends[i] = root.add(start.read(path))
 	}
 
-	w := walker{ctx: ctx, keptItems: map[string][]int{}}
-	w.value(value, nodes{root}, !root.wantsValue())
-	if ctx.Err() != nil {
-		return Selection{}, context.Cause(ctx)
+	selection, err := walk(ctx, data, root)
+	if err != nil {
+		return Selection{}, err
 	}
-
-	selection := Selection{Data: string(w.out), KeptNothing: root.wantsValue(), keptItems: w.keptItems}
+	selection.KeptNothing = root.wantsValue()
 	for i, end := range ends {
 		if !end.matched {
 			selection.Unmatched = append(selection.Unmatched, paths[i])
@@ -108,89 +105,4 @@ func (s *start) read(path string) (steps []string, drops bool) {
 		steps = steps[1:]
 	}
 	return steps, drops
-}
-
-// walker copies to out what the paths leave of a value.
-type walker struct {
-	ctx       context.Context
-	out       []byte
-	path      []string
-	keptItems map[string][]int
-}
-
-// value copies one value. kept says that a path to keep has ended above it.
-func (w *walker) value(value gjson.Result, applying nodes, kept bool) {
-	kept = kept || applying.keep()
-	for _, n := range applying {
-		n.matched = true
-	}
-	// An empty list or a null gives no reason to doubt a path through it.
-	empty := value.Raw == "[]" || value.Raw == "null"
-	switch {
-	case empty, kept && !applying.dropBelow():
-		applying.matchAll()
-		w.out = append(w.out, value.Raw...)
-	case w.ctx.Err() != nil:
-	case value.IsArray():
-		w.list(value, applying, kept)
-	case value.IsObject():
-		w.object(value, applying, kept)
-	default:
-		w.out = append(w.out, value.Raw...)
-	}
-}
-
-func (w *walker) object(object gjson.Result, applying nodes, kept bool) {
-	w.out = append(w.out, '{')
-	for key, member := range object.All() {
-		below := applying.member(key.Str)
-		mayHoldMore := member.Type == gjson.JSON || member.Type == gjson.Null
-		wanted := kept || below.keep() || mayHoldMore && below.keepBelow()
-		if below.drop() {
-			below.matchAll()
-		} else if wanted {
-			w.out = rawjson.AppendComma(w.out)
-			w.out = append(w.out, key.Raw...)
-			w.out = append(w.out, ':')
-			w.child(key.Str, member, below, kept)
-		}
-	}
-	w.out = append(w.out, '}')
-}
-
-func (w *walker) list(list gjson.Result, applying nodes, kept bool) {
-	general := applying.everyItem()
-	indexed := applying.hasIndexes()
-	var keptItems []int
-	w.out = append(w.out, '[')
-	index := -1
-	for item := range list.Values() {
-		index++
-		step := strconv.Itoa(index)
-		below := general
-		if indexed {
-			named := applying.item(step)
-			if named.drop() {
-				named.matchAll()
-				continue
-			}
-			if !kept && !general.keepBelow() && !named.wantValue() {
-				continue
-			}
-			below = append(named, general...)
-			keptItems = append(keptItems, index)
-		}
-		w.out = rawjson.AppendComma(w.out)
-		w.child(step, item, below, kept)
-	}
-	w.out = append(w.out, ']')
-	if indexed {
-		w.keptItems[pathKey(w.path)] = keptItems
-	}
-}
-
-func (w *walker) child(step string, value gjson.Result, applying nodes, kept bool) {
-	w.path = append(w.path, step)
-	w.value(value, applying, kept)
-	w.path = w.path[:len(w.path)-1]
 }

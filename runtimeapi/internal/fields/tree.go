@@ -2,7 +2,8 @@ package fields
 
 import (
 	"slices"
-	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 )
@@ -11,6 +12,7 @@ import (
 // for each value of the data does not grow with the number of paths.
 type node struct {
 	children map[string]*node
+	anyKey   *node // the child whose step is *, which is looked for at every key
 
 	keeps, drops             bool // a path ends here
 	keepsBelow, dropsBelow   bool // a path ends further down
@@ -26,11 +28,8 @@ func (n *node) add(steps []string, drops bool) *node {
 		n.keepsBelow = n.keepsBelow || !drops
 		n.dropsBelow = n.dropsBelow || drops
 		n.hasIndexes = n.hasIndexes || rawjson.IsDigits(step)
-		if n.children == nil {
-			n.children = map[string]*node{}
-		}
 		if n.children[step] == nil {
-			n.children[step] = &node{}
+			n.setChild(step, &node{})
 		}
 		n = n.children[step]
 	}
@@ -39,16 +38,26 @@ func (n *node) add(steps []string, drops bool) *node {
 	return n
 }
 
+func (n *node) setChild(step string, child *node) {
+	if n.children == nil {
+		n.children = map[string]*node{}
+	}
+	n.children[step] = child
+	if step == rawjson.AnyKey {
+		n.anyKey = child
+	}
+}
+
 // withoutIndexes returns the node that applies to every item of a list.
 func (n *node) withoutIndexes() *node {
 	if !n.hasIndexes {
 		return n
 	}
 	if n.forEachItem == nil {
-		n.forEachItem = &node{children: map[string]*node{}}
+		n.forEachItem = &node{}
 		for name, child := range n.children {
 			if !rawjson.IsDigits(name) {
-				n.forEachItem.children[name] = child
+				n.forEachItem.setChild(name, child)
 				n.forEachItem.keepsBelow = n.forEachItem.keepsBelow || child.wantsValue()
 				n.forEachItem.dropsBelow = n.forEachItem.dropsBelow || child.drops || child.dropsBelow
 			}
@@ -93,25 +102,37 @@ func (all nodes) matchAll() {
 	}
 }
 
-// member returns the nodes that apply to an object's member. Its key may itself hold dots or brackets.
-func (all nodes) member(key string) nodes {
-	var below nodes
+// appendMember appends to below the nodes that apply to an object's member. Its key is given as JSON.
+func (all nodes) appendMember(below nodes, quotedKey string) nodes {
+	steps := []string{quotedKey[1 : len(quotedKey)-1]}
+	if !isPlainKey(steps[0]) {
+		steps = rawjson.SplitPath(gjson.Parse(quotedKey).Str)
+	}
 	for _, n := range all {
-		if child := n.children[rawjson.AnyKey]; child != nil && key != rawjson.AnyKey {
+		child := n.follow(steps)
+		if child != nil {
 			below = append(below, child)
 		}
-		if child := n.follow(key); child != nil {
-			below = append(below, child)
+		if n.anyKey != nil && n.anyKey != child {
+			below = append(below, n.anyKey)
 		}
 	}
 	return below
 }
 
-func (n *node) follow(key string) *node {
-	if !strings.ContainsAny(key, ".[]") {
-		return n.children[key]
+// isPlainKey reports whether a key has no escape, and none of the dots and brackets that make several steps of it.
+func isPlainKey(key string) bool {
+	for i := range len(key) {
+		switch key[i] {
+		case '\\', '.', '[', ']':
+			return false
+		}
 	}
-	for _, step := range rawjson.SplitPath(key) {
+	return true
+}
+
+func (n *node) follow(steps []string) *node {
+	for _, step := range steps {
 		if n = n.children[step]; n == nil {
 			return nil
 		}
@@ -121,6 +142,9 @@ func (n *node) follow(key string) *node {
 
 // everyItem returns the nodes that apply to all items of a list.
 func (all nodes) everyItem() nodes {
+	if !all.hasIndexes() {
+		return all
+	}
 	general := make(nodes, len(all))
 	for i, n := range all {
 		general[i] = n.withoutIndexes()
