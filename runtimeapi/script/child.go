@@ -27,7 +27,7 @@ const heartbeat = 200 * time.Millisecond
 func runChild() {
 	signal.Ignore(os.Interrupt) // a terminal sends it to the server too, which lets its scripts finish
 	go exitWithServer()
-	if err := converse(bufio.NewReaderSize(os.Stdin, 64<<10)); err != nil && !errors.Is(err, io.EOF) {
+	if err := converse(bufio.NewReaderSize(os.Stdin, scriptwire.BufferBytes)); err != nil && !errors.Is(err, io.EOF) {
 		send(failure(err))
 	}
 }

@@ -42,7 +42,7 @@ func start(ctx context.Context, command *exec.Cmd, limit int) (*process, error) 
 	if err := command.Start(); err != nil {
 		return nil, err
 	}
-	p := &process{command: command, input: bufio.NewWriter(input), output: bufio.NewScanner(output), limit: limit}
+	p := &process{command: command, input: bufio.NewWriterSize(input, scriptwire.BufferBytes), output: bufio.NewScanner(output), limit: limit}
 	p.output.Buffer(nil, limit)
 	p.forget = context.AfterFunc(ctx, p.kill)
 	return p, nil

@@ -7,6 +7,9 @@ package scriptwire
 // Marker starts each line of the process that is meant for the server. The program's other packages may print lines too.
 const Marker = '\x1e'
 
+// BufferBytes is how much of an answer is written or read at once. It is what a pipe holds on Linux.
+const BufferBytes = 64 << 10
+
 // Kind follows the Marker, and says what the JSON on the rest of the line is.
 type Kind byte
 
