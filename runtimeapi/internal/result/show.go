@@ -30,7 +30,7 @@ func (s *Shaper) show(ctx context.Context, whole *Whole, v view) (*mcp.CallToolR
 	}
 	e := envelope{status: whole.status, dataKey: "data", data: chosen.Data, members: whole.members, notes: whole.notes}
 	e = e.withNote(chosen.note)
-	if e.data != "" && !v.layout.admits(e.data) {
+	if e.data != "" && !chosen.isAdmittedBy(v.layout) {
 		e.dataKey = "untyped"
 	}
 

@@ -85,6 +85,18 @@ type selected struct {
 	choice fieldChoice
 	note   string
 	series func() *cut.Series
+
+	checkLayout sync.Once
+	fitsLayout  bool
+}
+
+// isAdmittedBy takes the layout of the reply's operation, or nil. It checks the data only once, and not again for each part.
+func (s *selected) isAdmittedBy(layout *Layout) bool {
+	if layout == nil {
+		return true
+	}
+	s.checkLayout.Do(func() { s.fitsLayout = layout.admits(s.Data) })
+	return s.fitsLayout
 }
 
 func (w *Whole) selectFields(ctx context.Context, choice fieldChoice, maxBytes int) (*selected, error) {
