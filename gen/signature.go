@@ -2,6 +2,7 @@ package gen
 
 import (
 	"hash/crc32"
+	"slices"
 	"strings"
 
 	"github.com/segmentio/encoding/json"
@@ -29,6 +30,7 @@ type signer struct {
 	decoder        *schema.Decoder
 	inlinedDigests map[string]string // by schema
 	content        []byte            // all of the current tool
+	lastInlined    []byte            // kept for its memory
 }
 
 func (s *signer) sign(op *catalog.Operation) folder.Signature {
@@ -58,6 +60,7 @@ func (s *signer) sign(op *catalog.Operation) folder.Signature {
 			folder.Aspect{Name: "script", Sum: s.add(script)},
 			folder.Aspect{Name: "operations", Sum: s.add(s.catalog.Requests(op))})
 	}
+	signature.Arguments = slices.Grow(signature.Arguments, len(op.Arguments))
 	for i := range take(&rest.Arguments) {
 		argument := &op.Arguments[i]
 		if op.Needs(argument) {
@@ -85,8 +88,8 @@ func (s *signer) inlined(argument *catalog.Argument) string {
 		return ""
 	}
 	if s.inlinedDigests[argument.Schema] == "" {
-		inlined, _ := schema.Inline(s.decoder.Decode(argument.Schema), 4*schema.MaxBytes)
-		s.inlinedDigests[argument.Schema] = folder.Digest([]byte(inlined))
+		s.lastInlined, _ = schema.Inline(s.lastInlined, s.decoder.Decode(argument.Schema), 4*schema.MaxBytes)
+		s.inlinedDigests[argument.Schema] = folder.Digest(s.lastInlined)
 	}
 	return s.inlinedDigests[argument.Schema]
 }

@@ -75,8 +75,10 @@ func (b *builder) build(choice filter.Filter) (*Result, error) {
 		Catalog:  b.catalog(tools, named, definitions),
 		Filtered: len(all) - len(chosen),
 		Unusable: len(b.api.Unreadable) + len(chosen) + len(scripts) - len(tools),
-		root:     b.document.Root,
-		all:      named,
+		position: Position(b.document.Root.Position()),
+	}
+	for _, c := range named {
+		result.allNames = append(result.allNames, c.Name)
 	}
 	result.Catalog.LinkLimits = b.linkLimits(len(listed))
 	for _, c := range usable {
@@ -238,12 +240,10 @@ func linkSuppliers(usable []*candidate, definitions []catalog.Definition) {
 	for i, c := range usable {
 		tools[i] = supply.Tool{Operation: c.Operation, Source: c.source, Reply: c.reply.Whole, EarlierNames: c.earlierNames}
 	}
-	for argument, suppliers := range supply.Suppliers(tools, schema.NewDecoder(definitions)) {
-		argument.Suppliers = suppliers
-	}
+	supply.SetSuppliers(tools, schema.NewDecoder(definitions))
 }
 
-// tool returns what users may know of a finished candidate.
+// tool returns what users may know of a finished candidate. It refers to no node, so that the document's tree can be freed.
 func (b *builder) tool(c *candidate) *Tool {
 	t := &Tool{
 		Operation:         c.Operation,
@@ -254,13 +254,13 @@ func (b *builder) tool(c *candidate) *Tool {
 		Summary:           c.draft.Summary,
 		Undescribed:       c.Script == nil && c.draft.Missing(),
 		VaguelyDescribed:  c.Script == nil && c.draft.Vague(),
+		SameSummaryAs:     c.draft.SameSummaryAs,
 		LooksLikeRead:     c.verdict.LooksLikeRead,
 		ReadByMethodAlone: c.verdict.OnlyByMethod,
-		node:              c.source.Node,
-		candidate:         c,
-	}
-	if c.draft.SameSummary != nil {
-		t.SameSummaryAs = c.draft.SameSummary.Label()
+		position:          Position(c.source.Node.Position()),
+		origin:            originOf(c.source),
+		draft:             c.draft,
+		earlierNames:      c.earlierNames,
 	}
 	if c.Script != nil {
 		t.Summary = wording.Sentences(c.Description)[0]

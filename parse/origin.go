@@ -8,6 +8,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/describe"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/filter"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/naming"
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/spec"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
@@ -31,8 +32,9 @@ type Origin struct {
 }
 
 // Origin returns the operation that the tool came from.
-func (t *Tool) Origin() Origin {
-	source := t.candidate.source
+func (t *Tool) Origin() Origin { return t.origin }
+
+func originOf(source *spec.Operation) Origin {
 	hasSettings := func(n *tree.Node) bool { return n.Get("x-mcp") != nil || n.Get("x-speakeasy-mcp") != nil }
 	return Origin{
 		Keys:        source.Keys,
@@ -48,7 +50,7 @@ func (t *Tool) Wording() string {
 	if t.Script != nil {
 		return t.Description
 	}
-	return t.candidate.draft.Wording()
+	return t.draft.Wording()
 }
 
 // WithEffect returns the operation with the description that it would have if x-mcp gave it an effect.
@@ -58,14 +60,14 @@ func (t *Tool) WithEffect(effect catalog.Effect) (op *catalog.Operation, notes s
 	if effect != t.Effect && t.Script == nil {
 		changed.Effect = effect
 		changed.IsQuery = false
-		changed.Description = t.candidate.draft.Description(&changed)
+		changed.Description = t.draft.Description(&changed)
 	}
 	return &changed, strings.Join(describe.Notes(&changed), " ")
 }
 
 // ArgumentKey returns the key by which x-mcp's arguments names one of the tool's: its name before x-mcp gave it another.
 func (t *Tool) ArgumentKey(a *catalog.Argument) string {
-	return cmp.Or(t.candidate.earlierNames[a.Name], a.Name)
+	return cmp.Or(t.earlierNames[a.Name], a.Name)
 }
 
 // nameUser returns the first include pattern or saved script that finds c only by its name, or "".
@@ -84,13 +86,4 @@ func (b *builder) nameUser(c *candidate, includes []string, scripts []*candidate
 		}
 	}
 	return ""
-}
-
-// AllNames returns the tool name of each of the document's operations and saved scripts, also of those that are left out.
-func (r *Result) AllNames() []string {
-	names := make([]string, len(r.all))
-	for i, c := range r.all {
-		names[i] = c.Name
-	}
-	return names
 }

@@ -1,7 +1,9 @@
 package parse
 
 import (
-	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
+	"slices"
+
+	"github.com/openapi2mcp/openapi2mcp/parse/internal/describe"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
@@ -20,12 +22,15 @@ type Result struct {
 	// SuggestedPrefix is a better prefix, if none was chosen and the default is weak: a word such as "reference", or one cut short.
 	SuggestedPrefix string
 
-	root *tree.Node
-	all  []*candidate
+	position Position
+	allNames []string
 }
 
 // Position returns where the document starts, which is where a setting for all of it belongs.
-func (r *Result) Position() Position { return Position(r.root.Position()) }
+func (r *Result) Position() Position { return r.position }
+
+// AllNames returns the tool name of each of the document's operations and saved scripts, also of those that are left out.
+func (r *Result) AllNames() []string { return slices.Clone(r.allNames) }
 
 // FormerNames returns the FormerName of each tool that has one, by its name.
 func (r *Result) FormerNames() map[string]string {
@@ -73,9 +78,11 @@ type Tool struct {
 	// ReadByMethodAlone marks a GET that is a read only because of its method: no word of it is known to say so.
 	ReadByMethodAlone bool
 
-	node      *tree.Node
-	candidate *candidate
+	position     Position
+	origin       Origin
+	draft        describe.Draft
+	earlierNames map[string]string
 }
 
 // Position returns where the operation starts in the document, which is where its x-mcp belongs.
-func (t *Tool) Position() Position { return Position(t.node.Position()) }
+func (t *Tool) Position() Position { return t.position }

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"os"
 	"runtime/debug"
 
 	"github.com/spf13/pflag"
@@ -161,6 +162,9 @@ func serve(ctx context.Context, arguments []string, std streams) error {
 	}
 	if options.Spec == "-" && !flags.Changed("http") {
 		return cli.Usagef("standard input cannot carry both the document and the protocol; name a file, or add --http")
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200) // a server's heap is small, so by default it would be collected every few calls
 	}
 	parsed, err := parseForServing(ctx, options, flags.Lookup("base-url").Value.String())
 	if err != nil {

@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"bytes"
 	"net/url"
 	"slices"
 	"strconv"
@@ -14,16 +15,23 @@ type Aspect struct {
 	Sum uint32
 }
 
-// formatAspects returns a word of the record for each aspect.
-func formatAspects(aspects []Aspect) []string {
-	words := make([]string, len(aspects))
-	for i, aspect := range aspects {
-		words[i] = url.QueryEscape(aspect.Name) + "=" + strconv.FormatUint(uint64(aspect.Sum), 36)
+// writeAspects writes a line of the record with a word for each of a tool's aspects, unless there are none.
+func writeAspects(out *bytes.Buffer, keyword, tool string, aspects []Aspect) {
+	if len(aspects) == 0 {
+		return
 	}
-	return words
+	out.WriteString(keyword + " ")
+	out.WriteString(tool)
+	for _, aspect := range aspects {
+		out.WriteByte(' ')
+		out.WriteString(url.QueryEscape(aspect.Name))
+		out.WriteByte('=')
+		out.Write(strconv.AppendUint(out.AvailableBuffer(), uint64(aspect.Sum), 36))
+	}
+	out.WriteByte('\n')
 }
 
-// parseAspects is the reverse of formatAspects. A damaged word gives an aspect that has changed.
+// parseAspects reads the words that writeAspects wrote. A damaged word gives an aspect that has changed.
 func parseAspects(words []string) []Aspect {
 	aspects := make([]Aspect, len(words))
 	for i, word := range words {

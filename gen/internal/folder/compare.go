@@ -119,9 +119,12 @@ func Compare(folder string, files []File, tools map[string]Signature, stamp Stam
 	if p.Write == nil {
 		now.stamp.Generator = old.stamp.Generator
 	}
-	if !bytes.Equal(now.bytes(), recorded) {
-		now.stamp = stamp
-		p.addWrite(RecordName, now.bytes())
+	if content := now.bytes(); !bytes.Equal(content, recorded) {
+		if now.stamp != stamp {
+			now.stamp = stamp
+			content = now.bytes()
+		}
+		p.addWrite(RecordName, content)
 	}
 	return p, p.findStale(old, now)
 }

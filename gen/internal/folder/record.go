@@ -84,12 +84,12 @@ func beforeFiles(content []byte) string {
 }
 
 func (r record) bytes() []byte {
-	out := fmt.Appendf(nil, "# %s\nversion %d\n", templates.Marker, recordVersion)
-	writeLine := func(fields ...string) { out = append(out, strings.Join(fields, " ")+"\n"...) }
-	writeLine("generator", r.stamp.Generator)
-	writeLine("form", r.stamp.Package, r.stamp.Runtime)
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "# %s\nversion %d\n", templates.Marker, recordVersion)
+	writeLine(&out, "generator", r.stamp.Generator)
+	writeLine(&out, "form", r.stamp.Package, r.stamp.Runtime)
 	for _, path := range slices.Sorted(maps.Keys(r.files)) {
-		writeLine(append([]string{"file", path}, r.files[path]...)...)
+		writeLine(&out, "file", append([]string{path}, r.files[path]...)...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.tools)) {
 		tool := r.tools[name]
@@ -97,18 +97,23 @@ func (r record) bytes() []byte {
 		if tool.Destructive {
 			hint = "destructive"
 		}
-		writeLine(append([]string{"tool", name, string(tool.Effect), hint, tool.Digest}, tool.Required...)...)
+		writeLine(&out, "tool", append([]string{name, string(tool.Effect), hint, tool.Digest}, tool.Required...)...)
 		if tool.Route != "" {
-			writeLine("route", name, tool.Route)
+			writeLine(&out, "route", name, tool.Route)
 		}
-		if tool.Aspects != nil {
-			writeLine(append([]string{"aspects", name}, formatAspects(tool.Aspects)...)...)
-		}
-		if tool.Arguments != nil {
-			writeLine(append([]string{"arguments", name}, formatAspects(tool.Arguments)...)...)
-		}
+		writeAspects(&out, "aspects", name, tool.Aspects)
+		writeAspects(&out, "arguments", name, tool.Arguments)
 	}
-	return out
+	return out.Bytes()
+}
+
+func writeLine(out *bytes.Buffer, keyword string, words ...string) {
+	out.WriteString(keyword)
+	for _, word := range words {
+		out.WriteByte(' ')
+		out.WriteString(word)
+	}
+	out.WriteByte('\n')
 }
 
 // isGenerated reports whether content is what some run wrote at path, and not the user's.

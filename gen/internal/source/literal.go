@@ -99,7 +99,7 @@ func (w *literalWriter) composite(v reflect.Value, withType bool) error {
 }
 
 func (w *literalWriter) fields(v reflect.Value, items *list) error {
-	var written []field
+	written := make([]field, 0, 32) // a constant size keeps it off the heap
 	for i := range v.NumField() {
 		if v.Field(i).IsZero() {
 			continue

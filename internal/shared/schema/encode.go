@@ -43,12 +43,12 @@ type encoder struct {
 	tooDeep bool
 }
 
-// Inline returns s as JSON Schema with no references.
+// Inline returns s as JSON Schema with no references. It writes over buffer, which may be nil, if that has room.
 // It reports false, and the text is of no use, if that needs more than limit bytes or s is recursive.
-func Inline(s *Schema, limit int) (string, bool) {
-	e := encoder{detail: fullDetail(), limit: limit, keepXML: true, out: make([]byte, 0, 256)}
+func Inline(buffer []byte, s *Schema, limit int) ([]byte, bool) {
+	e := encoder{detail: fullDetail(), limit: limit, keepXML: true, out: buffer[:0]}
 	e.schema(s, 0)
-	return string(e.out), !e.full() && e.opened == nil
+	return e.out, !e.full() && e.opened == nil
 }
 
 // Link returns s as JSON Schema in which a reference is {"$ref": NAME}, and calls found for each reference.
@@ -217,10 +217,26 @@ func (e *encoder) values(s *Schema) {
 		values = s.Examples
 	}
 	if values != nil && len(values) <= e.enum {
-		e.member(keyword, rawjson.Array(values))
+		e.list(keyword, values)
 	} else if values != nil && e.enum > 0 {
-		e.member("examples", rawjson.Array(values[:3]))
+		e.list("examples", values[:3])
 	}
+}
+
+// list writes JSON values as an array. It gives up on one that is over the limit by itself, as many tools may share a huge enum.
+func (e *encoder) list(keyword string, values []string) {
+	e.member(keyword, "[")
+	start := len(e.out)
+	for i, value := range values {
+		if i > 0 {
+			e.out = append(e.out, ',')
+		}
+		e.out = append(e.out, value[:min(len(value), max(e.limit, 0))]...)
+		if len(e.out)-start >= e.limit {
+			return
+		}
+	}
+	e.out = append(e.out, ']')
 }
 
 // branches writes each once: pruning can make several alike.

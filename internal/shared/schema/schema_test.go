@@ -46,7 +46,7 @@ func TestInline(t *testing.T) {
 		limit int
 		fits  bool
 	}{{`{"$ref":"word"}`, 17, true}, {`{"$ref":"word"}`, 16, false}, {`{"$ref":"node"}`, 1000, false}} {
-		if got, fits := schema.Inline(decoder().Decode(c.text), c.limit); fits != c.fits {
+		if got, fits := schema.Inline(nil, decoder().Decode(c.text), c.limit); fits != c.fits {
 			t.Errorf("%s in %d bytes: got %s, %t", c.text, c.limit, got, fits)
 		}
 	}

@@ -31,6 +31,11 @@ type Flattener struct {
 	descriptionUses map[string]int         // how many operations have a parameter with each description
 	definitions     map[string]string      // those that the arguments so far refer to, by name
 	searches        map[*schema.Definition]*markedSearch
+
+	// Operations repeat most of their parameters and fields.
+	descriptions map[parameterText]string // as they are shown
+	texts        map[string]string        // of inlined schemas, each by itself
+	lastInlined  []byte                   // kept for its memory
 }
 
 // NewFlattener returns a Flattener for the operations of api, which was read from document.
@@ -55,6 +60,8 @@ func NewFlattener(document *load.Document, api *spec.API) *Flattener {
 		descriptionUses: descriptionUses,
 		definitions:     map[string]string{},
 		searches:        map[*schema.Definition]*markedSearch{},
+		descriptions:    map[parameterText]string{},
+		texts:           map[string]string{},
 	}
 }
 
@@ -102,6 +109,7 @@ func (f *Flattener) Flatten(source *spec.Operation) (Request, error) {
 	}
 
 	request := Request{Body: body, Pages: pages(drafts), EarlierNames: earlierNames}
+	request.Arguments = slices.Grow(request.Arguments, len(drafts))
 	for _, d := range drafts {
 		if d.Key == d.Name {
 			d.Key = ""
@@ -117,8 +125,9 @@ func (f *Flattener) Flatten(source *spec.Operation) (Request, error) {
 
 // encode returns a schema as the catalog holds it, and whether that refers to definitions.
 func (f *Flattener) encode(s *schema.Schema) (text string, linked bool) {
-	if text, fits := schema.Inline(s, inlineBytes); fits {
-		return text, false
+	var fits bool
+	if f.lastInlined, fits = schema.Inline(f.lastInlined, s, inlineBytes); fits {
+		return f.shared(f.lastInlined), false
 	}
 	var pending []*schema.Definition
 	found := func(d *schema.Definition) {
@@ -133,6 +142,16 @@ func (f *Flattener) encode(s *schema.Schema) (text string, linked bool) {
 		f.definitions[pending[i].Name] = schema.Link(pending[i].Schema(), found)
 	}
 	return text, linked
+}
+
+// shared returns text as a string, which is the same one for each argument that has that text.
+func (f *Flattener) shared(text []byte) string {
+	known, isKnown := f.texts[string(text)]
+	if !isKnown {
+		known = string(text)
+		f.texts[known] = known
+	}
+	return known
 }
 
 // Definitions returns the schemas that the requests made so far refer to, sorted by name.

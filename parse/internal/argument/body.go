@@ -128,6 +128,14 @@ func declaresAll(s *schema.Schema, properties []schema.Property) bool {
 	return !slices.ContainsFunc(properties, func(p schema.Property) bool { return s.Property(p.Name) == nil })
 }
 
+// descriptionOf returns s.Resolved().Description, without the copy that Resolved may make.
+func descriptionOf(s *schema.Schema) string {
+	if s.Ref == nil {
+		return s.Description
+	}
+	return cmp.Or(s.Description, s.Ref.Schema().Description)
+}
+
 // fields returns an argument for each property of the body, and for each name that it requires and does not declare.
 func (f *Flattener) fields(s *schema.Schema, body *catalog.Body) []*draft {
 	properties := slices.Clip(s.Properties)
@@ -144,7 +152,7 @@ func (f *Flattener) fields(s *schema.Schema, body *catalog.Body) []*draft {
 	}
 	var drafts []*draft
 	for _, property := range properties {
-		description := property.Schema.Resolved().Description
+		description := descriptionOf(property.Schema)
 		if f.api.BearerStandsFor(property.Name, description) {
 			continue
 		}

@@ -105,8 +105,25 @@ func isScalar(s *schema.Schema) bool {
 	return s.Type != "" && s.Type != schema.Array && s.Type != schema.Object
 }
 
-// description is shorter the more operations share it, and never tells a model to encode what the server will.
+// parameterText is all that a parameter's description is made from.
+type parameterText struct {
+	Description string
+	Deprecated  bool
+}
+
+// description returns what a model reads of a parameter.
 func (f *Flattener) description(p spec.Parameter) string {
+	source := parameterText{p.Description, p.Deprecated}
+	text, isKnown := f.descriptions[source]
+	if !isKnown {
+		text = f.rewrite(source)
+		f.descriptions[source] = text
+	}
+	return text
+}
+
+// rewrite makes a description shorter the more operations share it, and never tells a model to encode what the server will.
+func (f *Flattener) rewrite(p parameterText) string {
 	const (
 		everywhere  = 50  // uses from which only the first sentence is kept
 		common      = 8   // uses from which a large API's description is shortened

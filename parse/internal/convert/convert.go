@@ -191,7 +191,11 @@ func (c *Converter) convert(node, owner *tree.Node) (*schema.Schema, error) {
 			return nil, err
 		}
 		asBase := owner != node && c.inherits(owner, target)
-		parts = append(parts, &schema.Schema{Ref: c.define(definitionKey{target, asBase})})
+		reference := &schema.Schema{Ref: c.define(definitionKey{target, asBase})}
+		if len(node.Children) == 1 {
+			return reference, nil
+		}
+		parts = append(parts, reference)
 	}
 	for part := range node.Get("allOf").Items {
 		s, err := c.convert(part, owner)

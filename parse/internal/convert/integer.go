@@ -47,15 +47,16 @@ func NamesIdentifier(name string) bool {
 // Results carry large integers as strings, and a host that validates arguments would refuse to send one back.
 // It returns s itself if s is no such integer.
 func Quotable(s *schema.Schema) *schema.Schema {
-	if items := s.Resolved().Items; mayBeLarge(items.Resolved()) {
-		list := *s.Resolved()
-		list.Items = Quotable(items)
+	resolved := s.Resolved()
+	if resolved.Items != nil && mayBeLarge(resolved.Items.Resolved()) {
+		list := *resolved
+		list.Items = Quotable(resolved.Items)
 		return &list
 	}
-	if !mayBeLarge(s.Resolved()) {
+	if !mayBeLarge(resolved) {
 		return s
 	}
-	integer := *s.Resolved()
+	integer := *resolved
 	integer.Quotable = true
 	return &integer
 }

@@ -3,7 +3,6 @@ package convert
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -13,6 +12,9 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/tree"
 )
+
+// mostEnumValues is more than the longest real lists of codes have. Each value of an enum is held several times over.
+const mostEnumValues = 100_000
 
 func addBound(s *schema.Schema, node, member *tree.Node) {
 	keyword := member.Key
@@ -41,11 +43,24 @@ func addBound(s *schema.Schema, node, member *tree.Node) {
 	}
 }
 
-func (c *Converter) enum(s *schema.Schema, node *tree.Node, repair bool) {
-	values := slices.Collect(c.document.Optional(cmp.Or(node.Get("enum"), node.Get("x-extensible-enum"))).Items)
+// allowedValues returns what a schema's const or enum lists.
+func (c *Converter) allowedValues(node *tree.Node) []tree.Node {
 	if only := node.Get("const"); only != nil {
-		values = []*tree.Node{only}
+		return []tree.Node{*only}
 	}
+	switch enum := c.document.Optional(cmp.Or(node.Get("enum"), node.Get("x-extensible-enum"))); {
+	case enum == nil, enum.Is(tree.Null):
+		return nil
+	case enum.Is(tree.Array):
+		return enum.Children
+	default:
+		return []tree.Node{*enum}
+	}
+}
+
+// enum reads the values that a schema allows. With repair, they are turned into its type.
+func (c *Converter) enum(s *schema.Schema, node *tree.Node, repair bool) {
+	values := c.allowedValues(node)
 	// A list's enum of scalars was meant for its items.
 	ofScalars := len(values) > 0 && values[0].Scalar()
 	if s.Type == schema.Array && repair && ofScalars {
@@ -55,8 +70,14 @@ func (c *Converter) enum(s *schema.Schema, node *tree.Node, repair bool) {
 		}
 		s = s.Items
 	}
-	seen := map[string]bool{}
-	for _, value := range values {
+	if len(values) > mostEnumValues {
+		err := node.Errorf("the enum has more than %d values, which is the limit", mostEnumValues)
+		c.document.Problems.Warn(err, "any value of its type is taken")
+		return
+	}
+	seen := make(map[string]bool, len(values))
+	for i := range values {
+		value := &values[i]
 		if text := typed(value, s.Type, repair); value.Is(tree.Null) {
 			s.Nullable = s.Nullable || repair
 		} else if text != "" && !seen[text] {

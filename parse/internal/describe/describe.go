@@ -36,10 +36,10 @@ type Draft struct {
 	Derived bool
 	// Text is the document's summary and description, with nothing dropped.
 	Text string
-	// SameSummary is another operation with the same summary, if any.
-	SameSummary *spec.Operation
+	// SameSummaryAs is the label of another operation with the same summary, or "".
+	SameSummaryAs string
 
-	source      *spec.Operation
+	label       string   // the operation's method and path
 	detail      []string // the sentences after the summary
 	detailBytes int      // how much of the detail a description may have
 	authored    string   // the whole description, from x-mcp
@@ -71,7 +71,7 @@ func Drafts(operations []*spec.Operation) []Draft {
 		return judged[sentence]
 	}
 	for i := range drafts {
-		drafts[i].summarize(isBoilerplate)
+		drafts[i].summarize(operations[i], isBoilerplate)
 	}
 	pairSameSummaries(drafts)
 	return drafts
@@ -90,7 +90,7 @@ func newDraft(cleaner *prose.Cleaner, op *spec.Operation, detailBytes int) Draft
 	}
 	return Draft{
 		Text:        strings.TrimSpace(summary + " " + description),
-		source:      op,
+		label:       op.Label(),
 		detail:      distinct(sentences),
 		detailBytes: detailBytes,
 		authored:    cleaner.Plain(op.Settings.Description),
@@ -107,18 +107,18 @@ func isBanner(summary string) bool {
 }
 
 // summarize takes the summary and the title from the first sentence, and drops the later ones that add nothing.
-func (d *Draft) summarize(isBoilerplate func(sentence string) bool) {
+func (d *Draft) summarize(op *spec.Operation, isBoilerplate func(sentence string) bool) {
 	d.Derived = len(d.detail) == 0 || !strings.ContainsFunc(d.detail[0], unicode.IsLetter)
 	if d.Derived {
-		d.detail = []string{fromName(d.source)}
+		d.detail = []string{fromName(op)}
 	} else if onlyNamesReplacement(d.detail[0]) {
 		d.Derived = true
-		d.detail = slices.Insert(d.detail, 0, fromName(d.source))
+		d.detail = slices.Insert(d.detail, 0, fromName(op))
 	}
 	d.Summary = capitalized(wording.Sentence(wording.Shorten(d.detail[0], longestSummary)))
 	addsNothing := func(sentence string) bool { return isBoilerplate(sentence) || restates(sentence, d.Summary) }
 	d.detail = slices.DeleteFunc(d.detail[1:], addsNothing)
-	d.Title = wording.Shorten(cmp.Or(wording.Line(d.source.Settings.Title), d.title()), longestTitle)
+	d.Title = wording.Shorten(cmp.Or(wording.Line(op.Settings.Title), d.title(op)), longestTitle)
 }
 
 func pairSameSummaries(drafts []Draft) {
@@ -131,17 +131,19 @@ func pairSameSummaries(drafts []Draft) {
 			firstWith[key] = d
 			continue
 		}
-		d.SameSummary = first.source
-		first.SameSummary = cmp.Or(first.SameSummary, d.source)
+		d.SameSummaryAs = first.label
+		first.SameSummaryAs = cmp.Or(first.SameSummaryAs, d.label)
 	}
 }
 
 // title is the summary, unless that is only the long first sentence of a description.
-func (d *Draft) title() string {
-	words := wording.Words(d.source.ID)
-	isLongSentence := d.source.Summary == "" && len(d.Summary) > longestTitle
-	summaryIsUnfit := d.Derived || d.source.DescribedByPath || isLongSentence
-	if len(words) > 1 && summaryIsUnfit {
+func (d *Draft) title(op *spec.Operation) string {
+	isLongSentence := op.Summary == "" && len(d.Summary) > longestTitle
+	var words []string
+	if d.Derived || op.DescribedByPath || isLongSentence {
+		words = wording.Words(op.ID)
+	}
+	if len(words) > 1 {
 		words = slices.CompactFunc(words, func(a, b string) bool { return wording.Singular(a) == wording.Singular(b) })
 		return capitalized(wording.Line(strings.Join(words, " ")))
 	}
@@ -217,7 +219,7 @@ func (d Draft) Missing() bool { return d.Derived && d.authored == "" }
 
 // Wording returns the description without the sentences that are added to it.
 func (d Draft) Wording() string {
-	d.SameSummary = nil
+	d.SameSummaryAs = ""
 	return d.Description(&catalog.Operation{})
 }
 
@@ -242,8 +244,8 @@ func Notes(op *catalog.Operation) []string {
 // Description returns the summary, then what a model needs in order to choose, then the document's detail.
 func (d Draft) Description(op *catalog.Operation) string {
 	notes := Notes(op)
-	if d.SameSummary != nil && !d.Derived {
-		notes = append(notes, "Calls "+wording.Shorten(wording.Line(d.source.Label()), 200)+".")
+	if d.SameSummaryAs != "" && !d.Derived {
+		notes = append(notes, "Calls "+wording.Shorten(wording.Line(d.label), 200)+".")
 	}
 	if d.authored != "" {
 		tail := strings.Join(notes, " ")

@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/pathtemplate"
-	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 )
 
 // functionName returns the name of the handler if FastAPI made the id, and else "". FastAPI joins that name, the path
@@ -41,8 +40,7 @@ func (r Request) functionWords(prefix string) []string {
 func (r Request) functionAndPathWords(prefix string) []string {
 	words := withoutPrefix(prefix, Words(r.functionName()))
 	for _, word := range Words(pathtemplate.Fill(r.Path, nil, func(string) string { return "/" })) {
-		isRepeat := slices.ContainsFunc(words, func(earlier string) bool { return wording.Singular(earlier) == wording.Singular(word) })
-		if !isRepeat && word != "api" {
+		if !hasInAnyNumber(words, word) && word != "api" {
 			words = append(words, word)
 		}
 	}

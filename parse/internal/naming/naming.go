@@ -60,6 +60,9 @@ func hash(text string) string {
 	return hex.EncodeToString(sum[:3])
 }
 
+// comparisons spells out the operators in a name such as created>=, which would otherwise be lost.
+var comparisons = strings.NewReplacer("<=", " lte ", ">=", " gte ", "!=", " ne ", "<", " lt ", ">", " gt ")
+
 // Argument returns a name that every client takes, as near as may be to the API's own.
 func Argument(name string) string {
 	const longest = 64
@@ -70,7 +73,7 @@ func Argument(name string) string {
 	if name != "" && len(name) <= longest && !strings.ContainsFunc(name, unsafe) {
 		return name
 	}
-	spelled := strings.NewReplacer("<=", " lte ", ">=", " gte ", "!=", " ne ", "<", " lt ", ">", " gt ").Replace(norm.NFD.String(name))
+	spelled := comparisons.Replace(norm.NFD.String(name))
 	safe := strings.Join(strings.FieldsFunc(strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) {
 			return -1

@@ -1,8 +1,8 @@
 package naming
 
 import (
+	"hash/maphash"
 	"slices"
-	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/verb"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
@@ -12,32 +12,48 @@ import (
 // if their words differ by one, as "delete collection pod" does from "delete pod" and from "list collection pod".
 type neighbours struct {
 	words [][]string // of each request
-	// uses counts each request's words, and those words with each one left out.
-	uses map[string]int
+	// uses counts the keys of each request's words, and of those words with each one left out.
+	uses map[key]int
+	seed maphash.Seed
 }
 
+// key stands for a list of words. The largest documents have half a million lists, which would be slow to keep as text.
+// The chance that any two of those share a key is below one in a hundred million.
+type key uint64
+
 func newNeighbours(requests []Request, wordsOf func(Request) []string) *neighbours {
-	n := &neighbours{words: make([][]string, len(requests)), uses: map[string]int{}}
+	n := &neighbours{words: make([][]string, len(requests)), seed: maphash.MakeSeed()}
+	lists := 0
 	for i, request := range requests {
-		words := essentialWords(wordsOf(request))
-		n.words[i] = words
-		n.uses[strings.Join(words, "_")]++
-		for position := range words {
-			n.uses[joinWithout(words, position)]++
+		n.words[i] = essentialWords(wordsOf(request))
+		lists += 1 + len(n.words[i])
+	}
+	n.uses = make(map[key]int, lists)
+	for _, words := range n.words {
+		for position := range len(words) + 1 {
+			n.uses[n.keyWithout(words, position)]++
 		}
 	}
 	return n
 }
 
-func joinWithout(words []string, position int) string {
-	return strings.Join(slices.Concat(words[:position], words[position+1:]), "_")
+// keyWithout returns the key of words less the one at a position, or of all of them if that is past their end.
+func (n *neighbours) keyWithout(words []string, position int) key {
+	text := make([]byte, 0, 512)
+	for i, word := range words {
+		if i != position {
+			text = append(append(text, word...), '_')
+		}
+	}
+	return key(maphash.Bytes(n.seed, text))
 }
 
 // essentialWords drops filler. Of a repeated word the last one stays,
 // so that customers_customer_cards and customers_customer_cards_card still differ.
 func essentialWords(words []string) []string {
 	const mostWords = 32
-	var kept, seen []string
+	kept := make([]string, 0, min(len(words), mostWords))
+	seen := make([]string, 0, mostWords)
 	for position, word := range slices.Backward(words) {
 		singular := wording.Singular(word)
 		isFiller := slices.Contains(articles, word) || slices.Contains(connectors, word)
@@ -71,16 +87,17 @@ const leadingWords = 3
 // the earlier go first, as they name wider groups. Words are abbreviated only if that makes room.
 func (n *neighbours) trim(prefix string, request int, description string) []string {
 	words, worths := n.weigh(request, description)
+	short := make([]string, len(words))
+	for i, word := range words {
+		short[i] = shortForm(word)
+	}
 	for !fits(prefix, words) {
-		short := make([]string, len(words))
-		for i, word := range words {
-			short[i] = shortForm(word)
-		}
 		if fits(prefix, short) || len(words) <= 2 {
 			return short
 		}
 		least := slices.Index(worths, slices.Min(worths))
 		words = slices.Delete(words, least, least+1)
+		short = slices.Delete(short, least, least+1)
 		worths = slices.Delete(worths, least, least+1)
 	}
 	return words
@@ -93,9 +110,11 @@ func (n *neighbours) weigh(request int, description string) (words []string, wor
 		described[i] = shortForm(wording.Singular(word))
 	}
 	all := n.words[request]
+	words = make([]string, 0, len(all))
+	worths = make([]int, 0, len(all))
 	mainVerb := max(0, slices.IndexFunc(all, isPlainlyVerb))
 	for position, word := range all {
-		isTelling := n.uses[joinWithout(all, position)] > 1
+		isTelling := n.uses[n.keyWithout(all, position)] > 1
 		if isVersion(word) && !isTelling {
 			continue
 		}

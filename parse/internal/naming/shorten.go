@@ -14,22 +14,28 @@ var (
 	connectors = []string{"for", "of", "in", "on", "to", "from", "with", "by", "and", "at"}
 )
 
-func fits(prefix string, words []string) bool {
+func fits(prefix string, words []string) bool { return joinedLength(prefix, words) <= LongestTool }
+
+// joinedLength returns the length of what join would return.
+func joinedLength(prefix string, words []string) int {
 	length := len(prefix)
 	for _, word := range words {
 		length += len("_") + len(word)
 	}
-	return length <= LongestTool
+	return length
 }
 
 // shorten drops filler, least telling first, until the name fits or there is none left.
 func shorten(prefix string, words []string) []string {
+	if fits(prefix, words) {
+		return words
+	}
+	words = slices.Clone(words)
 	// Each step returns what is left of the word at i.
 	for _, step := range []func(words []string, i int) string{
 		dropping(articles),
 		func(words []string, i int) string {
-			repeated := slices.ContainsFunc(words[:i], func(earlier string) bool { return wording.Singular(earlier) == wording.Singular(words[i]) })
-			if repeated || words[i] == "controller" && i <= 2 {
+			if hasInAnyNumber(words[:i], words[i]) || words[i] == "controller" && i <= 2 {
 				return ""
 			}
 			return words[i]
@@ -44,12 +50,19 @@ func shorten(prefix string, words []string) []string {
 		},
 	} {
 		for i := len(words) - 1; i > 0 && !fits(prefix, words); i-- {
-			if left := step(words, i); left != words[i] {
-				words = slices.Concat(words[:i], strings.Fields(left), words[i+1:])
+			words[i] = step(words, i)
+			if words[i] == "" {
+				words = slices.Delete(words, i, i+1)
 			}
 		}
 	}
 	return words
+}
+
+// hasInAnyNumber reports whether words has word, in the singular or the plural.
+func hasInAnyNumber(words []string, word string) bool {
+	singular := wording.Singular(word)
+	return slices.ContainsFunc(words, func(other string) bool { return wording.Singular(other) == singular })
 }
 
 func dropping(fillers []string) func([]string, int) string {
@@ -61,16 +74,19 @@ func dropping(fillers []string) func([]string, int) string {
 	}
 }
 
-const shortForms = " organization:org repository:repo configuration:config application:app environment:env information:info" +
-	" authenticated:auth authentication:auth authorization:authz administrator:admin namespaced:ns namespace:ns" +
-	" transaction:txn credential:cred certificate:cert database:db parameter:param management:mgmt" +
-	" document:doc specification:spec statistic:stat variable:var permission:perm reference:ref"
+// shortForms has the abbreviations that programmers use.
+var shortForms = map[string]string{
+	"organization": "org", "repository": "repo", "configuration": "config", "application": "app", "environment": "env",
+	"information": "info", "authenticated": "auth", "authentication": "auth", "authorization": "authz", "administrator": "admin",
+	"namespaced": "ns", "namespace": "ns", "transaction": "txn", "credential": "cred", "certificate": "cert", "database": "db",
+	"parameter": "param", "management": "mgmt", "document": "doc", "specification": "spec", "statistic": "stat",
+	"variable": "var", "permission": "perm", "reference": "ref",
+}
 
-// shortForm returns the abbreviation that programmers use for a word, or the word.
+// shortForm returns the abbreviation of a word, or the word.
 func shortForm(word string) string {
 	one := wording.Singular(word)
-	_, rest, _ := strings.Cut(shortForms, " "+one+":")
-	short, _, _ := strings.Cut(rest, " ")
+	short := shortForms[one]
 	if short != "" && one != word {
 		short += "s"
 	}
@@ -81,8 +97,9 @@ func shortForm(word string) string {
 func hashed(prefix string, words []string, identity string) string {
 	suffix := "_" + hash(identity)[:4]
 	room := LongestTool - len(suffix)
-	for len(words) > 2 && len(join(prefix, words)) > room {
-		words = slices.Concat(words[:len(words)-2], words[len(words)-1:])
+	words = slices.Clone(words)
+	for len(words) > 2 && joinedLength(prefix, words) > room {
+		words = slices.Delete(words, len(words)-2, len(words)-1)
 	}
 	name := join(prefix, words)
 	return strings.TrimRight(name[:min(len(name), room)], "_") + suffix

@@ -1,7 +1,6 @@
 package output
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -38,8 +37,11 @@ func (l *loose) repeats() bool {
 }
 
 func newLoose(outer *loose, name string, source *schema.Schema) *loose {
-	l := &loose{outer: outer, name: name, source: cmp.Or(source, &schema.Schema{})}
-	if s := target(l.source); s.AnyOf == nil {
+	if source == nil {
+		source = &schema.Schema{}
+	}
+	l := &loose{outer: outer, name: name, source: source}
+	if s := target(source); s.AnyOf == nil {
 		l.kind = s.Type
 		l.mayBeString = mayBeLarge(s)
 	} else if types := source.Types(); len(types) == 1 {
@@ -86,12 +88,12 @@ func mayBeLarge(s *schema.Schema) bool {
 
 func isLarge(number string) bool { return math.Abs(gjson.Parse(number).Num) >= 1<<53 }
 
-// types returns the JSON list of l's types, the documented one first.
-func (l *loose) types() string {
+// otherTypes returns the types that follow the documented one in l's list of types.
+func (l *loose) otherTypes() string {
 	if l.mayBeString {
-		return `["` + string(l.kind) + `","string","null"]`
+		return `"string","null"`
 	}
-	return `["` + string(l.kind) + `","null"]`
+	return `"null"`
 }
 
 // bytes returns the size of l as a property, without what is inside it.
@@ -99,7 +101,7 @@ func (l *loose) bytes() int {
 	if l.kind == "" {
 		return len(l.name) + len(`"":{},`)
 	}
-	size := len(l.name) + len(`"":{"type":},`) + len(l.types())
+	size := len(l.name) + len(`"":{"type":["",]},`) + len(l.kind) + len(l.otherTypes())
 	if l.kind == schema.Array {
 		size += len(`,"items":{}`)
 	}
@@ -130,7 +132,7 @@ func loosen(s *schema.Schema) string {
 			}
 		}
 	}
-	return string(root.append(nil))
+	return string(root.append(make([]byte, 0, root.bytes()+maxBytes-room)))
 }
 
 // addProperties gives an object its properties until room runs out, and returns the room that is left.
@@ -178,8 +180,11 @@ func (l *loose) append(out []byte) []byte {
 	if l == nil || l.kind == "" {
 		return append(out, "{}"...)
 	}
-	out = append(out, `{"type":`...)
-	out = append(out, l.types()...)
+	out = append(out, `{"type":["`...)
+	out = append(out, l.kind...)
+	out = append(out, `",`...)
+	out = append(out, l.otherTypes()...)
+	out = append(out, ']')
 	if l.kind == schema.Array {
 		out = l.items.append(append(out, `,"items":`...))
 	}

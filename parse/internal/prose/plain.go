@@ -2,10 +2,11 @@
 package prose
 
 import (
-	"bytes"
+	"bufio"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
@@ -19,26 +20,29 @@ import (
 // longestSource is far more than any description keeps. The Markdown parser is quadratic on some input.
 const longestSource = 8 << 10
 
+// inlineData matches an embedded image, which a cut must not turn into text.
+var inlineData = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`;base64,[\w+/=]+`) })
+
 // Cleaner makes plain text, and remembers it, as documents repeat themselves. It is not safe for concurrent use.
 type Cleaner struct {
-	markdown   goldmark.Markdown
-	inlineData *regexp.Regexp // an embedded image, which a cut must not turn into text
-	known      map[string]string
+	markdown goldmark.Markdown
+	writer   *bufio.Writer // without one, the renderer makes its own for each text
+	known    map[string]string
 }
 
 // NewCleaner returns a Cleaner.
 func NewCleaner() *Cleaner {
 	return &Cleaner{
-		markdown:   goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithRendererOptions(goldhtml.WithUnsafe())),
-		inlineData: regexp.MustCompile(`;base64,[\w+/=]+`),
-		known:      map[string]string{},
+		markdown: goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithRendererOptions(goldhtml.WithUnsafe())),
+		writer:   bufio.NewWriter(nil),
+		known:    map[string]string{},
 	}
 }
 
 // Plain returns source as one line of sentences, with no markup, link targets or invisible characters.
 func (c *Cleaner) Plain(source string) string {
 	if len(source) > longestSource {
-		source = wording.Clip(c.inlineData.ReplaceAllString(source, ""), longestSource)
+		source = wording.Clip(inlineData().ReplaceAllString(source, ""), longestSource)
 	}
 	source = strings.TrimSpace(source)
 	if !mayHaveMarkup(source) {
@@ -46,9 +50,7 @@ func (c *Cleaner) Plain(source string) string {
 	}
 	text, known := c.known[source]
 	if !known {
-		var rendered bytes.Buffer
-		_ = c.markdown.Convert([]byte(dedent(source)), &rendered) // a buffer takes any write
-		text = fromHTML(rendered.String())
+		text = fromHTML(c.toHTML(source))
 		if strings.Contains(source, "&lt;/") {
 			text = fromHTML(text) // HTML that was escaped once too often
 		}
@@ -56,6 +58,13 @@ func (c *Cleaner) Plain(source string) string {
 		c.known[source] = text
 	}
 	return text
+}
+
+func (c *Cleaner) toHTML(source string) string {
+	var rendered strings.Builder
+	c.writer.Reset(&rendered)
+	_ = c.markdown.Convert(dedent(source), c.writer) // a Builder takes any write
+	return rendered.String()
 }
 
 // mayHaveMarkup reports whether source may hold more markup than backticks, and so needs the parser.
@@ -66,12 +75,12 @@ func mayHaveMarkup(source string) bool {
 }
 
 // dedent keeps text that is merely indented from being read as code.
-func dedent(source string) string {
-	var out strings.Builder
+func dedent(source string) []byte {
+	out := make([]byte, 0, len(source))
 	for line := range strings.Lines(source) {
-		out.WriteString(strings.TrimLeft(line, " \t"))
+		out = append(out, strings.TrimLeft(line, " \t")...)
 	}
-	return out.String()
+	return out
 }
 
 // fromHTML joins the blocks of an HTML fragment as sentences.
@@ -167,6 +176,9 @@ func isPlaceholder(tag atom.Atom) bool {
 
 // spellAlerts turns GitHub's "[!NOTE]" into "Note:".
 func spellAlerts(text string) string {
+	if !strings.Contains(text, "[!") {
+		return text
+	}
 	for _, alert := range []string{"NOTE", "TIP", "IMPORTANT", "WARNING", "CAUTION"} {
 		text = strings.ReplaceAll(text, "[!"+alert+"]", alert[:1]+strings.ToLower(alert[1:])+":")
 	}

@@ -53,6 +53,7 @@ func (r *reader) request(op *Operation, item, node *tree.Node) error {
 		}
 	}
 
+	op.Parameters = slices.Grow(op.Parameters, len(declared))
 	var form []*tree.Node
 	for _, parameter := range declared {
 		switch in := strings.ToLower(parameter.Get("in").String()); in {

@@ -37,6 +37,9 @@ func plainTemplate(path string, declared []Parameter) string {
 		}
 		return "{" + text + "}"
 	})
+	if !strings.Contains(path, ":") {
+		return path
+	}
 	var segments []string
 	for _, segment := range pathtemplate.Segments(path) {
 		name, hasColon := strings.CutPrefix(segment.Text, ":")

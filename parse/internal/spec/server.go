@@ -25,7 +25,10 @@ func (r *reader) server(levels ...*tree.Node) (base, query string) {
 func (r *reader) preferredServer(levels []*tree.Node) string {
 	var candidates []string
 	for _, level := range levels {
-		candidates = r.servers(level)
+		candidates = r.rootServers
+		if level != r.Root {
+			candidates = r.servers(level)
+		}
 		if candidates != nil {
 			break
 		}

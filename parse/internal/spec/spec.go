@@ -81,11 +81,12 @@ func (o *Operation) Group() string { return cmp.Or(o.Settings.Toolset, cmp.Or(o.
 
 type reader struct {
 	*load.Document
-	swagger    bool
-	version    string            // of OpenAPI
-	schemes    map[string]string // our names, by the document's
-	schemeKeys map[string]string // the document's names, by the URIs that stand for them
-	mutualTLS  map[string]bool   // by the document's names
+	swagger     bool
+	version     string // of OpenAPI
+	rootServers []string
+	schemes     map[string]string // our names, by the document's
+	schemeKeys  map[string]string // the document's names, by the URIs that stand for them
+	mutualTLS   map[string]bool   // by the document's names
 }
 
 // Read returns the API that a document describes. It fails only if the document is not OpenAPI, or its paths cannot be
@@ -116,6 +117,7 @@ func Read(d *load.Document) (*API, error) {
 		Settings:    d.Optional(root.Get("x-mcp")),
 	}
 	r.checkOuterSettings(root, "enabled", "prefix", "instructions", "prompts", "tools")
+	r.rootServers = r.servers(root)
 	api.Server, _ = r.server(root)
 	for tag := range d.Optional(root.Get("tags")).Items {
 		api.Tags[tag.Get("name").String()] = r.text(tag.Get("description"))

@@ -4,9 +4,9 @@ package supply
 
 import (
 	"cmp"
-	"maps"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/schema"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/spec"
@@ -49,9 +49,10 @@ func (t Tool) documentedName(a *catalog.Argument) string {
 // entry is a tool, with what has been worked out about it.
 type entry struct {
 	Tool
-	schemas     []*schema.Schema // of Arguments, in the same order
-	needs       []need
-	requiredIDs []string // the names of the required arguments that identify something
+	schemas       []*schema.Schema // of Arguments, in the same order
+	argumentNames []string         // their documented names
+	needs         []need
+	requiredIDs   []string // the names of the required arguments that identify something
 }
 
 // candidate is a tool that may supply an id.
@@ -61,18 +62,20 @@ type candidate struct {
 }
 
 // linkTarget is a parameter of the operation with an id, or else with a method and a path.
-type linkTarget struct{ operation, parameter string }
+type linkTarget struct{ id, method, path, parameter string }
 
 // index finds the candidates for an id.
 type index struct {
 	byShape map[string]*entry      // the reads by GET, and the queries
 	byThing map[string][]candidate // best first
 	byLink  map[linkTarget][]*entry
+
+	found []candidate // kept for its memory
 }
 
-// Suppliers returns, for each argument that takes an id, the names of up to four tools whose replies hold it, best first.
+// SetSuppliers gives each argument that takes an id the names of up to four tools whose replies hold it, best first.
 // decoder reads the arguments' schemas.
-func Suppliers(tools []Tool, decoder *schema.Decoder) map[*catalog.Argument][]string {
+func SetSuppliers(tools []Tool, decoder *schema.Decoder) {
 	// Many arguments share one schema.
 	decoded := map[string]*schema.Schema{}
 	decode := func(text string) *schema.Schema {
@@ -86,21 +89,21 @@ func Suppliers(tools []Tool, decoder *schema.Decoder) map[*catalog.Argument][]st
 		entries[i] = newEntry(t, decode)
 	}
 	x := newIndex(entries)
-	suppliers := map[*catalog.Argument][]string{}
 	for _, consumer := range entries {
-		for argument, scores := range x.score(consumer) {
-			suppliers[argument] = bestNames(scores)
+		for i := range consumer.Arguments {
+			argument := &consumer.Arguments[i]
+			argument.Suppliers = bestNames(x.candidates(consumer, argument))
 		}
 	}
-	return suppliers
 }
 
 func newEntry(t Tool, decode func(text string) *schema.Schema) *entry {
-	e := &entry{Tool: t}
+	e := &entry{Tool: t, schemas: make([]*schema.Schema, len(t.Arguments)), argumentNames: make([]string, len(t.Arguments))}
 	for i := range t.Arguments {
 		a := &t.Arguments[i]
 		s := decode(a.Schema)
-		e.schemas = append(e.schemas, s)
+		e.schemas[i] = s
+		e.argumentNames[i] = t.documentedName(a)
 		n, needsID := needOf(t.Operation, a, t.documentedName(a), s)
 		if !needsID && t.EarlierNames[a.Name] != "" {
 			n, needsID = needOf(t.Operation, a, a.Name, s)
@@ -121,7 +124,11 @@ func newIndex(entries []*entry) *index {
 	for _, e := range entries {
 		for _, link := range e.Source.Reply.Links {
 			for _, parameter := range link.Parameters {
-				target := linkTarget{cmp.Or(link.OperationID, link.Method+link.Path), parameter}
+				target := linkTarget{id: link.OperationID, parameter: parameter}
+				if target.id == "" {
+					target.method = link.Method
+					target.path = link.Path
+				}
 				x.byLink[target] = append(x.byLink[target], e)
 			}
 		}
@@ -147,55 +154,56 @@ func newIndex(entries []*entry) *index {
 
 // bestFirst orders by score, and breaks ties by the shorter path.
 func bestFirst(a, b candidate) int {
-	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(len(a.Path), len(b.Path)), cmp.Compare(a.Name, b.Name))
-}
-
-func bestNames(scores map[*entry]int) []string {
-	ranked := slices.SortedFunc(maps.Keys(scores), func(a, b *entry) int {
-		return bestFirst(candidate{a, scores[a]}, candidate{b, scores[b]})
-	})
-	var best []string
-	for _, supplier := range ranked[:min(len(ranked), mostSuppliers)] {
-		best = append(best, supplier.Name)
+	if a.score != b.score {
+		return cmp.Compare(b.score, a.score)
 	}
-	return best
+	return cmp.Or(cmp.Compare(len(a.Path), len(b.Path)), strings.Compare(a.Name, b.Name))
 }
 
-// score returns, for each of a tool's arguments that has suppliers, the best score of each of them.
-func (x *index) score(consumer *entry) map[*catalog.Argument]map[*entry]int {
-	scores := map[*catalog.Argument]map[*entry]int{}
-	add := func(a *catalog.Argument, supplier *entry, score int) {
+// bestNames returns the names of the best few candidates, each once. It overwrites candidates.
+func bestNames(candidates []candidate) []string {
+	var names []string
+	for len(candidates) > 0 && len(names) < mostSuppliers {
+		best := slices.MinFunc(candidates, bestFirst)
+		names = append(names, best.Name)
+		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.entry == best.entry })
+	}
+	return names
+}
+
+// candidates returns the tools that may supply one of a consumer's arguments, once for each kind of evidence.
+// The next call overwrites the result.
+func (x *index) candidates(consumer *entry, a *catalog.Argument) []candidate {
+	x.found = x.found[:0]
+	add := func(supplier *entry, score int) {
 		score += supplier.adjustmentFor(consumer)
-		if supplier == consumer || score < leastScore {
-			return
+		if supplier != consumer && score >= leastScore {
+			x.found = append(x.found, candidate{supplier, score})
 		}
-		if scores[a] == nil {
-			scores[a] = map[*entry]int{}
-		}
-		scores[a][supplier] = max(scores[a][supplier], score)
 	}
-	for i := range consumer.Arguments {
-		a := &consumer.Arguments[i]
-		for _, operation := range []string{consumer.Source.ID, consumer.Method + consumer.Source.Path} {
-			for _, supplier := range x.byLink[linkTarget{operation, a.WireName()}] {
-				add(a, supplier, linkScore)
+	for _, operation := range []linkTarget{{id: consumer.Source.ID}, {method: consumer.Method, path: consumer.Source.Path}} {
+		operation.parameter = a.WireName()
+		for _, supplier := range x.byLink[operation] {
+			add(supplier, linkScore)
+		}
+	}
+	i := slices.IndexFunc(consumer.needs, func(n need) bool { return n.argument == a })
+	if i < 0 {
+		return x.found
+	}
+	n := consumer.needs[i]
+	if supplier := x.byShape[n.collection]; supplier != nil && n.collection != "" && !endsInVariable(n.collection) {
+		add(supplier, collectionScore)
+	}
+	for position, thing := range n.things {
+		vaguerPenalty := 3 * min(position, 2)
+		for _, c := range x.byThing[thing] {
+			if !c.requires(n) {
+				add(c.entry, c.score-vaguerPenalty-missingIDPenalty*c.missingIDs(consumer))
 			}
 		}
 	}
-	for _, n := range consumer.needs {
-		if supplier := x.byShape[n.collection]; supplier != nil && n.collection != "" && !endsInVariable(n.collection) {
-			add(n.argument, supplier, collectionScore)
-		}
-		for position, thing := range n.things {
-			vaguerPenalty := 3 * min(position, 2)
-			for _, c := range x.byThing[thing] {
-				if !c.requires(n) {
-					add(n.argument, c.entry, c.score-vaguerPenalty-missingIDPenalty*c.missingIDs(consumer))
-				}
-			}
-		}
-	}
-	return scores
+	return x.found
 }
 
 // adjustmentFor returns what a supplier gains or loses with one consumer, whatever the id.
@@ -215,8 +223,7 @@ func (e *entry) missingIDs(consumer *entry) int {
 	count := 0
 	for _, name := range e.requiredIDs {
 		// Two arguments named "id" seldom identify the same thing.
-		isSame := func(own catalog.Argument) bool { return consumer.documentedName(&own) == name }
-		if name == "id" || !slices.ContainsFunc(consumer.Arguments, isSame) {
+		if name == "id" || !slices.Contains(consumer.argumentNames, name) {
 			count++
 		}
 	}

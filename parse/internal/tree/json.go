@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -11,8 +10,8 @@ import (
 )
 
 // countJSON returns the number of values in the file, which need not be valid. It refuses nesting past MaxDepth.
-// It looks only at punctuation, which takes a quarter of the tokenizer's time: besides the root,
-// there is a value after each comma, and at the start of each object or array that is not empty.
+// It looks only at punctuation: besides the root, there is a value after each comma,
+// and at the start of each object or array that is not empty.
 func (f *File) countJSON() (values int, err error) {
 	text := f.text
 	values = 1
@@ -65,7 +64,7 @@ func endOfString(text string, start int) int {
 	}
 }
 
-// checkJSON is needed because the tokenizer checks tokens, but not their order.
+// checkJSON returns the first fault in the file's syntax, or nil.
 func (f *File) checkJSON(content []byte) *Error {
 	if gjson.Valid(f.text) {
 		return nil
@@ -87,23 +86,38 @@ func startsComment(text string) bool {
 }
 
 // parseJSON fills f.Root from valid JSON with a known number of values. The nodes' strings share f.text.
-func (f *File) parseJSON(content []byte, values int, budget *Budget) error {
+func (f *File) parseJSON(values int, budget *Budget) error {
 	if err := budget.Add(Size{Values: values}, Position{File: f.Name}); err != nil {
 		return err
 	}
 	b := jsonBuilder{file: f, nodes: make([]Node, values), finishedStart: values}
-	for tokens := fastjson.NewTokenizer(content); tokens.Next(); {
-		switch tokens.Value[0] {
-		case ':', ',':
+	for offset := 0; offset < len(f.text); {
+		switch f.text[offset] {
+		case ' ', '\n', '\r', '\t', ':', ',':
+			offset++
 		case '}', ']':
 			b.close()
+			offset++
 		default:
-			b.add(tokens)
+			literal := f.text[offset:endOfToken(f.text, offset)]
+			b.add(literal, offset)
+			offset += len(literal)
 		}
 	}
 	root := b.nodes[0]
 	f.Root = &root
 	return nil
+}
+
+// endOfToken returns the offset after the scalar or the opening bracket at start, in the valid text of an object.
+func endOfToken(text string, start int) int {
+	switch text[start] {
+	case '{', '[':
+		return start + 1
+	case '"':
+		return endOfString(text, start) + 1
+	}
+	return start + strings.IndexAny(text[start:], ",}] \n\r\t")
 }
 
 // jsonBuilder builds a tree in one allocation. The children of the objects and arrays that are still open are
@@ -120,11 +134,10 @@ type jsonBuilder struct {
 }
 
 // add takes a key, a scalar, or the start of an object or array.
-func (b *jsonBuilder) add(token *fastjson.Tokenizer) {
-	end := len(b.file.text) - token.Remaining()
-	offset := end - len(token.Value)
-	kind, text := jsonValue(token, b.file.text[offset:end])
-	if kind == String && token.IsKey {
+func (b *jsonBuilder) add(literal string, offset int) {
+	kind, text := jsonValue(literal)
+	isInObject := len(b.open) > 0 && b.nodes[b.open[len(b.open)-1]].Kind == Object
+	if isInObject && b.keyOffset == 0 {
 		b.key = text
 		b.keyOffset = offset
 		return
@@ -158,8 +171,8 @@ func (b *jsonBuilder) close() {
 	b.pendingEnd = index + 1
 }
 
-// jsonValue returns the kind and text of a token, whose bytes are literal.
-func jsonValue(token *fastjson.Tokenizer, literal string) (Kind, string) {
+// jsonValue returns the kind and text of a token.
+func jsonValue(literal string) (Kind, string) {
 	switch literal[0] {
 	case '{':
 		return Object, ""
@@ -170,8 +183,8 @@ func jsonValue(token *fastjson.Tokenizer, literal string) (Kind, string) {
 	case 't', 'f':
 		return Bool, literal
 	case '"':
-		if bytes.IndexByte(token.Value, '\\') >= 0 {
-			return String, string(token.String())
+		if strings.Contains(literal, `\`) {
+			return String, string(fastjson.RawValue(literal).Unquote())
 		}
 		return String, literal[1 : len(literal)-1]
 	}

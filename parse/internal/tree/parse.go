@@ -51,7 +51,7 @@ func Parse(name string, location *url.URL, content []byte, budget *Budget) (*Fil
 	}
 	syntaxErr := f.checkJSON(content)
 	if syntaxErr == nil {
-		return f, f.parseJSON(content, values, budget)
+		return f, f.parseJSON(values, budget)
 	}
 	// YAML has braces too, and takes JSON with trailing commas. But it would take a comment for part of a value.
 	if syntaxErr.Message == commentInJSON || f.parseYAML(content, budget) != nil {

@@ -23,6 +23,8 @@ func TestParse(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"order and digits", `{"b": 1.10, "a": 12345678901234567890}`, `{"b":1.10,"a":12345678901234567890}`},
 		{"each JSON kind", ` {"a":[null,true,false,"x\n",{},[[1],{"":[2,3]}]],"\u0062":{"c":[]}}`, `{"a":[null,true,false,"x\n",{},[[1],{"":[2,3]}]],"b":{"c":[]}}`},
+		{"space after scalars", "{\"a\" :1\t,\"b\":[true\r,null\n,-1e2 ],\"c\":2}\n", `{"a":1,"b":[true,null,-1e2],"c":2}`},
+		{"escapes", `{"a\\":"\"\\","b":"\ud83d\ude00\ud83d\/"}`, `{"a\\":"\"\\","b":"😀�/"}`},
 		{"a trailing comma", `{"a": [1, 2,],}`, `{"a":[1,2]}`},
 		{"YAML numbers", "[1, +2, 1.10, .5, 1e3, 007, 0x1F, .inf, !!int '[1]']", `[1,2,1.10,0.5,1e3,"007","0x1F",".inf","[1]"]`},
 		{"YAML words", "[~, True, yes, 2020-01-01, '1']", `[null,true,"yes","2020-01-01","1"]`},

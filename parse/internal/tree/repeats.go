@@ -7,37 +7,52 @@ const maxRepeats = 100
 
 // withoutRepeats returns members, in place, with each key once. A repeated object that only adds members is merged.
 func (f *File) withoutRepeats(members []Node) []Node {
-	const searchedInPlace = 16
-	var positions map[string]int
-	if len(members) > searchedInPlace {
-		positions = make(map[string]int, len(members))
+	if !f.hasRepeat(members) {
+		return members
 	}
+	positions := make(map[string]int, len(members))
 	var merged mergedKeys
-	kept := Node{Kind: Object, Children: members[:0]}
+	kept := members[:0]
 	for i := range members {
 		member := &members[i]
-		var earlier *Node
-		if positions == nil {
-			earlier = kept.Get(member.Key)
-		} else if position, repeated := positions[member.Key]; repeated {
-			earlier = &kept.Children[position]
-		} else {
-			positions[member.Key] = len(kept.Children)
+		position, isRepeat := positions[member.Key]
+		if !isRepeat {
+			positions[member.Key] = len(kept)
+			kept = append(kept, *member)
+			continue
 		}
-		switch {
-		case earlier == nil:
-			kept.Children = append(kept.Children, *member)
-		case merged.merge(earlier, member):
-		case !equal(earlier, member):
-			delete(merged, earlier)
-			*earlier = *member
-			if len(f.Repeats) < maxRepeats {
-				repeat := *member
-				f.Repeats = append(f.Repeats, &repeat)
-			}
+		earlier := &kept[position]
+		if merged.merge(earlier, member) || equal(earlier, member) {
+			continue
+		}
+		delete(merged, earlier)
+		*earlier = *member
+		if len(f.Repeats) < maxRepeats {
+			repeat := *member
+			f.Repeats = append(f.Repeats, &repeat)
 		}
 	}
-	return kept.Children
+	return kept
+}
+
+// hasRepeat reports whether two members have the same key. Nearly no object has, so it takes no memory to find out.
+func (f *File) hasRepeat(members []Node) bool {
+	const comparedInPairs = 16
+	if len(members) <= comparedInPairs {
+		for i := range members {
+			earlier := Node{Kind: Object, Children: members[:i]}
+			if earlier.Get(members[i].Key) != nil {
+				return true
+			}
+		}
+		return false
+	}
+	f.keys = slices.Grow(f.keys[:0], len(members))
+	for i := range members {
+		f.keys = append(f.keys, members[i].Key)
+	}
+	slices.Sort(f.keys)
+	return len(slices.Compact(f.keys)) < len(members)
 }
 
 // mergedKeys has the keys of each object that was repeated, so that many repeats take linear time.

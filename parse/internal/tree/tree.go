@@ -43,6 +43,7 @@ type File struct {
 
 	text      string
 	lineIndex func() []lineMark
+	keys      []string // the memory that hasRepeat uses again for each object
 }
 
 // Get returns the member at a path of keys, or nil if there is none.
