@@ -26,6 +26,7 @@ func (e *editor) replace(target *yaml.Node, value *tree.Node) {
 		e.parents[child.Line] = nil
 	}
 	delete(e.members, target)
+	delete(e.unopened, target)
 	parent := e.parents[target.Line]
 	*target = *e.plain(value)
 	e.parents[target.Line] = parent
@@ -79,6 +80,7 @@ func (e *editor) member(object *yaml.Node, key string) *yaml.Node {
 	if object.Kind != yaml.MappingNode {
 		return nil
 	}
+	e.open(object, e.shallow)
 	if len(object.Content) <= 2*searchedInPlace || e.hasNewKeys {
 		for pair := range slices.Chunk(object.Content, 2) {
 			if pair[0].Value == key {

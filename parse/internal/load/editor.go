@@ -12,10 +12,11 @@ import (
 // operationDepth is the number of keys that lead from the root to an operation: paths, a path and a method.
 const operationDepth = 3
 
-// maxEditedValues is how many values a file may have if an overlay changes it. As a YAML node, each takes several times its usual memory.
+// maxEditedValues is how many values an overlay may search or add. As a YAML node, each takes several times its usual memory.
 const maxEditedValues = 2_000_000
 
 // editor holds the root file as YAML nodes, which are what the JSONPath library reads.
+// Most overlays reach little of a document, so a node's children are converted only when they are needed.
 type editor struct {
 	document *Document
 	root     *yaml.Node
@@ -26,6 +27,9 @@ type editor struct {
 	isFull  bool // whether values were left out, because of maxEditedValues
 	dialect dialect
 
+	unopened   map[*yaml.Node]bool // the objects and lists whose children are not converted yet
+	searchable map[*yaml.Node]bool // those for which openAll has been called
+
 	members    map[*yaml.Node]map[string]*yaml.Node // of large objects, by key
 	values     map[string]*valueIndex               // by key
 	hasNewKeys bool                                 // whether an action has renamed a key, which outdates both
@@ -33,12 +37,19 @@ type editor struct {
 
 // newEditor converts the root file, with the path items and operations of other files in place, where a target can match them.
 func newEditor(d *Document, declared dialect) (*editor, error) {
-	e := &editor{document: d, dialect: declared, members: map[*yaml.Node]map[string]*yaml.Node{}, values: map[string]*valueIndex{}}
+	e := &editor{
+		document:   d,
+		dialect:    declared,
+		unopened:   map[*yaml.Node]bool{},
+		searchable: map[*yaml.Node]bool{},
+		members:    map[*yaml.Node]map[string]*yaml.Node{},
+		values:     map[string]*valueIndex{},
+	}
 	e.root = e.toYAML(d.Root, func(member *tree.Node) *yaml.Node {
 		if member.Key == "paths" || member.Key == "x-ms-paths" {
 			return e.resolved(member, 1)
 		}
-		return e.plain(member)
+		return e.shallow(member)
 	})
 	return e, e.checkSize()
 }
@@ -48,7 +59,7 @@ func (e *editor) checkSize() error {
 		return nil
 	}
 	return e.document.budget.Refuse(tree.Position{File: e.document.Root.File.Name},
-		"the file has more than %d values, which is the limit for one that an overlay changes", maxEditedValues)
+		"an overlay searches more than %d values of the file, which is the limit; start its targets with more names", maxEditedValues)
 }
 
 // resolved converts n, which is at some depth under the root, and follows its references down to the operations.
@@ -59,7 +70,7 @@ func (e *editor) resolved(n *tree.Node, depth int) *yaml.Node {
 		n = &inPlace
 	}
 	if depth == operationDepth {
-		return e.plain(n)
+		return e.shallow(n)
 	}
 	return e.toYAML(n, func(child *tree.Node) *yaml.Node { return e.resolved(child, depth+1) })
 }
@@ -67,8 +78,46 @@ func (e *editor) resolved(n *tree.Node, depth int) *yaml.Node {
 // plain converts n as it is written.
 func (e *editor) plain(n *tree.Node) *yaml.Node { return e.toYAML(n, e.plain) }
 
-// toYAML converts n, and its children by way of convert. It leaves children out once checkSize would fail.
+// shallow converts n, and leaves its children for open or openAll.
+func (e *editor) shallow(n *tree.Node) *yaml.Node {
+	node := e.newNode(n)
+	if len(n.Children) > 0 {
+		e.unopened[node] = true
+	}
+	return node
+}
+
+// open converts a node's children by way of convert, if they are not converted yet. It reports whether it has done so.
+func (e *editor) open(node *yaml.Node, convert func(*tree.Node) *yaml.Node) bool {
+	if !e.unopened[node] {
+		return false
+	}
+	delete(e.unopened, node)
+	e.addChildren(node, convert)
+	return true
+}
+
+// openAll converts all that is below a node, so that the library can search it.
+func (e *editor) openAll(node *yaml.Node) {
+	if node.Kind == yaml.ScalarNode || e.searchable[node] {
+		return
+	}
+	e.searchable[node] = true
+	if !e.open(node, e.plain) {
+		for _, child := range node.Content {
+			e.openAll(child)
+		}
+	}
+}
+
+// toYAML converts n, and its children by way of convert.
 func (e *editor) toYAML(n *tree.Node, convert func(*tree.Node) *yaml.Node) *yaml.Node {
+	node := e.newNode(n)
+	e.addChildren(node, convert)
+	return node
+}
+
+func (e *editor) newNode(n *tree.Node) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: yamlTag(n), Value: n.Text, Line: len(e.origins)}
 	e.origins = append(e.origins, n)
 	e.parents = append(e.parents, nil)
@@ -80,15 +129,20 @@ func (e *editor) toYAML(n *tree.Node, convert func(*tree.Node) *yaml.Node) *yaml
 	case tree.Object:
 		node.Kind = yaml.MappingNode
 	}
+	return node
+}
+
+// addChildren gives a node the children of its origin. It leaves them out once checkSize would fail.
+func (e *editor) addChildren(node *yaml.Node, convert func(*tree.Node) *yaml.Node) {
+	n := e.origins[node.Line]
 	e.isFull = e.isFull || len(e.origins)+len(n.Children) > maxEditedValues
 	if e.isFull {
-		return node
+		return
 	}
 	node.Content = make([]*yaml.Node, 0, len(n.Children)*entryWidth(node))
 	for i := range n.Children {
 		e.add(node, n.Children[i].Key, convert(&n.Children[i]))
 	}
-	return node
 }
 
 // yamlKey returns a key for value, whose origin and parent it shares.
@@ -124,6 +178,9 @@ func (e *editor) toTree(node *yaml.Node, depth int) (tree.Node, error) {
 
 // isUnchanged reports whether node still says what n says, and fits at its depth. Then n's children need no copy.
 func (e *editor) isUnchanged(node *yaml.Node, n *tree.Node, depth int) bool {
+	if e.unopened[node] {
+		return e.origins[node.Line] == n
+	}
 	width := entryWidth(node)
 	if e.origins[node.Line] != n || len(node.Content) != len(n.Children)*width || depth > tree.MaxDepth {
 		return false

@@ -14,6 +14,7 @@ const settingsKey = "x-mcp"
 // update applies an action's value to one of its targets. A list gains a value that is not a list as one item.
 func (e *editor) update(target *yaml.Node, value *tree.Node) {
 	if target.Kind == yaml.SequenceNode && !value.Is(tree.Array) {
+		e.open(target, e.shallow)
 		e.add(target, "", e.plain(value))
 		return
 	}
@@ -36,6 +37,7 @@ func (e *editor) merge(target *yaml.Node, value *tree.Node) {
 	case target.Kind == yaml.MappingNode && value.Is(tree.Object):
 		e.mergeMembers(target, value)
 	case target.Kind == yaml.SequenceNode && value.Is(tree.Array):
+		e.open(target, e.shallow)
 		for item := range value.Items {
 			e.add(target, "", e.plain(item))
 		}

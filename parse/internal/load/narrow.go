@@ -22,14 +22,17 @@ var (
 
 // narrow returns roots under which a JSONPath selects the same nodes as in the whole document.
 func (e *editor) narrow(path string) []*yaml.Node {
-	whole := []*yaml.Node{e.root}
 	looksOutside := strings.ContainsAny(strings.TrimPrefix(quoted.ReplaceAllString(path, ""), "$"), "$~")
 	if looksOutside || e.hasNewKeys {
-		return whole
+		e.openAll(e.root)
+		return []*yaml.Node{e.root}
 	}
-	start, depth := e.followNames(strings.TrimPrefix(path, "$"))
+	start, depth, rest := e.followNames(strings.TrimPrefix(path, "$"))
 	if start == nil {
 		return nil
+	}
+	if rest != "" {
+		e.openAll(start)
 	}
 	const pathItemDepth = 2
 	if key, value, found := equality(path); found && depth < pathItemDepth {
@@ -40,20 +43,21 @@ func (e *editor) narrow(path string) []*yaml.Node {
 	return e.branches([]*yaml.Node{start})
 }
 
-// followNames returns the node that the plain names at the start of path lead to, or nil, and how many they are.
-func (e *editor) followNames(path string) (node *yaml.Node, depth int) {
+// followNames returns the node that the plain names at the start of path lead to, or nil, how many they are, and what follows them.
+func (e *editor) followNames(path string) (node *yaml.Node, depth int, rest string) {
 	for node = e.root; node != nil; depth++ {
 		match := leadingName.FindStringSubmatch(path)
 		if match == nil {
 			break
 		}
-		path = path[len(match[0]):]
-		if path != "" && path[0] != '.' && path[0] != '[' {
+		after := path[len(match[0]):]
+		if after != "" && after[0] != '.' && after[0] != '[' {
 			break // the name goes on
 		}
+		path = after
 		node = e.member(node, match[1]+match[2]+match[3])
 	}
-	return node, depth
+	return node, depth, path
 }
 
 // equality returns the member and the string that a path's first filter compares, if it does only that.

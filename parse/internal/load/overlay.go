@@ -102,7 +102,8 @@ func (e *editor) query(source *tree.Node) ([]*yaml.Node, error) {
 	if path.readings == nil {
 		return nil, source.Errorf("the %s %q is not a JSONPath", cmp.Or(source.Key, "target"), source.Text)
 	}
-	return path.query(e.narrow(source.Text)), nil
+	roots := e.narrow(source.Text)
+	return path.query(roots), e.checkSize()
 }
 
 // dialectOf returns the dialect that an overlay names, or that its version requires.

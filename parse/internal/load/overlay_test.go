@@ -30,6 +30,8 @@ func TestOverlay(t *testing.T) {
 		{"copies are separate", "{a: {}, b: {}}", "{target: $.*, update: {c: {}}}, {target: $.a.c, update: {d: 1}}", `{"a":{"c":{"d":1}},"b":{"c":{}}}`},
 		{"aliases are separate", "{a: &a {}, b: *a}", "{target: $.a, update: {c: 1}}", `{"a":{"c":1},"b":{}}`},
 		{"the older JSONPath", "paths: {/a: {}}", "{target: $.paths./a, update: {b: 1}}", `{"paths":{"/a":{"b":1}}}`},
+		{"a search after an edit", "{a: {b: {c: 1}, d: [{c: 2}]}}", "{target: $.a, update: {d: [3]}}, {target: $..c, remove: true}", `{"a":{"b":{},"d":[{},3]}}`},
+		{"an edit beside what no target reads", "{a: {b: {c: [1]}, d: {e: 1}}}", "{target: $.a.d, update: 2}", `{"a":{"b":{"c":[1]},"d":2}}`},
 		{"a key as the target", "{a: 1, b: 2}", "{target: $.a~, update: c}, {target: $.b~, remove: true}", `{"c":1}`},
 		{"operations of other files", "paths: {/a: {$ref: item.yaml}}", "{target: $.paths.*.get, update: {b: 2}}", `{"paths":{"/a":{"get":{"a":1,"b":2},"op":{"a":1}}}}`},
 		{"a path item that is the root", "paths: {/a: {$ref: '#'}}", "", `{"paths":{"/a":{"paths":{"/a":{"$ref":"#"}}}}}`},
@@ -69,7 +71,7 @@ func TestOverlayProblems(t *testing.T) {
 		{"a long string for many targets", many, "{target: $.a.*, update: {b: " + strings.Repeat("x", 20_000) + "}}", "more than 32 MiB"},
 		{"many values for many targets", many, "{target: $.a.*, copy: $.a}", "more than 1000000 values"},
 		{"a list that doubles", "a: [" + strings.Repeat("x", 1000) + "]", strings.Repeat("{target: $.a, copy: $.a},", 40), "more than 32 MiB"},
-		{"too large to change", `{"a":[` + strings.Repeat("0,", 2_000_000) + "0]}", "", "the limit for one that an overlay changes"},
+		{"too large to search", `{"a":[` + strings.Repeat("0,", 2_000_000) + "0]}", "{target: $..b, remove: true}", "searches more than"},
 		{"too deep", deep, "{target: $..z, copy: $.a}", "nested more than 256 deep"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
