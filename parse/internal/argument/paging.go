@@ -143,7 +143,7 @@ func pages(drafts []*draft) catalog.Pages {
 		if named := roleOf(name, d.schema); named != cursorRole {
 			record(&found, named, catalog.Place{Argument: d.Name}, d.schema)
 		}
-		if d.In != catalog.WholeBody && !groupsPaging(name) {
+		if d.In != catalog.WholeBody && !groupsPaging(name) && !spreadsIntoQuery(d) {
 			continue
 		}
 		for _, member := range d.schema.Resolved().Properties {
@@ -162,6 +162,12 @@ func groupsPaging(name string) bool {
 		return true
 	}
 	return false
+}
+
+// spreadsIntoQuery reports whether each member of an object is sent as a query parameter of its own, whatever the
+// object's name. That is the default style of a query, which an Encoding leaves unnamed.
+func spreadsIntoQuery(d *draft) bool {
+	return d.In == catalog.Query && d.Encoding.Style == "" && d.Encoding.MediaType == ""
 }
 
 // record notes the first place for each role. Of a page number and an offset it takes one, as a call should give only one.

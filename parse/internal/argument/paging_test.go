@@ -38,6 +38,15 @@ func TestPages(t *testing.T) {
 			t.Errorf("%s: %s", members, diff)
 		}
 	}
+	for style, want := range map[string]*catalog.Pages{
+		"form":       {Number: catalog.Place{Argument: "filter", Member: "page"}},
+		"deepObject": nil,
+	} {
+		members := "parameters: [{name: filter, in: query, style: " + style + ", schema: {properties: {page: {type: integer}}}}]"
+		if diff := cmp.Diff(want, operation(t, "GET /x", members).Pages); diff != "" {
+			t.Errorf("an object in the style %s: %s", style, diff)
+		}
+	}
 	if got := operation(t, "PUT /x", query("page", "type: integer")).Pages; got != nil {
 		t.Errorf("a write has pages: %v", got)
 	}
