@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"log/slog"
 	"text/tabwriter"
 
 	"github.com/segmentio/encoding/json"
@@ -20,6 +21,8 @@ func (c *Commands) Tools(api *catalog.Catalog) error {
 		options.Mode = runtimeapi.ModeDirect
 	}
 	options.BaseURL = "http://localhost/unused" // listing needs no server
+	// The server would log that its credentials go to that address.
+	options.Logger = slog.New(slog.DiscardHandler)
 	server, err := runtimeapi.New(api, options)
 	if err != nil {
 		return err
