@@ -44,5 +44,6 @@ func Test(t *testing.T) {
 	t.Run("Inspector", p.testInspector)
 	t.Run("LargeLists", p.testLargeLists)
 	t.Run("Manifest", p.testManifest)
+	t.Run("Manual", testManual)
 	t.Run("Page", p.testPage)
 }

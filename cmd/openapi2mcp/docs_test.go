@@ -3,7 +3,6 @@ package main
 import (
 	"flag"
 	"os"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -30,24 +29,4 @@ func TestReferenceHoldsTheHelp(t *testing.T) {
 	} else if diff := cmp.Diff(want, string(content)); diff != "" {
 		t.Errorf("run with -update: %s", diff)
 	}
-}
-
-// Each line of the README's shell blocks runs, but for the one that runs this test.
-func TestREADMECommands(t *testing.T) {
-	t.Chdir("../..")
-	readme, err := os.ReadFile("README.md")
-	h.Must(t, err)
-	t.Setenv("GOBIN", t.TempDir())
-	out := t.TempDir()
-
-	var said string
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(string(readme), -1) {
-		for line := range strings.Lines(block[1]) {
-			line, _, _ = strings.Cut(line, "#")
-			if !strings.HasPrefix(line, "go test") {
-				said += shell(t, strings.NewReplacer(" --out out ", " --out "+out+" ", "out/", out+"/").Replace(line))
-			}
-		}
-	}
-	h.Contains(t, said, "Generated notes-mcp", "notes_delete_note", `"mcpServers"`)
 }
