@@ -127,7 +127,8 @@ func (o *Output) Build(ctx context.Context) error {
 	if o.Remedy != "" {
 		return fmt.Errorf("the module in %s lacks dependencies; run this there, then build again:\n  %s", o.Module.Root, o.Remedy)
 	}
-	build := exec.CommandContext(ctx, "go", "build", "-ldflags=-s -w", "-o", filepath.Base(o.Binary()), ".")
+	// The linker drops debugging information, so the compiler need not make it. Dependencies keep their usual flags, and stay cached.
+	build := exec.CommandContext(ctx, "go", "build", "-gcflags=./...=-dwarf=false", "-ldflags=-s -w", "-o", filepath.Base(o.Binary()), ".")
 	build.Dir = o.options.Out
 	if o.Module.Own {
 		build.Env = append(build.Environ(), "GOWORK=off")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/pflag"
@@ -173,6 +174,17 @@ func serve(ctx context.Context, arguments []string, std streams) error {
 	console.Warnings(std.err, parsed)
 	c := parsed.Catalog
 	settings.SetLoginArguments(loginArguments(options, c.Prefix))
-	debug.FreeOSMemory() // the document is many times the catalog's size, and a server lives long
+	freeDocument()
 	return settings.Serve(ctx, c)
+}
+
+// freeDocument returns the memory that reading a large document took, as a server lives long.
+// For a small one that would only delay the start: the first calls need as much again.
+func freeDocument() {
+	const smallHeap = 8 << 20
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	if memory.TotalAlloc > smallHeap {
+		debug.FreeOSMemory()
+	}
 }

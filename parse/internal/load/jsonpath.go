@@ -3,6 +3,7 @@ package load
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/speakeasy-api/openapi/overlay"
 	"gopkg.in/yaml.v3"
@@ -30,12 +31,20 @@ type jsonPath struct {
 const quotedPattern = `'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`
 
 var (
-	quoted = regexp.MustCompile(quotedPattern)
+	quoted = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(quotedPattern)
+	})
 	// dottedName also matches strings and numbers, so that the dots in those are passed over.
-	dottedName = regexp.MustCompile(quotedPattern + `|[=<>]\s*-?[\d.]+|\.\.?[^\s.\[\]()=!<>&|,~'"*\\]+`)
-	bareFilter = regexp.MustCompile(`\[\?\s*(!?@(?:` + quotedPattern + `|\[[^\[\]]*\]|[^\[\]'"])*)\]`)
+	dottedName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(quotedPattern + `|[=<>]\s*-?[\d.]+|\.\.?[^\s.\[\]()=!<>&|,~'"*\\]+`)
+	})
+	bareFilter = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\[\?\s*(!?@(?:` + quotedPattern + `|\[[^\[\]]*\]|[^\[\]'"])*)\]`)
+	})
 	// memberTest is the filter of the 1.0 specification's traits example, where @.traits.paged is to match traits: [paged].
-	memberTest = regexp.MustCompile(`\[\?\((@(?:\.[\w-]+)+)\.([\w-]+)\)\]`)
+	memberTest = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\[\?\((@(?:\.[\w-]+)+)\.([\w-]+)\)\]`)
+	})
 )
 
 // parseJSONPath returns a path with no reading if text is not one in any dialect.
@@ -45,7 +54,7 @@ func parseJSONPath(text string, declared dialect) jsonPath {
 		return path
 	}
 	// A negated filter that is tried one level too high or too low would select nearly everything there.
-	isNegated := strings.Contains(quoted.ReplaceAllString(text, ""), "!")
+	isNegated := strings.Contains(quoted().ReplaceAllString(text, ""), "!")
 	mayReadTwice := strings.Contains(text, "?") && !isNegated
 
 	if exact := compile(text, overlay.JSONPathRFC9535); exact != nil && declared != olderDialect {
@@ -58,7 +67,7 @@ func parseJSONPath(text string, declared dialect) jsonPath {
 	standard := compile(inStandardSpelling(text), overlay.JSONPathRFC9535)
 	older := compile(inOlderSpelling(text), overlay.JSONPathLegacy)
 	// Only the standard leaves a filter's parentheses out.
-	meansStandard := declared == standardDialect || bareFilter.MatchString(text)
+	meansStandard := declared == standardDialect || bareFilter().MatchString(text)
 	switch {
 	case mayReadTwice && declared != olderDialect:
 		path.readings = append(older, standard...)
@@ -82,7 +91,7 @@ func compile(text, libraryDialect string) (reading []overlay.Queryable) {
 
 // inStandardSpelling puts each name in brackets.
 func inStandardSpelling(text string) string {
-	return dottedName.ReplaceAllStringFunc(text, func(match string) string {
+	return dottedName().ReplaceAllStringFunc(text, func(match string) string {
 		if !strings.HasPrefix(match, ".") {
 			return match
 		}
@@ -95,8 +104,8 @@ func inStandardSpelling(text string) string {
 
 // inOlderSpelling puts each filter in parentheses, and lets a test for a member also find an item of a list.
 func inOlderSpelling(text string) string {
-	text = bareFilter.ReplaceAllString(text, "[?($1)]")
-	return memberTest.ReplaceAllString(text, "[?($1.$2 || $1[?(@ == '$2')])]")
+	text = bareFilter().ReplaceAllString(text, "[?($1)]")
+	return memberTest().ReplaceAllString(text, "[?($1.$2 || $1[?(@ == '$2')])]")
 }
 
 // query returns the nodes that the path selects under any of roots, each once.

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"gopkg.in/yaml.v3"
 )
@@ -14,15 +15,19 @@ import (
 const namePattern = `\.([^\s.\[\]*~'"\\]+)|\['([^'\\]*)'\]|\["([^"\\]*)"\]`
 
 var (
-	leadingName = regexp.MustCompile(`^(?:` + namePattern + `)`)
+	leadingName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:` + namePattern + `)`)
+	})
 	// equalityFilter matches names and wildcards, and then a filter that compares one member with a string.
-	equalityFilter = regexp.MustCompile(`^\$(?:\.?(?:` + namePattern + `|\.\*)|\[\*\]|\.\.)*` +
-		`\[\?\(?\s*@(?:\.(?P<key>[\w-]+)|\['(?P<key>[^'\\]*)'\])\s*==\s*(?:'(?P<value>[^'\\]*)'|"(?P<value>[^"\\]*)")\s*\)?\]`)
+	equalityFilter = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\$(?:\.?(?:` + namePattern + `|\.\*)|\[\*\]|\.\.)*` +
+			`\[\?\(?\s*@(?:\.(?P<key>[\w-]+)|\['(?P<key>[^'\\]*)'\])\s*==\s*(?:'(?P<value>[^'\\]*)'|"(?P<value>[^"\\]*)")\s*\)?\]`)
+	})
 )
 
 // narrow returns roots under which a JSONPath selects the same nodes as in the whole document.
 func (e *editor) narrow(path string) []*yaml.Node {
-	looksOutside := strings.ContainsAny(strings.TrimPrefix(quoted.ReplaceAllString(path, ""), "$"), "$~")
+	looksOutside := strings.ContainsAny(strings.TrimPrefix(quoted().ReplaceAllString(path, ""), "$"), "$~")
 	if looksOutside || e.hasNewKeys {
 		e.openAll(e.root)
 		return []*yaml.Node{e.root}
@@ -46,7 +51,7 @@ func (e *editor) narrow(path string) []*yaml.Node {
 // followNames returns the node that the plain names at the start of path lead to, or nil, how many they are, and what follows them.
 func (e *editor) followNames(path string) (node *yaml.Node, depth int, rest string) {
 	for node = e.root; node != nil; depth++ {
-		match := leadingName.FindStringSubmatch(path)
+		match := leadingName().FindStringSubmatch(path)
 		if match == nil {
 			break
 		}
@@ -62,9 +67,9 @@ func (e *editor) followNames(path string) (node *yaml.Node, depth int, rest stri
 
 // equality returns the member and the string that a path's first filter compares, if it does only that.
 func equality(path string) (key, value string, found bool) {
-	match := equalityFilter.FindStringSubmatch(path)
+	match := equalityFilter().FindStringSubmatch(path)
 	for i, text := range match {
-		switch equalityFilter.SubexpNames()[i] {
+		switch equalityFilter().SubexpNames()[i] {
 		case "key":
 			key += text
 		case "value":

@@ -16,7 +16,9 @@ import (
 )
 
 // commentThenObject tells a comment from a key in YAML that is a path, such as /*.
-var commentThenObject = regexp.MustCompile(`^(?:(?://.*|/\*(?s:.*?)\*/)\s*)+\{`)
+var commentThenObject = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:(?://.*|/\*(?s:.*?)\*/)\s*)+\{`)
+})
 
 // Decoded returns a file's text as UTF-8, whatever its byte order mark says.
 func Decoded(file io.Reader) io.Reader {
@@ -38,7 +40,7 @@ func Parse(name string, location *url.URL, content []byte, budget *Budget) (*Fil
 		}
 	}
 	start := strings.TrimLeft(f.text, " \t\r\n")
-	if startsComment(start) && commentThenObject.MatchString(start) {
+	if startsComment(start) && commentThenObject().MatchString(start) {
 		return nil, &Error{Position: f.at(len(f.text) - len(start)), Message: commentInJSON}
 	}
 	if !bytes.HasPrefix(bytes.TrimSpace(content), []byte("{")) {

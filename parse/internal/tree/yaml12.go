@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -11,7 +12,9 @@ import (
 // U+0085 and U+2028, all of which real documents hold. Such characters pass through it in a private-use plane.
 const privatePlane = 0x100000
 
-var versionDirective = regexp.MustCompile(`\A((?:\s|#.*)*%YAML\s+1\.)2`)
+var versionDirective = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\A((?:\s|#.*)*%YAML\s+1\.)2`)
+})
 
 func needsEscape(r rune) bool {
 	if r < ' ' {
@@ -24,8 +27,8 @@ func needsEscape(r rune) bool {
 
 // forParser returns content with the same lines and columns, and whether its scalars need unescape.
 func forParser(content []byte) (_ []byte, escaped bool) {
-	if versionDirective.Match(content) {
-		content = versionDirective.ReplaceAll(content, []byte("${1}1"))
+	if bytes.Contains(content, []byte("%YAML")) && versionDirective().Match(content) {
+		content = versionDirective().ReplaceAll(content, []byte("${1}1"))
 	}
 	if !bytes.ContainsFunc(content, needsEscape) {
 		return content, false
