@@ -46,7 +46,7 @@ func TestWrongOptions(t *testing.T) {
 func TestASignatureCoversTheDefinitionsThatItReaches(t *testing.T) {
 	digest := func(reached, unreached string) string {
 		return signatures(&catalog.Catalog{
-			Operations:  []*catalog.Operation{{Name: "t", Arguments: []catalog.Argument{{Name: "a", Schema: `{"$ref":"#/$defs/A"}`}}}},
+			Operations:  []*catalog.Operation{{Name: "t", Arguments: []catalog.Argument{{Name: "a", Schema: `{"$ref":"A"}`}}}},
 			Definitions: []catalog.Definition{{Name: "A", Schema: `{"type":"` + reached + `"}`}, {Name: "B", Schema: `{"type":"` + unreached + `"}`}},
 		}, nil)["t"].Digest
 	}

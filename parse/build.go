@@ -2,7 +2,6 @@ package parse
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -16,7 +15,6 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/load"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/naming"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/output"
-	"github.com/openapi2mcp/openapi2mcp/parse/internal/prose"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/route"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/spec"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/supply"
@@ -110,43 +108,6 @@ func (b *builder) subjects(candidates []*candidate) []filter.Subject {
 		subjects[i] = b.subject(c)
 	}
 	return subjects
-}
-
-// name starts a candidate for each of the document's operations, in the same order.
-func (b *builder) name() []*candidate {
-	requests := make([]naming.Request, len(b.api.Operations))
-	for i, op := range b.api.Operations {
-		requests[i] = naming.Request{
-			Chosen:      op.Settings.Name,
-			ID:          op.ID,
-			Method:      op.Method,
-			Path:        op.Path,
-			Summary:     op.Summary,
-			Description: op.Description,
-		}
-	}
-	candidates := make([]*candidate, len(requests))
-	for i, name := range naming.Tools(b.prefix, requests) {
-		source := b.api.Operations[i]
-		op := &catalog.Operation{
-			Name:       name.Text,
-			Toolset:    naming.Toolset(source.Group(), source.Path),
-			Deprecated: describe.IsDeprecated(source),
-			Method:     source.Method,
-			Path:       source.Template,
-			Query:      source.Query,
-			Security:   source.Security,
-			Anonymous:  source.Anonymous,
-			Fields:     source.Settings.Fields.Strings(),
-			Redact:     source.Settings.Redact.Strings(),
-		}
-		if source.Server != b.api.Server {
-			op.Server = cmp.Or(source.Server, "/")
-		}
-		op.Keywords = keywords(op, slices.Concat(source.Tags, []string{name.Whole}))
-		candidates[i] = &candidate{Operation: op, source: source, name: name}
-	}
-	return candidates
 }
 
 // read runs the three slow stages at once: prose, replies and requests. The two goroutines read only the document,
@@ -267,43 +228,4 @@ func (b *builder) tool(c *candidate) *Tool {
 	}
 	t.NameClashes = t.Name != t.WholeName && len(t.WholeName) <= naming.LongestTool
 	return t
-}
-
-// keywords returns the words that search would otherwise lose.
-func keywords(op *catalog.Operation, sources []string) string {
-	known := naming.Words(op.Name + " " + op.Toolset)
-	start := len(known)
-	for _, word := range naming.Words(strings.Join(sources, " ")) {
-		if len(word) > 3 && !slices.Contains(known, word) {
-			known = append(known, word)
-		}
-	}
-	return strings.Join(known[start:], " ")
-}
-
-func (b *builder) catalog(tools, all []*candidate, definitions []catalog.Definition) *catalog.Catalog {
-	const longestInstructions = 2000
-	cleaner := prose.NewCleaner()
-	c := &catalog.Catalog{
-		Prefix:       b.prefix,
-		Title:        cmp.Or(wording.Shorten(strings.TrimSuffix(cleaner.Plain(b.api.Title), "."), 80), b.prefix),
-		Version:      wording.Clip(wording.Line(b.api.Version), 64),
-		Description:  wording.Sentence(wording.Shorten(cleaner.Plain(b.api.Description), 200)),
-		Server:       b.api.Server,
-		Schemes:      b.api.Schemes,
-		Instructions: wording.Shorten(wording.Line(b.api.Settings.Get("instructions").String()), longestInstructions),
-		Prompts:      b.prompts(tools, all),
-		Definitions:  definitions,
-	}
-	toolsets := map[string]string{}
-	for _, t := range tools {
-		c.Operations = append(c.Operations, t.Operation)
-		if toolsets[t.Toolset] == "" {
-			toolsets[t.Toolset] = wording.Shorten(cleaner.Plain(b.api.Tags[t.source.Group()]), 300)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(toolsets)) {
-		c.Toolsets = append(c.Toolsets, catalog.Toolset{Name: name, Description: toolsets[name]})
-	}
-	return c
 }

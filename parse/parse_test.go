@@ -22,7 +22,8 @@ import (
 func read(t *testing.T, files map[string]string, options parse.Options) (*parse.Result, error) {
 	t.Helper()
 	t.Chdir(h.Write(t, files))
-	options.Spec, options.Prefix = "api.yaml", "t"
+	options.Spec = "api.yaml"
+	options.Prefix = "t"
 	return parse.Parse(t.Context(), options)
 }
 
@@ -60,7 +61,8 @@ func TestStrayCharactersInYAMLStayText(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	bomb, chain := "x-0: &a0 [1, 2]\n", "components:\n  schemas:\n"
+	bomb := "x-0: &a0 [1, 2]\n"
+	chain := "components:\n  schemas:\n"
 	for i := range 40 {
 		bomb += fmt.Sprintf("x-%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,7 +14,7 @@ import (
 )
 
 // entries yields the items of a list, or the members of a map by name.
-func entries(n *tree.Node) func(func(*tree.Node) bool) {
+func entries(n *tree.Node) iter.Seq[*tree.Node] {
 	if n.Is(tree.Object) {
 		return n.Members
 	}

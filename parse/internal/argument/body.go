@@ -62,7 +62,8 @@ func mayBeEmptyObject(method string, body *catalog.Body, s *schema.Schema) bool 
 	needsMembers := len(s.Required) > 0 || s.Bounds != nil
 	replaces := method == http.MethodPut || method == http.MethodPatch
 	isJSONObject := body.Format == catalog.JSON && s.Type == schema.Object
-	return isJSONObject && !hasMembers && !needsMembers && !replaces
+	isUndescribed := !hasMembers && !needsMembers
+	return isJSONObject && isUndescribed && !replaces
 }
 
 // applyFormat records in body what its format needs to be written, and returns the schema of what a model gives for it.

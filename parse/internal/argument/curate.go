@@ -104,7 +104,8 @@ func (c *curator) apply(d *draft, hidesOthers bool) {
 	if value := d.setting.defaultValue; value != nil {
 		c.setDefault(d, value)
 	}
-	if d.setting.hides() || hidesOthers && !d.setting.named && !d.Required {
+	isOther := !d.setting.named && !d.Required
+	if d.setting.hides() || hidesOthers && isOther {
 		c.hide(d)
 	}
 }
@@ -123,7 +124,8 @@ func (c *curator) setDefault(d *draft, value *tree.Node) {
 		return
 	}
 	admits := func(s *schema.Schema) bool {
-		return s.AnyOf == nil && s.Type.Admits(text) && (s.Enum == nil || slices.Contains(s.Enum, text))
+		enumAdmits := s.Enum == nil || slices.Contains(s.Enum, text)
+		return s.AnyOf == nil && s.Type.Admits(text) && enumAdmits
 	}
 	d.Default = text
 	d.Required = false

@@ -58,8 +58,8 @@ func sendByDefault(a *catalog.Argument, value string) {
 func RelaxForRead(op *catalog.Operation, routes *route.Table) {
 	for i := range op.Arguments {
 		a := &op.Arguments[i]
-		isParameter := a.In != catalog.Field && a.In != catalog.WholeBody
-		if !isParameter || !a.Required || a.Fixed != "" || a.Linked {
+		mustBeGiven := a.Required && a.Fixed == ""
+		if a.InBody() || !mustBeGiven || a.Linked {
 			continue
 		}
 		if strings.Contains(a.Schema, `"default":`) { // most have none, and need not be decoded

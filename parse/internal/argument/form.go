@@ -211,7 +211,8 @@ func describePart(part catalog.Part) string {
 func fileTypedAsText(part catalog.Part, s *schema.Schema) bool {
 	isPlainString := s.Type == schema.String && s.Enum == nil && s.Format == ""
 	mayBeAddress := wording.ContainsWords(s.Description, "url", "uri", "id", "path", "name", "base64")
-	return isPlainString && namesFile(part.Name) && wording.ContainsWords(s.Description, "multipart", "form file") && !mayBeAddress
+	describedAsFile := wording.ContainsWords(s.Description, "multipart", "form file") && !mayBeAddress
+	return isPlainString && namesFile(part.Name) && describedAsFile
 }
 
 // namesFile reports whether a name means a file, as file2, log_files and file_data do, and profile and file_name do not.

@@ -50,12 +50,13 @@ func roleOf(name string, s *schema.Schema) role {
 			return noRole
 		}
 	}
+	isPosition := named == numberRole || named == offsetRole
 	switch {
 	case named == backwardCursorRole && s.Format != "" && s.Format != "uuid":
 		return noRole
 	case named == offsetRole && convert.Mentions(s.Description, "byte", "bytes", "timezone", "utc", "seconds", "minutes"):
 		return noRole
-	case (named == numberRole || named == offsetRole) && s.Type == schema.String && !countsInText(named, s):
+	case isPosition && s.Type == schema.String && !countsInText(named, s):
 		return cursorRole
 	}
 	return named

@@ -65,12 +65,13 @@ func (w formWriter) asFile(part catalog.Part, s *schema.Schema) *schema.Schema {
 	// The specification makes it a file, but some documents only leave the type out, so text is taken too.
 	mayBeFile := w.media.UntypedIsBytes && !isJSON && part.Encoding.Style == ""
 	fileOrText := &schema.Schema{AnyOf: []*schema.Schema{fileSchema(""), {Type: schema.String}}}
+	hasUntypedItems := resolved.Items != nil && isUntyped(resolved.Items.Resolved())
 	switch {
 	case isUntyped(resolved) && plainlyFile, fileTypedAsText(part, resolved):
 		return fileSchema(resolved.Description)
 	case isUntyped(resolved) && mayBeFile:
 		return described(fileOrText, resolved.Description)
-	case resolved.Items != nil && isUntyped(resolved.Items.Resolved()) && mayBeFile && part.Name != "":
+	case hasUntypedItems && mayBeFile && part.Name != "":
 		list := *resolved
 		list.Items = fileOrText
 		return &list

@@ -166,13 +166,13 @@ func (c *Converter) resolve(s *schema.Schema) (*schema.Schema, error) {
 }
 
 func (c *Converter) convertKey(key definitionKey) (*schema.Schema, error) {
-	if key.base && c.listsSubtypes(key.node) {
+	if key.base && listsSubtypes(key.node) {
 		bare := *key.node
 		bare.Children = slices.DeleteFunc(slices.Clone(bare.Children),
 			func(n tree.Node) bool { return n.Key == "oneOf" || n.Key == "anyOf" })
 		return c.convert(&bare, key.node)
 	}
-	impliesSubtypes := key.node.Get("discriminator") != nil && !c.listsSubtypes(key.node)
+	impliesSubtypes := key.node.Get("discriminator") != nil && !listsSubtypes(key.node)
 	if impliesSubtypes && !key.base && c.use != Reply {
 		return c.subtypes(key.node), nil
 	}

@@ -91,13 +91,13 @@ func (c *Converter) tagged(s *schema.Schema, subtype *tree.Node, t tags) *schema
 }
 
 // listsSubtypes reports whether a schema names its subtypes in a union.
-func (c *Converter) listsSubtypes(node *tree.Node) bool {
+func listsSubtypes(node *tree.Node) bool {
 	return node.Get("oneOf") != nil || node.Get("anyOf") != nil
 }
 
 // inherits reports whether owner takes parent as its base, and so must not be offered parent's subtypes again.
 func (c *Converter) inherits(owner, parent *tree.Node) bool {
-	if !c.listsSubtypes(parent) {
+	if !listsSubtypes(parent) {
 		_, constrains := c.countParts(owner)
 		return parent.Get("discriminator") != nil && (constrains || slices.Contains(c.extendersOf(parent), owner))
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/prose"
 	"github.com/openapi2mcp/openapi2mcp/parse/internal/spec"
-	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
 // ManyOperations is the size of API from which context is scarce, and descriptions are shorter.
@@ -97,15 +96,6 @@ func newDraft(cleaner *prose.Cleaner, op *spec.Operation, detailBytes int) Draft
 	}
 }
 
-// isBanner reports whether a summary is a comment that heads a section of source code, such as "--- Users start ---".
-// Generators take it for the summary of whichever operation comes next.
-func isBanner(summary string) bool {
-	summary = strings.TrimSpace(summary)
-	return slices.ContainsFunc([]string{"---", "===", "///"}, func(rule string) bool {
-		return strings.HasPrefix(summary, rule) && strings.HasSuffix(summary, rule)
-	})
-}
-
 // summarize takes the summary and the title from the first sentence, and drops the later ones that add nothing.
 func (d *Draft) summarize(op *spec.Operation, isBoilerplate func(sentence string) bool) {
 	d.Derived = len(d.detail) == 0 || !strings.ContainsFunc(d.detail[0], unicode.IsLetter)
@@ -161,36 +151,6 @@ func distinct(sentences []string) []string {
 	return kept
 }
 
-// warns reports whether a sentence matters however often it is repeated.
-func warns(sentence string) bool {
-	namesReplacement := wording.ContainsWords(sentence, "deprecated") && wording.ContainsWords(sentence, "instead")
-	return namesReplacement || wording.SaysIrreversible(sentence) || wording.ContainsWords(sentence, "be undone")
-}
-
-// aboutScopes reports whether a sentence says what a token needs, which a model cannot change.
-func aboutScopes(sentence string) bool {
-	return wording.ContainsWords(sentence, "scope", "scopes") &&
-		wording.ContainsWords(sentence, "oauth", "oauth2", "access token", "access tokens")
-}
-
-// restates reports whether a sentence has no word of substance that the summary lacks.
-func restates(sentence, summary string) bool {
-	if len(sentence) > 2*len(summary)+40 {
-		return false
-	}
-	known := wording.Words(summary)
-	return !slices.ContainsFunc(wording.Words(sentence), func(word string) bool {
-		if slices.Contains([]string{
-			"a", "an", "the", "of", "for", "to", "in", "this", "all", "specified", "given", "existing", "new",
-			"endpoint", "use", "your",
-		}, word) {
-			return false
-		}
-		return !slices.ContainsFunc(known,
-			func(other string) bool { return strings.TrimRight(other, "es") == strings.TrimRight(word, "es") })
-	})
-}
-
 func fromName(op *spec.Operation) string {
 	if words := wording.Words(op.ID); len(words) > 1 {
 		return wording.Line(strings.Join(words, " ") + " (" + op.Label() + ")")
@@ -216,49 +176,3 @@ func (d Draft) Vague() bool {
 
 // Missing reports whether neither the document nor x-mcp describes the operation.
 func (d Draft) Missing() bool { return d.Derived && d.authored == "" }
-
-// Wording returns the description without the sentences that are added to it.
-func (d Draft) Wording() string {
-	d.SameSummaryAs = ""
-	return d.Description(&catalog.Operation{})
-}
-
-// Notes returns the sentences that a model needs in order to choose op, whoever has described it.
-func Notes(op *catalog.Operation) []string {
-	var notes []string
-	if op.Deprecated {
-		notes = append(notes, "Deprecated.")
-	}
-	if op.Effect == catalog.Irreversible {
-		notes = append(notes, "Irreversible.")
-	}
-	if op.Reads() && op.Paged() {
-		notes = append(notes, "Paged.")
-	}
-	if op.Body != nil && op.Body.Rule != "" {
-		notes = append(notes, op.Body.Rule)
-	}
-	return notes
-}
-
-// Description returns the summary, then what a model needs in order to choose, then the document's detail.
-func (d Draft) Description(op *catalog.Operation) string {
-	notes := Notes(op)
-	if d.SameSummaryAs != "" && !d.Derived {
-		notes = append(notes, "Calls "+wording.Shorten(wording.Line(d.label), 200)+".")
-	}
-	if d.authored != "" {
-		tail := strings.Join(notes, " ")
-		return strings.TrimSpace(wording.Shorten(d.authored, LongestDescription-len(tail)-1) + " " + tail)
-	}
-	head := strings.Join(append([]string{d.Summary}, notes...), " ")
-	room := min(d.detailBytes, LongestDescription-len(head)-1)
-	for _, sentence := range d.detail {
-		room -= len(sentence) + 1
-		if room < 0 {
-			break
-		}
-		head += " " + sentence
-	}
-	return head
-}

@@ -131,7 +131,8 @@ func (s *sources) postsIrreversibleThing() bool {
 	sendsMessage := len(last) == 1 && !s.endsInVariable && namesMessage(last[0])
 	changesOne := s.inID.is(verb.Changes) || s.inSummary.is(verb.Changes) // "Cancel a deletion"
 	isDestruction := namesDestruction(last.last()) || namesDestruction(s.id.last())
-	return sendsMessage || isDestruction && !changesOne || s.carriesOutDestruction()
+	makesDestruction := isDestruction && !changesOne
+	return sendsMessage || makesDestruction || s.carriesOutDestruction()
 }
 
 // carriesOutDestruction reports whether the path ends as /deletion/confirm and /erasures/{id}/approve do.
@@ -162,7 +163,8 @@ func (s *sources) appends() bool {
 	isAtCollection := !s.endsInVariable && wording.Singular(collection) != collection
 	creates := wording.Singular(s.inSummary.word) == "create" || s.inID.word == "create"
 	overwrites := slices.ContainsFunc(slices.Concat(s.id, s.summary), meansOverwrite)
-	return s.Method == http.MethodPut && isAtCollection && creates && !overwrites
+	onlyCreates := creates && !overwrites
+	return s.Method == http.MethodPut && isAtCollection && onlyCreates
 }
 
 func meansOverwrite(word string) bool {

@@ -106,7 +106,8 @@ func TestActionsTogetherAndAlone(t *testing.T) {
 			}
 			return d.Root
 		}
-		if together, apart := result("all").JSON(), result(alone...).JSON(); together != apart {
+		together := result("all").JSON()
+		if apart := result(alone...).JSON(); together != apart {
 			t.Fatalf("%s\ngive %.600s\nand one at a time %.600s", content["all"], together, apart)
 		}
 	}

@@ -144,7 +144,8 @@ func (l level) members(key string) []*schema.Schema {
 			members = append(members, &schema.Schema{})
 		}
 		mayBeObject := s.Type == "" || s.Type == schema.Object
-		isUndescribed = isUndescribed || mayBeObject && s.AnyOf == nil && !s.Closed
+		isOpen := s.AnyOf == nil && !s.Closed
+		isUndescribed = isUndescribed || mayBeObject && isOpen
 	}
 	if members == nil && isUndescribed && l.names() == nil {
 		return []*schema.Schema{{}}

@@ -33,7 +33,8 @@ func TestToolNames(t *testing.T) {
 }
 
 func TestNamesAreUniqueAndIgnoreOrder(t *testing.T) {
-	r, valid := rand.New(rand.NewPCG(1, 2)), regexp.MustCompile(`^t_[a-z0-9_]{1,46}$`)
+	r := rand.New(rand.NewPCG(1, 2))
+	valid := regexp.MustCompile(`^t_[a-z0-9_]{1,46}$`)
 	ids := []string{"", "get", "get_a", "getA", "a", "a_get", "获取", "get_a_1", "aVeryLongIdentifierThatGoesOnAndOnPastEveryLimitOfLength"}
 	for range 200 {
 		requests := make([]naming.Request, 12)

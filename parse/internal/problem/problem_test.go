@@ -45,7 +45,8 @@ func TestList(t *testing.T) {
 		var list problem.List
 		c.add(&list)
 		failure := problem.Failure{Reason: "it failed:", Problems: list.Sorted()}
-		if got, want := failure.Error(), "it failed:\n"+c.want; got != want {
+		want := "it failed:\n" + c.want
+		if got := failure.Error(); got != want {
 			t.Errorf("%s: got\n%s\nwant\n%s", c.name, got, want)
 		}
 	}

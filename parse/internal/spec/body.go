@@ -69,7 +69,7 @@ func (r *reader) body(node *tree.Node) *Body {
 
 // encodings reads the three keys that a Media Type Object and an Encoding Object share.
 func (r *reader) encodings(mediaType string, node *tree.Node, depth int) Media {
-	media := Media{Type: mediaType, UntypedIsBytes: r.Root.Get("openapi").String() >= "3.1"}
+	media := Media{Type: mediaType, UntypedIsBytes: r.version >= "3.1"}
 	if depth >= deepestPart {
 		return media
 	}

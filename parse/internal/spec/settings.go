@@ -41,11 +41,7 @@ func (r *reader) settings(root, item, operation *tree.Node) (s Settings) {
 		s.Effect = catalog.Read
 	}
 
-	own, err := r.Resolve(operation.Get("x-mcp"))
-	if err != nil {
-		r.Problems.Fail(err)
-	}
-	for member := range own.Members {
+	for member := range r.Optional(operation.Get("x-mcp")).Members { // r.enabled has reported a broken reference
 		r.setting(&s, member)
 	}
 	return s
@@ -53,7 +49,10 @@ func (r *reader) settings(root, item, operation *tree.Node) (s Settings) {
 
 // enabled reads the x-mcp.enabled of the root, a path or an operation. "x-mcp: false" is short for "{enabled: false}".
 func (r *reader) enabled(level *tree.Node) (enabled, set bool) {
-	value := r.Optional(level.Get("x-mcp"))
+	value, err := r.Resolve(level.Get("x-mcp"))
+	if err != nil {
+		r.Problems.Fail(err) // what it refers to may hide operations
+	}
 	allowed := "x-mcp must be false, true or an object"
 	if !value.Scalar() {
 		value = value.Get("enabled")
