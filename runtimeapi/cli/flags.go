@@ -44,9 +44,15 @@ func NewSettings(options runtimeapi.Options) *Settings {
 	list := func(value *[]string, name, usage string) { f.StringSliceVar(value, name, *value, usage) }
 	number := func(value *int, name, usage string) { f.IntVar(value, name, *value, usage) }
 
-	text(&o.BaseURL, "base-url", "the API's `URL`; with no path, it keeps the document's")
-	text((*string)(&o.Mode), "mode",
-		fmt.Sprintf("`mode`: direct, search, or auto for search above %d operations", runtimeapi.MostDirectTools))
+	text(&o.BaseURL, "base-url", "the API's `URL`; if it has no path, the path of the document's server is kept")
+	text(
+		(*string)(&o.Mode),
+		"mode",
+		fmt.Sprintf(
+			"how tools are offered: the `mode` direct or search, or auto to use search above %d operations",
+			runtimeapi.MostDirectTools,
+		),
+	)
 	list(&o.Toolsets, "toolsets", "serve only the toolsets with these `names`")
 	f.BoolVar(&o.ReadOnly, "read-only", o.ReadOnly, "serve only operations that change nothing")
 	text((*string)(&o.Checks), "checks", "`how` arguments are checked: auto, or strict to refuse _unchecked")
@@ -56,13 +62,18 @@ func NewSettings(options runtimeapi.Options) *Settings {
 		s.scripts = "off"
 	}
 	text(&s.scripts, "scripts", "`whether` a model may run scripts: on or off")
-	f.DurationVar(&o.Timeout, "timeout", o.Timeout, "limit on a whole call, retries included")
-	number(&o.MaxResult, "max-result", "`bytes` of result text")
-	number(&o.MaxReply, "max-reply", "decoded `bytes` read from the API per call")
-	number(&o.MaxRequest, "max-request", "`bytes` of one message from a client")
-	number(&o.MaxInFlight, "max-in-flight", "`calls` at one time")
-	number(&o.MaxMemory, "max-memory", "`bytes` for all requests, replies and held replies together")
-	f.Float64Var(&o.RateLimit, "rate-limit", o.RateLimit, "`calls` a second per caller, in bursts of ten times as many; 0 is off")
+	f.DurationVar(&o.Timeout, "timeout", o.Timeout, "the most time for one call, including its retries")
+	number(&o.MaxResult, "max-result", "the most `bytes` of text in a result; a longer reply is cut")
+	number(&o.MaxReply, "max-reply", "the most `bytes` to read of one reply, after decompression")
+	number(&o.MaxRequest, "max-request", "the most `bytes` in one message from a client")
+	number(&o.MaxInFlight, "max-in-flight", "the most `calls` that run at the same time")
+	number(&o.MaxMemory, "max-memory", "the most `bytes` of memory for all requests, replies and held replies together")
+	f.Float64Var(
+		&o.RateLimit,
+		"rate-limit",
+		o.RateLimit,
+		"the most `calls` a second per caller, with bursts of ten times that; 0 is no limit",
+	)
 	list(&o.RedirectHosts, "redirect-host", "other `hosts` to which a read may be redirected")
 	text(&o.Files, "files", "the only `folder` that uploads may read by path, and _save may write to")
 	f.StringArrayVar(&s.headers, "header", nil, "send this `'Name: value'` with every call; may be repeated")
@@ -72,29 +83,29 @@ func NewSettings(options runtimeapi.Options) *Settings {
 	text(&o.TLS.CAFile, "ca-file", "PEM `file` of further authorities to trust")
 	text(&o.TLS.CertFile, "client-cert", "PEM `file` of a client certificate for the API")
 	text(&o.TLS.KeyFile, "client-key", "PEM `file` of that certificate's key")
-	f.StringVar(&s.log, "log", "auto", "`when` to log each call: on, off, or auto for over HTTP")
+	f.StringVar(&s.log, "log", "auto", "`when` to log each call: on, off, or auto to log only when serving HTTP")
 
-	text(&s.listening.Address, "http", "serve HTTP at /mcp on this `address`, not stdio; a port alone is loopback")
+	text(&s.listening.Address, "http", "serve HTTP at /mcp on this `address`, in place of stdio; a port alone listens only on loopback")
 	text(&s.listening.CertFile, "tls-cert", "PEM `file` of this server's certificate")
 	text(&s.listening.KeyFile, "tls-key", "PEM `file` of this server's key")
 	f.DurationVar(&s.listening.DrainDelay, "drain-delay", 500*time.Millisecond, "how long to go on serving after SIGTERM while not ready")
-	text(&o.Access.Token, "inbound-token", "`token` that callers must present; prefer its variable")
+	text(&o.Access.Token, "inbound-token", "bearer `token` that callers must present; a variable keeps it off the command line")
 	text(&o.Access.Issuer, "oidc-issuer", "accept access tokens from the provider at this `URL`")
-	text(&o.Access.PublicURL, "public-url", "`URL` of /mcp as clients see it: the tokens' audience")
+	text(&o.Access.PublicURL, "public-url", "`URL` at which clients reach /mcp; access tokens must have it as their audience")
 	list(&o.Access.Audiences, "oidc-audience", "further `audiences` to accept, such as an Entra application's client ID")
 	text(&o.Access.Scope, "oidc-scope", "`scope` that a token needs for every tool")
 	text(&o.Access.ReadScope, "oidc-read-scope", "`scope` that is enough for reads")
-	text(&o.Access.Role, "oidc-role", "`role` that an application needs for every tool, if not named as the scope")
-	text(&o.Access.ReadRole, "oidc-read-role", "`role` that is enough for reads, if not named as the scope")
+	text(&o.Access.Role, "oidc-role", "`role` that an application needs for every tool (default: the value of --oidc-scope)")
+	text(&o.Access.ReadRole, "oidc-read-role", "`role` that is enough for reads (default: the value of --oidc-read-scope)")
 	f.BoolVar(&o.Access.NoAuth, "no-auth", o.Access.NoAuth, "listen beyond loopback with no authentication")
-	list(&o.Access.Hosts, "allowed-host", "further `hosts` that a request may name")
-	list(&o.Access.Origins, "allowed-origin", "web `origins` that may call")
-	text(&o.StateKey, "state-key", "`secret` that signs approvals, shared by replicas; prefer its variable")
+	list(&o.Access.Hosts, "allowed-host", "further `hosts` to accept in a request's Host header")
+	list(&o.Access.Origins, "allowed-origin", "`origins` of web pages that may call this server")
+	text(&o.StateKey, "state-key", "`secret` that signs approvals, the same on all replicas; a variable keeps it off the command line")
 	text(&o.UserHeader, "user-header", "`header` in which each caller sends their own API credential")
 	list(&o.ForwardHeaders, "forward-header", "`headers` to pass on from each caller to the API")
 	text(&o.Exchange.URL, "exchange-url", "trade each caller's token for an API token at this `URL`")
-	text(&o.Exchange.Audience, "exchange-audience", "`audience` to ask for in that trade")
-	list(&o.Exchange.Scopes, "exchange-scope", "`scopes` to ask for in that trade")
+	text(&o.Exchange.Audience, "exchange-audience", "`audience` to ask for at --exchange-url")
+	list(&o.Exchange.Scopes, "exchange-scope", "`scopes` to ask for at --exchange-url")
 	f.VisitAll(func(flag *pflag.Flag) {
 		if isSecret(flag) {
 			flag.DefValue = "" // help must not show what code has set
