@@ -20,21 +20,21 @@ import (
 //go:embed prelude.js
 var prelude string
 
-// heartbeat is how soon a busy script notices that the server has gone.
-const heartbeat = 200 * time.Millisecond
+// serverCheckInterval is how soon a busy script notices that the server has gone.
+const serverCheckInterval = 200 * time.Millisecond
 
 // runChild runs the one script that standard input brings.
 func runChild() {
 	signal.Ignore(os.Interrupt) // a terminal sends it to the server too, which lets its scripts finish
 	go exitWithServer()
-	if err := converse(bufio.NewReaderSize(os.Stdin, scriptwire.BufferBytes)); err != nil && !errors.Is(err, io.EOF) {
+	if err := takeTurns(bufio.NewReaderSize(os.Stdin, scriptwire.BufferBytes)); err != nil && !errors.Is(err, io.EOF) {
 		send(failure(err))
 	}
 }
 
 // exitWithServer writes empty lines until nobody reads them. That works on every system, however the server ends.
 func exitWithServer() {
-	for range time.Tick(heartbeat) {
+	for range time.Tick(serverCheckInterval) {
 		send("\n")
 	}
 }
@@ -46,8 +46,8 @@ func send(lines string) {
 	}
 }
 
-// converse takes turns with the server until that closes the pipe or ends this process.
-func converse(in *bufio.Reader) error {
+// takeTurns runs the script in turns with the server, until that closes the pipe or ends this process.
+func takeTurns(in *bufio.Reader) error {
 	vm, turn, err := newVM()
 	if err != nil {
 		return err
@@ -117,5 +117,5 @@ func failure(err error) string {
 			{Key: "line", Value: strconv.Itoa(thrown.LineNumber)},
 		}
 	}
-	return string([]byte{scriptwire.Marker, byte(scriptwire.Failed)}) + described.String() + "\n"
+	return scriptwire.Line(scriptwire.Failed, described.String())
 }

@@ -41,6 +41,7 @@ func explain(thrown gjson.Result, source string) error {
 // remedy goes by the engine's own messages, which a test pins.
 func remedy(name, message string, byEngine bool) string {
 	says := func(words string) bool { return strings.Contains(message, words) }
+	misreadsShape := says("cannot read property") || says("not a function") || says("not iterable")
 	switch {
 	case says("out of memory") && name == "InternalError":
 		return fmt.Sprintf("A script has %d MiB. Pass _fields to its calls, and keep only what it needs.", scriptwire.MemoryBytes>>20)
@@ -52,7 +53,7 @@ func remedy(name, message string, byEngine bool) string {
 		return "Declare it before it is used, and name no variable call, pages or held."
 	case name == "ReferenceError":
 		return "Besides standard JavaScript there are only call, pages, held, console.log, atob and btoa."
-	case name == "TypeError" && (says("cannot read property") || says("not a function") || says("not iterable")):
+	case name == "TypeError" && misreadsShape:
 		return "Check the shape: await call() gives the reply's own data, and await pages() an array with the data of each page."
 	}
 	return ""

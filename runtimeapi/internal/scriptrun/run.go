@@ -90,7 +90,7 @@ func (s Script) Run(ctx context.Context, command *exec.Cmd) (Outcome, error) {
 	r := run{Script: s, child: child, requests: newScheduler(ctx, s.Host)}
 	defer r.requests.finish()
 	defer child.stop()
-	err = r.converse(ctx)
+	err = r.takeTurns(ctx)
 	r.outcome.Log = strings.TrimSuffix(wording.Clip(r.log.String(), scriptwire.LogBytes), "\n")
 	r.outcome.LogCut = r.log.Len() > scriptwire.LogBytes
 	return r.outcome, err
@@ -105,7 +105,7 @@ type run struct {
 	outcome  Outcome
 }
 
-func (r *run) converse(ctx context.Context) error {
+func (r *run) takeTurns(ctx context.Context) error {
 	r.child.send(rawjson.Object{{Key: "source", Value: rawjson.Quote(r.Source)}, {Key: "args", Value: r.Arguments}}.String())
 	for {
 		kind, message, err := r.child.receive(ctx)

@@ -50,8 +50,9 @@ func (s *scheduler) takeFirst() Request {
 
 // next starts what can be started, and returns the first answer. It finds none if nothing was asked for.
 func (s *scheduler) next() (done answered, found bool) {
-	runsAlone := s.running == 0 && len(s.waiting) > 0 && (len(s.waiting) == 1 || s.host.Changes(s.waiting[0]))
-	if runsAlone {
+	isNextToStart := s.running == 0 && len(s.waiting) > 0
+	if isNextToStart && (len(s.waiting) == 1 || s.host.Changes(s.waiting[0])) {
+		// It runs alone, so it needs no goroutine.
 		request := s.takeFirst()
 		return answered{s.host.Answer(s.ctx, request), request}, true
 	}

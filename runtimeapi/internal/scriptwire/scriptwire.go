@@ -22,6 +22,9 @@ const (
 	Failed    Kind = 'F' // {name, message, line, byEngine}; byEngine marks what the script did not throw itself
 )
 
+// Line returns a message of the process.
+func Line(kind Kind, json string) string { return string(Marker) + string(kind) + json + "\n" }
+
 // The limits of one script.
 const (
 	// MemoryBytes limits the engine's heap.
