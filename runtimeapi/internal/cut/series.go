@@ -3,6 +3,7 @@ package cut
 
 import (
 	"hash/crc32"
+	"slices"
 	"sync/atomic"
 
 	"github.com/tidwall/gjson"
@@ -22,6 +23,8 @@ type Series struct {
 	elements elements
 	// lastPlace is where the last part began, so that reading on does not scan all that came before.
 	lastPlace atomic.Pointer[place]
+	// lastSurroundings spares each part the work of shortening another long value of the data.
+	lastSurroundings atomic.Pointer[surroundings]
 }
 
 // place is a point between two elements.
@@ -76,6 +79,25 @@ type Part struct {
 // Part returns about room bytes of the data, with the series starting after skip elements.
 // It is longer only if not even one shortened element fits.
 func (s *Series) Part(skip, room int) Part {
+	around := s.surroundingsFor(room)
+	shortener := shortener{shortened: slices.Clip(around.shortened)}
+	from := s.seek(skip)
+	s.lastPlace.Store(&from)
+	taken, shown := shortener.take(s.elements, s.Path, from, room-len(around.before)-len(around.after))
+	return Part{Data: around.before + taken + around.after, Shown: shown, Shortened: shortener.shortened}
+}
+
+// surroundings are the data on either side of the series, as each part of a given room repeats it.
+type surroundings struct {
+	room          int
+	before, after string
+	shortened     [][]string
+}
+
+func (s *Series) surroundingsFor(room int) *surroundings {
+	if last := s.lastSurroundings.Load(); last != nil && last.room == room {
+		return last
+	}
 	const placeholder = "0"
 	var shortener shortener
 	start := s.start
@@ -86,11 +108,9 @@ func (s *Series) Part(skip, room int) Part {
 		rest = shortener.value(gjson.Parse(rest), nil, room/2, s.Path)
 		start = descend(gjson.Parse(rest), s.Path).Index
 	}
-
-	from := s.seek(skip)
-	s.lastPlace.Store(&from)
-	taken, shown := shortener.take(s.elements, s.Path, from, room-len(rest)+len(placeholder))
-	return Part{Data: rest[:start] + taken + rest[start+len(placeholder):], Shown: shown, Shortened: shortener.shortened}
+	around := &surroundings{room: room, before: rest[:start], after: rest[start+len(placeholder):], shortened: shortener.shortened}
+	s.lastSurroundings.Store(around)
+	return around
 }
 
 func descend(value gjson.Result, path []string) gjson.Result {

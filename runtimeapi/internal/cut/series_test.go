@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/cut"
 )
 
@@ -59,6 +61,17 @@ func TestPart(t *testing.T) {
 	}
 }
 
+func TestAPartDoesNotDependOnThoseBefore(t *testing.T) {
+	data := `{"a":[1,{"log":` + text(500) + `},3],"b":` + text(300) + `}`
+	readOn := cut.FindSeries(data, 4000)
+	for _, c := range []struct{ skip, room int }{{0, 200}, {1, 200}, {2, 200}, {2, 100}, {0, 2000}} {
+		want := cut.FindSeries(data, 4000).Part(c.skip, c.room)
+		if diff := cmp.Diff(want, readOn.Part(c.skip, c.room)); diff != "" {
+			t.Errorf("%+v: %s", c, diff)
+		}
+	}
+}
+
 func TestChecksumCoversOnlyWhatWasShown(t *testing.T) {
 	checksum := func(data string) uint32 { return cut.FindSeries(data, 4000).Checksum(2) }
 	first := checksum(`{"a":[1,2,3],"took":5}`)
@@ -72,7 +85,8 @@ func TestChecksumCoversOnlyWhatWasShown(t *testing.T) {
 
 	readOn := cut.FindSeries(`{"a":[1,2,3],"took":5}`, 4000)
 	for _, skip := range []int{1, 3} {
-		if readOn.Part(skip, 100); readOn.Checksum(2) != first {
+		readOn.Part(skip, 100)
+		if readOn.Checksum(2) != first {
 			t.Errorf("the checksum changes after a part at %d", skip)
 		}
 	}

@@ -99,7 +99,8 @@ func (s *shortener) members(container gjson.Result, path []string, room int, kee
 		m.value.Raw = s.value(m.value, below(path, m.key.String()), share, m.keep)
 		room -= len(m.value.Raw)
 	}
-	switch tooManyToName := len(s.shortened)-namedBefore > mostNamedBelow; {
+	tooManyToName := len(s.shortened)-namedBefore > mostNamedBelow
+	switch {
 	case len(keep) == 0 && (dropped || tooManyToName):
 		s.shortened = append(s.shortened[:namedBefore], path)
 	case dropped:
