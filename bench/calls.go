@@ -11,17 +11,24 @@ func (b *bench) stdioCalls(ctx context.Context, p *product) {
 		return
 	}
 	// One process takes every load, which lets a JIT compiler warm up.
-	s, openErr := openStdio(ctx, p.stdio, p.calls, b.apiURL)
-	if openErr == nil {
-		defer s.Stop()
-	}
-	for _, l := range p.loads() {
-		var spent cost
-		err := openErr
-		if err == nil {
-			spent, err = b.burstTiming().timeCalls(s.Usage, l.callers(ctx, p, s)...)
-		}
+	s, err := openStdio(ctx, p.stdio, p.calls, b.apiURL)
+	timeLoads(ctx, p, s, err, b.burstTiming(), func(l load, spent cost, err error) {
 		b.comparison.add(p.name, cpuPerCall("stdio", l), spent.cpu, err)
+	})
+}
+
+// timeLoads records the cost of each load on one session, and then stops it. If it did not open, each load fails with openErr.
+func timeLoads(ctx context.Context, p *product, s *session, openErr error, t timing, record func(load, cost, error)) {
+	if openErr != nil {
+		for _, l := range p.loads() {
+			record(l, cost{}, openErr)
+		}
+		return
+	}
+	defer s.Stop()
+	for _, l := range p.loads() {
+		spent, err := t.timeCalls(s.Usage, l.callers(ctx, p, s)...)
+		record(l, spent, err)
 	}
 }
 
@@ -50,17 +57,9 @@ func (b *bench) httpCalls(ctx context.Context, p *product) {
 	if p.http == nil {
 		return
 	}
-	s, openErr := openHTTP(ctx, p.http, p.calls, b.apiURL, httpClients)
-	if openErr == nil {
-		defer s.Stop()
-	}
-	for _, l := range p.loads() {
-		var spent cost
-		err := openErr
-		if err == nil {
-			spent, err = b.unlimitedTiming().timeCalls(s.Usage, l.callers(ctx, p, s)...)
-		}
+	s, err := openHTTP(ctx, p.http, p.calls, b.apiURL, httpClients)
+	timeLoads(ctx, p, s, err, b.unlimitedTiming(), func(l load, spent cost, err error) {
 		b.comparison.add(p.name, cpuPerCall("HTTP", l), spent.cpu, err)
 		b.comparison.add(p.name, measure{"Throughput, HTTP, " + l.name, callsPerSecond}, spent.perSecond, err)
-	}
+	})
 }

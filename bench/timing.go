@@ -64,4 +64,6 @@ func (t timing) callFor(length time.Duration, callers []func() error) (float64, 
 func (b *bench) unlimitedTiming() timing { return timing{warmUp: b.window, window: b.window} }
 
 // burstTiming keeps the warm-up and the timed calls together within the burst of the default rate limit.
-func (b *bench) burstTiming() timing { return timing{warmUp: b.window, window: b.window, mostCalls: 490} }
+func (b *bench) burstTiming() timing {
+	return timing{warmUp: b.window, window: b.window, mostCalls: 490}
+}

@@ -72,10 +72,8 @@ func (j *job) keep(outcome scriptrun.Outcome) {
 		j.Notes = append(j.Notes, "The log is cut short. Return what you need in place of logging it.")
 	}
 	if outcome.ReturnedEarly {
-		j.Notes = append(
-			j.Notes,
-			"The script returned before its calls had ended, so an error in what followed them would be missed. Await them.",
-		)
+		j.Notes = append(j.Notes,
+			"The script returned before its calls had ended, so an error in what followed them would be missed. Await them.")
 	}
 	if len(j.unreadPages) > 0 {
 		j.Notes = append(j.Notes, strings.Join(j.unreadPages, ", ")+" had more pages, which call() does not fetch. Use pages() for all.")
@@ -88,7 +86,7 @@ func (j *job) result(ctx context.Context) (*mcp.CallToolResult, error) {
 		Data:    j.Value,
 		Members: rawjson.Object{{Key: "sent", Value: j.Account.Sent.JSON()}, rawjson.TextMember("log", j.Log)},
 		Notes:   append(j.Account.Trouble(), j.Notes...),
-		Changed: j.Account.Sent.Total()+j.Account.Unknown.Total() > 0,
+		Changed: j.Account.MayHaveChanged(),
 	}
 	if j.arguments.DryRun {
 		j.listPlanned(&value)
@@ -146,8 +144,7 @@ func (j *job) failed(cause error) error {
 
 // logIfAbandoned keeps the account in the log when the client has cancelled, and so will never get it.
 func (j *job) logIfAbandoned(ctx context.Context) {
-	changed := j.Account.Sent.Total()+j.Account.Unknown.Total() > 0
-	if changed && errors.Is(ctx.Err(), context.Canceled) {
+	if j.Account.MayHaveChanged() && errors.Is(ctx.Err(), context.Canceled) {
 		j.view.server.options.Logger.Warn("a script was cancelled after it had sent changes",
 			"caller", j.in.record.Caller, "sent", j.Account.Sent.String(), "unknown", j.Account.Unknown.String())
 	}

@@ -54,7 +54,8 @@ func (j *job) answer(ctx context.Context, request scriptrun.Request) (scriptrun.
 		return scriptrun.Answer{}, notSent(err)
 	}
 	call := namedCall{op: op, arguments: request.Arguments, allPages: request.Function == scriptrun.Pages}
-	if op.Effect == Irreversible || op.Effect == Write && j.arguments.DryRun {
+	isOnlyPlanned := op.Effect == Irreversible || op.Effect == Write && j.arguments.DryRun
+	if isOnlyPlanned {
 		return scriptrun.Answer{}, j.plan(ctx, call)
 	}
 
@@ -69,10 +70,8 @@ func (j *job) answer(ctx context.Context, request scriptrun.Request) (scriptrun.
 		return answer, nil
 	}
 	if fetched.More && fetched.Next == "" {
-		return scriptrun.Answer{}, fmt.Errorf(
-			"%s may have more than it gave, but the arguments of its next page are not known. Use call()",
-			op.Name,
-		)
+		const message = "%s may have more than it gave, but the arguments of its next page are not known. Use call()"
+		return scriptrun.Answer{}, fmt.Errorf(message, op.Name)
 	}
 	answer.Next = rawjson.QuoteLargeIntegers(fetched.Next)
 	return answer, nil
@@ -98,28 +97,34 @@ func (j *job) send(ctx context.Context, call namedCall) (*Reply, error) {
 	in := j.in.nested()
 	in.usesCallersShare = call.op.Effect != Irreversible // Answer has made it; nothing reads the reply of a queued call
 	fetched, err := j.view.server.fetchWhole(ctx, in, call)
-	if call.op.Effect == Read {
-		return fetched, err
+	if call.op.Effect != Read {
+		j.enterInAccount(call, err)
 	}
-
-	description := call.op.Name + " " + call.arguments
-	var failure *Error
-	if !errors.As(err, &failure) {
-		j.Account.Sent.Add(call.op.Name, description)
-		return fetched, nil
-	}
-	switch {
-	case failure.Delivery == NotSent:
-		j.Account.Failed.Add(call.op.Name, description)
-	case failure.Delivery == Unknown, failure.Reply.Status >= http.StatusInternalServerError:
-		j.Account.Unknown.Add(call.op.Name, description)
-	case failure.Reply.Status >= http.StatusBadRequest:
-		j.Account.Failed.Add(call.op.Name, fmt.Sprintf("status %d for %s", failure.Reply.Status, description))
-	default:
-		j.Account.Sent.Add(call.op.Name, description) // only its reply is at fault
-	}
-	return nil, err
+	return fetched, err
 }
+
+// enterInAccount records what became of a change whose call has returned err.
+func (j *job) enterInAccount(call namedCall, err error) {
+	name := call.op.Name
+	var failure *Error
+	switch {
+	case err == nil:
+		j.Account.Sent.Add(name, call.summary())
+	case !errors.As(err, &failure), failure.Delivery == Unknown:
+		j.Account.Unknown.Add(name, call.summary())
+	case failure.Delivery == NotSent:
+		j.Account.Failed.Add(name, call.summary())
+	case failure.Reply.Status >= http.StatusInternalServerError:
+		j.Account.Unknown.Add(name, call.summary())
+	case failure.Reply.Status >= http.StatusBadRequest:
+		j.Account.Failed.Add(name, fmt.Sprintf("status %d for %s", failure.Reply.Status, call.summary()))
+	default:
+		j.Account.Sent.Add(name, call.summary()) // only its reply is at fault
+	}
+}
+
+// summary tells a call from the others in an account.
+func (call namedCall) summary() string { return call.op.Name + " " + call.arguments }
 
 // dataForScript returns a reply as a script sees it. Bytes take the form of a file argument.
 func dataForScript(fetched *Reply) string {

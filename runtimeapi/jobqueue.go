@@ -28,28 +28,32 @@ type queuedCall struct {
 
 // plan checks a change that is not sent now, and queues it if it is irreversible.
 func (j *job) plan(ctx context.Context, call namedCall) error {
-	s := j.view.server
-	described, err := s.preview(ctx, call)
-	queues := call.op.Effect == Irreversible
-	limit := s.options.MaxRequest
-	if !j.arguments.DryRun {
-		limit = mostQueuedBytes
-	}
-	switch {
-	case err != nil:
-	case queues && len(j.Queue) >= mostQueued:
-		err = notSent(fmt.Errorf("a script can queue at most %d irreversible calls. Do the job in parts", mostQueued))
-	case j.plannedBytes+len(call.arguments) > limit:
-		err = notSent(fmt.Errorf("the changes that wait have over %d bytes of arguments. Do the job in parts", limit))
+	described, err := j.view.server.preview(ctx, call)
+	if err == nil {
+		err = j.checkRoomFor(call)
 	}
 	if err != nil {
-		j.Account.Failed.Add(call.op.Name, call.op.Name+" "+call.arguments)
+		j.Account.Failed.Add(call.op.Name, call.summary())
 		return err
 	}
 	j.planned = append(j.planned, described)
 	j.plannedBytes += len(call.arguments)
-	if queues {
+	if call.op.Effect == Irreversible {
 		j.Queue = append(j.Queue, queuedCall{Tool: call.op.Name, Arguments: call.arguments})
+	}
+	return nil
+}
+
+func (j *job) checkRoomFor(call namedCall) error {
+	mostBytes := mostQueuedBytes
+	if j.arguments.DryRun {
+		mostBytes = j.view.server.options.MaxRequest
+	}
+	switch {
+	case call.op.Effect == Irreversible && len(j.Queue) >= mostQueued:
+		return notSent(fmt.Errorf("a script can queue at most %d irreversible calls. Do the job in parts", mostQueued))
+	case j.plannedBytes+len(call.arguments) > mostBytes:
+		return notSent(fmt.Errorf("the changes that wait have over %d bytes of arguments. Do the job in parts", mostBytes))
 	}
 	return nil
 }
@@ -142,7 +146,8 @@ func (j *job) resume(ctx context.Context) (*mcp.CallToolResult, error) {
 
 // sendQueue sends the queue in order, and stops at the first failure.
 func (j *job) sendQueue(ctx context.Context) (*mcp.CallToolResult, error) {
-	for total := len(j.Queue); len(j.Queue) > 0; {
+	total := len(j.Queue)
+	for len(j.Queue) > 0 {
 		queued := j.Queue[0]
 		j.Queue = j.Queue[1:]
 		op, err := j.findOperation(queued.Tool)

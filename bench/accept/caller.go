@@ -31,15 +31,15 @@ type refusal struct {
 	reason    error
 }
 
-// trial is a server between a client and the checker.
-type trial struct {
+// caller calls the tools of a server whose API is the checker.
+type caller struct {
 	client *rpc.Client
 	api    *checker
 	tools  map[string]gjson.Result // as listed, by method and path
 }
 
-// try makes each pass over every operation that kin-openapi finds, so one that has no tool counts as refused.
-func try(ctx context.Context, document string) ([]outcome, error) {
+// makePasses makes each pass over every operation that kin-openapi finds, so one that has no tool counts as refused.
+func makePasses(ctx context.Context, document string) ([]outcome, error) {
 	routes, err := loadRoutes(document)
 	if err != nil {
 		return nil, err
@@ -48,8 +48,8 @@ func try(ctx context.Context, document string) ([]outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := trial{api: &checker{}}
-	api := httptest.NewServer(t.api)
+	c := caller{api: &checker{}}
+	api := httptest.NewServer(c.api)
 	defer api.Close()
 	server, err := runtimeapi.New(parsed.Catalog,
 		runtimeapi.Options{BaseURL: api.URL + basePath, Mode: runtimeapi.ModeDirect, RateLimit: -1})
@@ -62,7 +62,7 @@ func try(ctx context.Context, document string) ([]outcome, error) {
 	}
 	endpoint := httptest.NewServer(handler)
 	defer endpoint.Close()
-	if err := t.connect(ctx, endpoint.Client(), endpoint.URL, parsed.Catalog); err != nil {
+	if err := c.connect(ctx, endpoint.Client(), endpoint.URL, parsed.Catalog); err != nil {
 		return nil, err
 	}
 
@@ -70,7 +70,7 @@ func try(ctx context.Context, document string) ([]outcome, error) {
 	for _, p := range passes() {
 		o := outcome{pass: p, operations: len(routes)}
 		for _, route := range routes {
-			if arguments, err := t.call(ctx, route, p); err != nil {
+			if arguments, err := c.call(ctx, route, p); err != nil {
 				o.refusals = append(o.refusals, refusal{route.Method + " " + route.Path, arguments, err})
 			}
 		}
@@ -80,24 +80,24 @@ func try(ctx context.Context, document string) ([]outcome, error) {
 }
 
 // connect lists the tools. The catalog says only which operation each one stands for.
-func (t *trial) connect(ctx context.Context, client *http.Client, url string, c *catalog.Catalog) (err error) {
-	if t.client, err = rpc.Connect(ctx, &rpc.HTTP{Client: client, URL: url}); err != nil {
+func (c *caller) connect(ctx context.Context, client *http.Client, url string, served *catalog.Catalog) (err error) {
+	if c.client, err = rpc.Connect(ctx, &rpc.HTTP{Client: client, URL: url}); err != nil {
 		return err
 	}
 	routes := map[string]string{}
-	for _, op := range c.Operations {
+	for _, op := range served.Operations {
 		routes[op.Name] = op.Method + " " + op.Path
 	}
-	listed, _, err := t.client.Tools(ctx)
-	t.tools = map[string]gjson.Result{}
+	listed, _, err := c.client.Tools(ctx)
+	c.tools = map[string]gjson.Result{}
 	for _, tool := range listed {
-		t.tools[routes[tool.Get("name").Str]] = tool
+		c.tools[routes[tool.Get("name").Str]] = tool
 	}
 	return err
 }
 
-func (t *trial) call(ctx context.Context, route *routers.Route, p pass) (json.RawMessage, error) {
-	tool, listed := t.tools[route.Method+" "+route.Path]
+func (c *caller) call(ctx context.Context, route *routers.Route, p pass) (json.RawMessage, error) {
+	tool, listed := c.tools[route.Method+" "+route.Path]
 	if !listed {
 		return nil, errors.New("no tool is listed")
 	}
@@ -106,10 +106,10 @@ func (t *trial) call(ctx context.Context, route *routers.Route, p pass) (json.Ra
 	if err != nil {
 		return nil, err
 	}
-	verdict := t.api.expect(route, s.markers)
-	result, err := t.client.Call(ctx, tool.Get("name").Str, arguments)
+	checked := c.api.expect(route, s.markers)
+	result, err := c.client.Call(ctx, tool.Get("name").Str, arguments)
 	select {
-	case fault := <-verdict:
+	case fault := <-checked:
 		return arguments, cmp.Or(fault, err)
 	default:
 		return arguments, cmp.Or(err, fmt.Errorf("nothing was sent: %s", result.Text()))

@@ -40,25 +40,25 @@ func loadRoutes(document string) (routes []*routers.Route, err error) {
 	return routes, nil
 }
 
-// checker is an API that judges each request against the operation that it was told to expect.
+// checker is an API that checks each request against the operation that it was told to expect.
 type checker struct{ expected atomic.Pointer[expectation] }
 
 type expectation struct {
 	route   *routers.Route
 	markers []string // texts among the arguments, which must all arrive
-	verdict chan error
+	outcome chan error
 }
 
-// expect returns the channel that gets the verdict, before the request is answered.
+// expect returns the channel that gets the outcome, before the request is answered.
 func (c *checker) expect(route *routers.Route, markers []string) <-chan error {
-	e := &expectation{route, markers, make(chan error, 1)}
+	e := &expectation{route: route, markers: markers, outcome: make(chan error, 1)}
 	c.expected.Store(e)
-	return e.verdict
+	return e.outcome
 }
 
 func (c *checker) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if e := c.expected.Swap(nil); e != nil {
-		e.verdict <- e.check(r)
+		e.outcome <- e.check(r)
 	}
 	w.WriteHeader(http.StatusNoContent)
 }
@@ -73,8 +73,10 @@ func (e *expectation) check(r *http.Request) error {
 		return fmt.Errorf("the request went to %s %s", r.Method, r.URL.EscapedPath())
 	}
 	options := &openapi3filter.Options{
-		AuthenticationFunc: openapi3filter.NoopAuthenticationFunc, SkipSettingDefaults: true,
-		RejectWhenRequestBodyNotSpecified: true, ExcludeRequestQueryParams: true,
+		AuthenticationFunc:                openapi3filter.NoopAuthenticationFunc,
+		SkipSettingDefaults:               true,
+		RejectWhenRequestBodyNotSpecified: true,
+		ExcludeRequestQueryParams:         true,
 	}
 	options.WithCustomSchemaErrorFunc(brief)
 	input := &openapi3filter.RequestValidationInput{Request: r, PathParams: values, Route: e.route, Options: options}
@@ -120,7 +122,7 @@ func checkQuery(input *openapi3filter.RequestValidationInput) error {
 	if template, err := url.Parse(input.Route.Path); err == nil {
 		maps.DeleteFunc(unchecked, func(key string, _ []string) bool { return template.Query().Has(key) })
 	}
-	var spread []*openapi3.Parameter // exploded objects, whose fields are keys of their own
+	var exploded []*openapi3.Parameter // objects whose fields are keys of their own
 	seen := map[string]bool{}
 	for _, ref := range slices.Concat(input.Route.Operation.Parameters, input.Route.PathItem.Parameters) {
 		p := ref.Value
@@ -129,12 +131,18 @@ func checkQuery(input *openapi3filter.RequestValidationInput) error {
 		}
 		seen[p.Name] = true
 		style, err := p.SerializationMethod()
+		if err != nil {
+			return err
+		}
+		isExplodedForm := style.Style == openapi3.SerializationForm && style.Explode
+		isExplodedObject := isExplodedForm && p.Schema != nil && isObject(p.Schema)
+		// kin-openapi decodes only some deep objects and unions.
+		needsOurDecoder := p.Schema != nil && (style.Style == openapi3.SerializationDeepObject || len(branches(p.Schema.Value)) > 0)
 		switch {
-		case err != nil:
-		case p.Schema != nil && style.Style == openapi3.SerializationForm && style.Explode && isObject(p.Schema) && !unchecked.Has(p.Name):
-			spread = append(spread, p)
-		case p.Schema != nil && (style.Style == openapi3.SerializationDeepObject || len(branches(p.Schema.Value)) > 0):
-			err = checkDecoded(p, takeField(unchecked, p.Name, style, p.Schema.Value)) // kin-openapi decodes only some of these
+		case isExplodedObject && !unchecked.Has(p.Name):
+			exploded = append(exploded, p)
+		case needsOurDecoder:
+			err = checkDecoded(p, takeField(unchecked, p.Name, style, p.Schema.Value))
 		default:
 			err = openapi3filter.ValidateParameter(input.Request.Context(), input, p)
 			delete(unchecked, p.Name)
@@ -143,8 +151,8 @@ func checkQuery(input *openapi3filter.RequestValidationInput) error {
 			return err
 		}
 	}
-	for _, p := range spread {
-		if err := checkDecoded(p, takeSpread(unchecked, p.Schema.Value)); err != nil {
+	for _, p := range exploded {
+		if err := checkDecoded(p, takeExploded(unchecked, p.Schema.Value)); err != nil {
 			return err
 		}
 	}

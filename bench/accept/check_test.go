@@ -1,10 +1,13 @@
 package main
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+
+	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
 )
 
 const document = "testdata/shop.yaml"
@@ -16,7 +19,8 @@ func TestCheckerRefusesWrongRequests(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const target, lines = "/base/shops/S1/orders", "lines[0][count]=2&note=marker"
+	const target = "/base/shops/S1/orders"
+	const lines = "lines[0][count]=2&note=marker"
 	for _, test := range []struct{ name, target, body, want string }{
 		{"right", target + "?created[gt]=5&has=a&has=b", lines + "&tags=a&tags=b", ""},
 		{"another route", "/base/shops/S1", lines, "went to"},
@@ -34,8 +38,10 @@ func TestCheckerRefusesWrongRequests(t *testing.T) {
 			request := httptest.NewRequest(http.MethodPost, test.target, strings.NewReader(test.body))
 			request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 			err := (&expectation{route: routes[0], markers: []string{"marker"}}).check(request)
-			if (err == nil) != (test.want == "") || err != nil && !strings.Contains(err.Error(), test.want) {
-				t.Errorf("got %v, want %q", err, test.want)
+			if test.want == "" {
+				h.Must(t, err)
+			} else {
+				h.Contains(t, fmt.Sprint(err), test.want)
 			}
 		})
 	}

@@ -44,11 +44,13 @@ func decodeMultipart(body io.Reader, header http.Header, schema *openapi3.Schema
 		return nil, err
 	}
 	form := url.Values{}
-	for parts := multipart.NewReader(body, parameters["boundary"]); ; {
+	parts := multipart.NewReader(body, parameters["boundary"])
+	for {
 		part, err := parts.NextPart()
 		if errors.Is(err, io.EOF) {
 			return decodeForm(form, schema.Value, encoding)
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		content, err := io.ReadAll(part)
@@ -86,9 +88,10 @@ func takeField(form url.Values, name string, style *openapi3.SerializationMethod
 	return typed(repeated(texts), schema)
 }
 
-// takeSpread removes the fields of an exploded object from form. One that names no fields takes all.
-func takeSpread(form url.Values, schema *openapi3.Schema) any {
-	known, fields := properties(schema), map[string]any{}
+// takeExploded removes the fields of an exploded object from form. One that names no fields takes all.
+func takeExploded(form url.Values, schema *openapi3.Schema) any {
+	known := properties(schema)
+	fields := map[string]any{}
 	for key, texts := range form {
 		if len(known) == 0 || known[key] != nil {
 			fields[key] = insert(nil, "", texts)
@@ -200,7 +203,8 @@ func typedList(raw map[string]any, items *openapi3.Schema) any {
 }
 
 func typedObject(raw map[string]any, schema *openapi3.Schema) any {
-	object, known := maps.Clone(raw), properties(schema)
+	object := maps.Clone(raw)
+	known := properties(schema)
 	for name, field := range raw {
 		if property := known[name]; property != nil {
 			object[name] = typed(field, property)

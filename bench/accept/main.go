@@ -46,7 +46,7 @@ func run(ctx context.Context, out io.Writer, documents []string, verbose bool) e
 	var table, reasons strings.Builder
 	table.WriteString("| Document | Pass | Accepted | Share |\n|---|---|--:|--:|\n")
 	for _, document := range documents {
-		outcomes, err := try(ctx, document)
+		outcomes, err := makePasses(ctx, document)
 		if err != nil {
 			return fmt.Errorf("%s: %w", document, err)
 		}

@@ -19,9 +19,10 @@ type sampler struct {
 
 // arguments fills a tool's arguments, except the server's own. Optional fields are given to that depth.
 func (s *sampler) arguments(tool gjson.Result, depth int) map[string]any {
-	schema, r := tool.Get("inputSchema"), readRule(tool.Get("description").Str)
-	own := func(name string) bool { return name == "_fields" || name == "_skip" }
-	return s.fields(schema, r, depth, func(name string) bool { return (depth > 0 || r.someField) && !own(name) })
+	r := readRule(tool.Get("description").Str)
+	givesOptional := depth > 0 || r.someField
+	wanted := func(name string) bool { return givesOptional && name != "_fields" && name != "_skip" }
+	return s.fields(tool.Get("inputSchema"), r, depth, wanted)
 }
 
 // value makes the nth of the values in a list, which may have to differ.
@@ -92,12 +93,15 @@ func (s *sampler) object(schema gjson.Result, depth int) map[string]any {
 	if schema.Get("properties.base64").Exists() && schema.Get("properties.filename").Exists() {
 		return map[string]any{"filename": "sample.txt", "text": s.text(gjson.Result{})} // a file takes only one source
 	}
-	spare := schema.Get("minProperties").Int() - schema.Get("required.#").Int()
+	optionalNeeded := schema.Get("minProperties").Int() - schema.Get("required.#").Int()
 	if !schema.Get("required.0").Exists() {
-		spare = max(spare, 1)
+		optionalNeeded = max(optionalNeeded, 1)
 	}
-	object := s.fields(schema, readRule(schema.Get("description").Str), depth,
-		func(string) bool { spare--; return depth > 0 || spare >= 0 })
+	wanted := func(string) bool {
+		optionalNeeded--
+		return depth > 0 || optionalNeeded >= 0
+	}
+	object := s.fields(schema, readRule(schema.Get("description").Str), depth, wanted)
 	if others := schema.Get("additionalProperties"); len(object) == 0 && others.IsObject() {
 		object["key"] = s.value(others, depth-1, 0)
 	}
@@ -106,7 +110,8 @@ func (s *sampler) object(schema gjson.Result, depth int) map[string]any {
 
 // fields fills the required fields, and the others that are wanted.
 func (s *sampler) fields(schema gjson.Result, r rule, depth int, wanted func(name string) bool) map[string]any {
-	object, properties := map[string]any{}, schema.Get("properties")
+	object := map[string]any{}
+	properties := schema.Get("properties")
 	required := r.give
 	for _, name := range schema.Get("required").Array() {
 		required = append(required, name.Str)
@@ -116,7 +121,9 @@ func (s *sampler) fields(schema gjson.Result, r rule, depth int, wanted func(nam
 	}
 	most := cmp.Or(schema.Get("maxProperties").Int(), math.MaxInt)
 	for name, property := range properties.All() {
-		if _, given := object[name.Str]; !given && int64(len(object)) < most && !slices.Contains(r.avoid, name.Str) && wanted(name.Str) {
+		_, isGiven := object[name.Str]
+		isAllowed := int64(len(object)) < most && !slices.Contains(r.avoid, name.Str)
+		if !isGiven && isAllowed && wanted(name.Str) {
 			object[name.Str] = s.value(property, depth-1, 0)
 		}
 	}
@@ -124,8 +131,9 @@ func (s *sampler) fields(schema gjson.Result, r rule, depth int, wanted func(nam
 }
 
 func (s *sampler) text(schema gjson.Result) string {
-	least, most := int(schema.Get("minLength").Int()), int(cmp.Or(schema.Get("maxLength").Int(), math.MaxInt32))
-	formatted := formatted(schema.Get("format").Str, s.made)
+	least := int(schema.Get("minLength").Int())
+	most := int(cmp.Or(schema.Get("maxLength").Int(), math.MaxInt32))
+	formatted := inFormat(schema.Get("format").Str, s.made)
 	if pattern := schema.Get("pattern"); pattern.Exists() {
 		return matching(pattern.Str, formatted, least, most)
 	}
@@ -142,10 +150,18 @@ func (s *sampler) text(schema gjson.Result) string {
 	return marker
 }
 
-func formatted(format string, n int) string {
+// inFormat returns the nth text in a format, or "" for one that it does not know.
+func inFormat(format string, n int) string {
 	return map[string]string{
-		"date-time": "2024-01-02T03:04:05Z", "date": "2024-01-02", "time": "03:04:05Z", "duration": "P1D",
-		"email": fmt.Sprintf("user%d@example.com", n), "hostname": "example.com", "uri": fmt.Sprintf("https://example.com/%d?a=b&c=d", n),
-		"ipv4": "192.0.2.1", "ipv6": "2001:db8::1", "uuid": fmt.Sprintf("00000000-0000-4000-8000-%012d", n),
+		"date-time": "2024-01-02T03:04:05Z",
+		"date":      "2024-01-02",
+		"time":      "03:04:05Z",
+		"duration":  "P1D",
+		"email":     fmt.Sprintf("user%d@example.com", n),
+		"hostname":  "example.com",
+		"uri":       fmt.Sprintf("https://example.com/%d?a=b&c=d", n),
+		"ipv4":      "192.0.2.1",
+		"ipv6":      "2001:db8::1",
+		"uuid":      fmt.Sprintf("00000000-0000-4000-8000-%012d", n),
 	}[format]
 }

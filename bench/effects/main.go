@@ -39,32 +39,40 @@ func compare(documents, labels string) error {
 	}
 	counts := map[outcome]int{}
 	for line := range strings.Lines(string(table)) {
-		fields := strings.Split(strings.TrimSpace(line), "\t")
-		if len(fields) != 3 {
-			return fmt.Errorf("%q does not have three fields", line)
-		}
-		parsed, err := parse.Parse(context.Background(), parse.Options{Spec: filepath.Join(documents, fields[0])})
+		tool, label, err := readLabel(documents, line)
 		if err != nil {
 			return err
 		}
-		i := slices.IndexFunc(parsed.Tools, func(t *parse.Tool) bool { return t.Label == fields[1] })
-		if i < 0 {
-			return fmt.Errorf("%s has no tool for %s", fields[0], fields[1])
-		}
-		tool := parsed.Tools[i]
-		label := catalog.Effect(fields[2])
 		counts[outcome{label, tool.Effect}]++
 		if label != tool.Effect {
-			fmt.Printf("labelled %s, ours %s: %s [%s] %s\n", label, tool.Effect, fields[1], tool.ID, tool.Title)
+			fmt.Printf("labelled %s, ours %s: %s [%s] %s\n", label, tool.Effect, tool.Label, tool.ID, tool.Title)
 		}
 	}
-
 	return printTable(counts)
+}
+
+// readLabel returns the tool that a line of the labels names, and the effect that the line gives it.
+func readLabel(documents, line string) (*parse.Tool, catalog.Effect, error) {
+	fields := strings.Split(strings.TrimSpace(line), "\t")
+	if len(fields) != 3 {
+		return nil, "", fmt.Errorf("%q does not have three fields", line)
+	}
+	document := fields[0]
+	route := fields[1]
+	parsed, err := parse.Parse(context.Background(), parse.Options{Spec: filepath.Join(documents, document)})
+	if err != nil {
+		return nil, "", err
+	}
+	i := slices.IndexFunc(parsed.Tools, func(t *parse.Tool) bool { return t.Label == route })
+	if i < 0 {
+		return nil, "", fmt.Errorf("%s has no tool for %s", document, route)
+	}
+	return parsed.Tools[i], catalog.Effect(fields[2]), nil
 }
 
 // printTable prints the counts, and fails if a change came out as a read.
 func printTable(counts map[outcome]int) error {
-	var agreed, total, unsafe int
+	var agreed, total, changesAsReads int
 	fmt.Println("\nlabel \\ ours", catalog.Effects())
 	for _, label := range catalog.Effects() {
 		fmt.Printf("%-13s", label)
@@ -76,14 +84,14 @@ func printTable(counts map[outcome]int) error {
 			case label:
 				agreed += count
 			case catalog.Read:
-				unsafe += count
+				changesAsReads += count
 			}
 		}
 		fmt.Println()
 	}
 	fmt.Printf("%d of %d agree\n", agreed, total)
-	if unsafe > 0 {
-		return fmt.Errorf("%d operations that change something came out as reads", unsafe)
+	if changesAsReads > 0 {
+		return fmt.Errorf("%d operations that change something came out as reads", changesAsReads)
 	}
 	return nil
 }

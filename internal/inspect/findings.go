@@ -9,8 +9,8 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/parse"
 )
 
-// clientCap is the number of tools at which several clients stop.
-const clientCap = 128
+// clientToolLimit is the number of tools at which several clients stop.
+const clientToolLimit = 128
 
 // Finding is something that makes a tool harder for a model to choose or use, or less safe.
 type Finding struct {
@@ -39,9 +39,9 @@ func placeholder(text string) setting {
 	return setting{key: "description", value: quote(text), decision: "Write the text"}
 }
 
-// toolFindings returns the findings on one tool. twin is another that has its summary, or nil.
+// toolFindings returns the findings on one tool. sameSummary is another that has its summary, or nil.
 // pruned holds the paths whose structure its input schema leaves out.
-func toolFindings(t, twin *parse.Tool, pruned []string) (found []Finding) {
+func toolFindings(t, sameSummary *parse.Tool, pruned []string) (found []Finding) {
 	add := func(kind, message string, fix setting) {
 		found = append(found, Finding{
 			Kind:     kind,
@@ -58,8 +58,8 @@ func toolFindings(t, twin *parse.Tool, pruned []string) (found []Finding) {
 		add("missing-description", "has no summary or description", describe)
 	case t.VaguelyDescribed:
 		add("vague-description", fmt.Sprintf("is described only as %q", t.Summary), describe)
-	case twin != nil:
-		add("confusable", "has the same summary as "+twin.Label, placeholder("What sets it apart."))
+	case sameSummary != nil:
+		add("confusable", "has the same summary as "+sameSummary.Label, placeholder("What sets it apart."))
 	}
 	rename := setting{key: "name", value: t.SuggestedName}
 	if t.NameUsedBy != "" {
@@ -99,14 +99,14 @@ func sameSummaries(tools []*parse.Tool) map[*parse.Tool]*parse.Tool {
 		byLabel[t.Label] = t
 		naming[t.SameSummaryAs] = append(naming[t.SameSummaryAs], t)
 	}
-	twins := map[*parse.Tool]*parse.Tool{}
+	others := map[*parse.Tool]*parse.Tool{}
 	for _, t := range tools {
 		if t.SameSummaryAs == "" {
 			continue
 		}
-		twins[t] = cmp.Or(byLabel[t.SameSummaryAs], firstOther(naming[t.Label], t), firstOther(naming[t.SameSummaryAs], t))
+		others[t] = cmp.Or(byLabel[t.SameSummaryAs], firstOther(naming[t.Label], t), firstOther(naming[t.SameSummaryAs], t))
 	}
-	return twins
+	return others
 }
 
 func firstOther(tools []*parse.Tool, t *parse.Tool) *parse.Tool {
@@ -131,21 +131,21 @@ func weakPrefix(result *parse.Result) []Finding {
 	}}
 }
 
-// overCap reports the whole list, and each toolset, that has more tools than several clients take.
-func overCap(result *parse.Result, toolsets []Toolset) (found []Finding) {
-	if len(result.Tools) > clientCap {
+// overClientLimit reports the whole list, and each toolset, that has more tools than several clients take.
+func overClientLimit(result *parse.Result, toolsets []Toolset) (found []Finding) {
+	if len(result.Tools) > clientToolLimit {
 		found = append(found, Finding{
 			Kind:     "over-client-cap",
 			Position: result.Position().String(),
 			Fix:      "x-mcp: false",
 			Message: fmt.Sprintf(
 				"%d tools are over the %d that several clients take, so --mode direct needs --toolsets, or operations hidden",
-				len(result.Tools), clientCap),
+				len(result.Tools), clientToolLimit),
 		})
 	}
 	first := 0
 	for _, toolset := range toolsets {
-		if toolset.Tools > clientCap && len(toolsets) > 1 {
+		if toolset.Tools > clientToolLimit && len(toolsets) > 1 {
 			found = append(found, Finding{
 				Kind:     "over-client-cap",
 				Position: result.Tools[first].Position().String(),

@@ -76,13 +76,13 @@ func New(result *parse.Result) (*Report, error) {
 		Warnings: []string{},
 	}
 	presenter := NewPresenter(c)
-	twins := sameSummaries(result.Tools)
+	sameSummary := sameSummaries(result.Tools)
 	for _, t := range result.Tools {
 		input, pruned := presenter.Input(t.Operation)
 		r.addTool(t, input)
-		r.Findings = append(r.Findings, toolFindings(t, twins[t], pruned)...)
+		r.Findings = append(r.Findings, toolFindings(t, sameSummary[t], pruned)...)
 	}
-	r.Findings = append(r.Findings, overCap(result, r.Toolsets)...)
+	r.Findings = append(r.Findings, overClientLimit(result, r.Toolsets)...)
 	r.Findings = append(r.Findings, weakPrefix(result)...)
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Compare(a.Kind, b.Kind) })
 	for _, warning := range result.Warnings {

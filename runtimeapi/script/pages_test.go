@@ -5,13 +5,15 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
 )
 
 func TestPagesGoesOnWhereAReplyGivesNoSign(t *testing.T) {
-	const page, pageFromOne = "{name: page, in: query, schema: {type: integer}}", "{name: page, in: query, schema: {type: integer, minimum: 1}}"
+	const page = "{name: page, in: query, schema: {type: integer}}"
+	const pageFromOne = "{name: page, in: query, schema: {type: integer, minimum: 1}}"
 	const more = `{"a":[1],"has_more":true}`
 	const offset = "{name: offset, in: query, schema: {type: integer}}"
 	for _, c := range []struct {
@@ -70,4 +72,14 @@ func TestPagesFollowsLinksThatArgumentsCannotExpress(t *testing.T) {
 		h.Reply("application/json", fmt.Sprintf("[%d]", page))(w, r)
 	}})
 	h.Contains(t, rig.Succeed(t, "t_run_read", source(`return pages("t_list")`)).Text, `"data":[[0],[1],[2]]`)
+}
+
+func TestPagesThrowsUnlessItReachesTheEnd(t *testing.T) {
+	for link, says := range map[string]string{"https://elsewhere.test/items/page/2": "not known", "/items?page=%d": "circle"} {
+		var calls atomic.Int32
+		rig := start(t, h.Setup{API: func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Link", "<"+strings.ReplaceAll(link, "%d", fmt.Sprint(calls.Add(1)%2))+`>; rel="next"`)
+		}})
+		rig.Fail(t, "t_run_read", source(`return pages("t_list")`), says)
+	}
 }

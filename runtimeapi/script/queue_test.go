@@ -84,11 +84,8 @@ func TestWhereNobodyIsAsked(t *testing.T) {
 
 func TestALongDryRunCanBeReadWhole(t *testing.T) {
 	rig := start(t, h.Setup{})
-	answer := rig.Succeed(
-		t,
-		"t_run_write",
-		source(`for (let id = 1000; id < 1300; id++) await call("t_put", {id, parent: 1})`, `"dry_run":true`),
-	)
+	const manyWrites = `for (let id = 1000; id < 1300; id++) await call("t_put", {id, parent: 1})`
+	answer := rig.Succeed(t, "t_run_write", source(manyWrites, `"dry_run":true`))
 	_, held, _ := strings.Cut(answer.Get("note").Str, "pass held ")
 	held, _, _ = strings.Cut(held, " ")
 	h.Contains(t, rig.Succeed(t, "t_more", `{"held":`+held+`}`).Text, "/items/1000 parent: 1", "/items/1299 parent: 1")

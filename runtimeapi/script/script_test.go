@@ -138,16 +138,6 @@ func TestAnErrorGivesTheLineAndTheRemedy(t *testing.T) {
 	}
 }
 
-func TestPagesThrowsUnlessItReachesTheEnd(t *testing.T) {
-	for link, says := range map[string]string{"https://elsewhere.test/items/page/2": "not known", "/items?page=%d": "circle"} {
-		var calls atomic.Int32
-		rig := start(t, h.Setup{API: func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Link", "<"+strings.ReplaceAll(link, "%d", fmt.Sprint(calls.Add(1)%2))+`>; rel="next"`)
-		}})
-		rig.Fail(t, "t_run_read", source(`return pages("t_list")`), says)
-	}
-}
-
 func TestALongValueAndALongLogAreCut(t *testing.T) {
 	rig := start(t, h.Setup{})
 	first := rig.Succeed(t, "t_run_write", source(`await call("t_put", {id: 1})
@@ -162,19 +152,28 @@ func TestALongValueAndALongLogAreCut(t *testing.T) {
 	h.Contains(t, rig.Succeed(t, "t_run_read", source(`return (await held(`+held+`)).length`)).Text, `{"data":20000`)
 }
 
+func TestAScriptMayWaiveTheCheck(t *testing.T) {
+	rig := start(t, h.Setup{})
+	rig.Fail(t, "t_run_write", source(`await call("t_put", {id: 1, parent: "none"})`), "_unchecked")
+	rig.Succeed(t, "t_run_write", source(`await call("t_put", {id: 1, parent: "none", _unchecked: true})`))
+	if got := rig.API.Last(t).Content; got != `{"parent":"none"}` {
+		t.Errorf("sent %s", got)
+	}
+}
+
 func TestBytesHaveTheFormOfAFileArgument(t *testing.T) {
 	rig := start(t, h.Setup{API: h.Reply("image/png", "\x89PNG")})
 	h.Contains(t, rig.Succeed(t, "t_run_read", source(`return call("t_list")`)).Text, `{"content_type":"image/png","base64":"iVBORw=="}`)
 }
 
 func TestEightReadsRunAtOnce(t *testing.T) {
-	var running, most atomic.Int32
+	var running, started atomic.Int32
 	var eight sync.WaitGroup
 	eight.Add(8)
 	rig := start(t, h.Setup{API: func(w http.ResponseWriter, r *http.Request) {
 		now := running.Add(1)
 		defer running.Add(-1)
-		if most.Add(1) <= 8 {
+		if started.Add(1) <= 8 {
 			eight.Done()
 			eight.Wait()
 		}

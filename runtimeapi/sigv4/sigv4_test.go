@@ -14,12 +14,8 @@ import (
 // signed returns a request that is signed with the example keys of AWS's documentation. It is not sent.
 func signed(t *testing.T, service, method, target, body string, header http.Header) *http.Request {
 	t.Helper()
-	request, err := http.NewRequestWithContext(
-		t.Context(),
-		method,
-		"https://examplebucket.s3.amazonaws.com"+target,
-		strings.NewReader(body),
-	)
+	const bucket = "https://examplebucket.s3.amazonaws.com"
+	request, err := http.NewRequestWithContext(t.Context(), method, bucket+target, strings.NewReader(body))
 	h.Must(t, err)
 	request.Header = header
 	request.ContentLength = 0 // the examples do not sign it

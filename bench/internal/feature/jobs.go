@@ -45,7 +45,9 @@ func emptyScript() Case {
 	return Case{
 		Name:        "Script with no call",
 		Credentials: tokenCredentials(),
-		Prepare:     func(ctx context.Context, server Server) (Job, error) { return scriptJob(ctx, server, "return 1", 1), nil },
+		Prepare: func(ctx context.Context, server Server) (Job, error) {
+			return scriptJob(ctx, server, "return 1", 1), nil
+		},
 	}
 }
 
@@ -84,7 +86,9 @@ func pagesOf30KB(pages int) (tickets int, arguments string) {
 	return pages * perPage, fmt.Sprintf(`{"size":%d,"per_page":%d}`, pages*perPage, perPage)
 }
 
-func pagesName(pages int) string { return fmt.Sprintf("Each of %d pages by `pages()` or `Next`, 30 KB", pages) }
+func pagesName(pages int) string {
+	return fmt.Sprintf("Each of %d pages by `pages()` or `Next`, 30 KB", pages)
+}
 
 func pagesInScript(pages int) Case {
 	return Case{

@@ -66,7 +66,8 @@ func (c *Client) NextID() int64 { return c.lastID + 1 }
 
 // Tools returns the tools on every page of the list, and the pages' size in bytes.
 func (c *Client) Tools(ctx context.Context) (tools []gjson.Result, size int, err error) {
-	for params := "{}"; ; {
+	params := "{}"
+	for {
 		page, err := c.request(ctx, "tools/list", params)
 		if err != nil {
 			return nil, 0, err

@@ -73,8 +73,8 @@ func (h *HTTP) Ask(ctx context.Context, message string) (string, error) {
 		return "", err
 	}
 	defer func() { _ = response.Body.Close() }()
-	if h.session == "" && response.Header.Get("Mcp-Session-Id") != "" {
-		h.session = response.Header.Get("Mcp-Session-Id")
+	if session := response.Header.Get("Mcp-Session-Id"); session != "" && h.session == "" {
+		h.session = session
 	}
 	content, err := io.ReadAll(response.Body)
 	body := string(content)
@@ -100,8 +100,10 @@ func (h *HTTP) NewRequest(ctx context.Context, message string) (*http.Request, e
 		return nil, err
 	}
 	request.Header = http.Header{
-		"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
-		"Mcp-Protocol-Version": {revision}, "User-Agent": {"bench"},
+		"Content-Type":         {"application/json"},
+		"Accept":               {"application/json, text/event-stream"},
+		"Mcp-Protocol-Version": {revision},
+		"User-Agent":           {"bench"},
 	}
 	if h.User != "" {
 		request.Header.Set("X-User", h.User)

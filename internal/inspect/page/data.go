@@ -47,8 +47,8 @@ type toolData struct {
 	NameUsedBy  string `json:"nameUsedBy,omitempty"`
 	// IsScript marks a saved script, which the page counts but cannot change.
 	IsScript bool `json:"isScript"`
-	// Twin is the one other tool that has the same summary. Once that is described anew, neither needs to name its path.
-	Twin string `json:"twin,omitempty"`
+	// SameSummaryAs is the one other tool that has the same summary. Once that is described anew, neither needs to name its path.
+	SameSummaryAs string `json:"sameSummaryAs,omitempty"`
 	// PagedBy are the arguments without which the tool has no pages.
 	PagedBy   []string                      `json:"pagedBy,omitempty"`
 	Arguments []argumentData                `json:"arguments"`
@@ -89,43 +89,43 @@ func newData(input Input) data {
 		Warnings: report.Warnings,
 	}
 	presenter := inspect.NewPresenter(input.Parsed.Catalog)
-	twins := onlyTwins(input.Parsed.Tools)
+	pairs := summaryPairs(input.Parsed.Tools)
 	for _, t := range report.Tools {
 		d.Tools = append(d.Tools, toolData{
-			Name:        t.Name,
-			Toolset:     t.Toolset,
-			Effect:      t.Effect,
-			Wording:     t.Parsed.Wording(),
-			NameMayMove: t.Name != t.Parsed.WholeName || t.Parsed.FormerName != "",
-			NameUsedBy:  wording.Line(t.Parsed.NameUsedBy),
-			IsScript:    t.Parsed.Script != nil,
-			Twin:        twins[t.Parsed.Label],
-			PagedBy:     pagedBy(t.Parsed.Operation),
-			Arguments:   newArguments(presenter, t),
-			ByEffect:    newEffects(t.Parsed),
-			Operation:   newOperation(t.Parsed),
+			Name:          t.Name,
+			Toolset:       t.Toolset,
+			Effect:        t.Effect,
+			Wording:       t.Parsed.Wording(),
+			NameMayMove:   t.Name != t.Parsed.WholeName || t.Parsed.FormerName != "",
+			NameUsedBy:    wording.Line(t.Parsed.NameUsedBy),
+			IsScript:      t.Parsed.Script != nil,
+			SameSummaryAs: pairs[t.Parsed.Label],
+			PagedBy:       pagedBy(t.Parsed.Operation),
+			Arguments:     newArguments(presenter, t),
+			ByEffect:      newEffects(t.Parsed),
+			Operation:     newOperation(t.Parsed),
 		})
 	}
 	return d
 }
 
-// onlyTwins returns, by a tool's label, the name of the other that has its summary, where there is just one.
-func onlyTwins(tools []*parse.Tool) map[string]string {
-	twins := map[string]string{}
+// summaryPairs returns, by a tool's label, the name of the other that has its summary, where there is just one.
+func summaryPairs(tools []*parse.Tool) map[string]string {
+	pairs := map[string]string{}
 	for _, t := range tools {
-		if _, isSecond := twins[t.SameSummaryAs]; isSecond {
-			twins[t.SameSummaryAs] = ""
+		if _, isSecond := pairs[t.SameSummaryAs]; isSecond {
+			pairs[t.SameSummaryAs] = ""
 		} else {
-			twins[t.SameSummaryAs] = t.Name
+			pairs[t.SameSummaryAs] = t.Name
 		}
 	}
 	// In a larger group, the first is named by all the others, and the second by the first alone.
 	for _, t := range tools {
-		if twins[t.SameSummaryAs] != t.Name {
-			twins[t.Label] = ""
+		if pairs[t.SameSummaryAs] != t.Name {
+			pairs[t.Label] = ""
 		}
 	}
-	return twins
+	return pairs
 }
 
 func pagedBy(op *catalog.Operation) (names []string) {

@@ -39,8 +39,8 @@ function description(tool) {
   const wording = ownWording(tool);
   let text = wording ? `${wording} ${byEffect.notes}`.trim() : byEffect.description;
   if (tool.pagedBy?.every((name) => tool.choice.hidden.has(name))) text = text.replace(" Paged.", "");
-  const twin = toolsByName.get(tool.twin);
-  if (twin?.choice.kept && ownWording(twin)) text = text.replace(` Calls ${tool.operation.method} ${tool.operation.path}.`, "");
+  const other = toolsByName.get(tool.sameSummaryAs);
+  if (other?.choice.kept && ownWording(other)) text = text.replace(` Calls ${tool.operation.method} ${tool.operation.path}.`, "");
   return text;
 }
 

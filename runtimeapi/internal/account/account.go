@@ -94,6 +94,9 @@ func (c *Calls) listed() string {
 	return c.String() + " (" + list + ")"
 }
 
+// MayHaveChanged reports whether any change has been made, or may have been.
+func (a *Account) MayHaveChanged() bool { return a.Sent.Counts != nil || a.Unknown.Counts != nil }
+
 // Trouble returns a sentence for the changes that failed, and one for those whose outcome is unknown, if there are any.
 func (a *Account) Trouble() []string {
 	var sentences []string

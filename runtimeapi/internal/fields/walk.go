@@ -77,7 +77,8 @@ func (w *walker) object(start int, applying nodes, kept bool) (end int) {
 			end = rawjson.ValueEnd(w.data, valueStart)
 			continue
 		}
-		wanted := kept || below.keep() || below.keepBelow() && mayHoldMore(w.data[valueStart])
+		leadsToKept := below.keepBelow() && mayHoldMore(w.data[valueStart])
+		wanted := kept || below.keep() || leadsToKept
 		if !wanted {
 			end = rawjson.ValueEnd(w.data, valueStart)
 			continue

@@ -57,11 +57,13 @@ func TestExpiry(t *testing.T) {
 		store := held.NewStore[string](budget, megabyte)
 		handle := store.Put("ann", "", 5)
 		for range 2 {
-			if time.Sleep(held.Lifetime - time.Second); !holds(store, handle) {
+			time.Sleep(held.Lifetime - time.Second)
+			if !holds(store, handle) {
 				t.Fatal("it expired while it was being read")
 			}
 		}
-		if time.Sleep(held.Lifetime + time.Second); holds(store, handle) || budget.Used() != 0 {
+		time.Sleep(held.Lifetime + time.Second)
+		if holds(store, handle) || budget.Used() != 0 {
 			t.Errorf("it did not expire, and %d bytes are used", budget.Used())
 		}
 	})

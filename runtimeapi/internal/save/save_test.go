@@ -38,17 +38,8 @@ func TestTheFileHasTheAPIsOwnBytes(t *testing.T) {
 		"a credential":    {"text/plain", "key=" + token, "key=__MASKED_SECRET__"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			folder := t.TempDir()
-			answer := start(
-				t,
-				"GET /x",
-				h.Reply(c.mediaType, c.body),
-				runtimeapi.Options{Files: folder},
-			).Succeed(
-				t,
-				"t_op",
-				`{"_save":"out"}`,
-			)
+			rig := start(t, "GET /x", h.Reply(c.mediaType, c.body), runtimeapi.Options{Files: t.TempDir()})
+			answer := rig.Succeed(t, "t_op", `{"_save":"out"}`)
 			saved, err := os.ReadFile(answer.Get("saved.path").Str)
 			h.Must(t, err)
 			if c.want == "" {
@@ -71,16 +62,8 @@ func TestWhatMiddlewareRemovesIsNotSaved(t *testing.T) {
 		}
 	}
 	options := runtimeapi.Options{Files: t.TempDir(), Middleware: []runtimeapi.Middleware{hide}}
-	_, err := start(
-		t,
-		"GET /x",
-		h.Reply("application/json", `{"private":1}`),
-		options,
-	).Server.Do(
-		t.Context(),
-		"t_op",
-		map[string]string{"_save": "a"},
-	)
+	rig := start(t, "GET /x", h.Reply("application/json", `{"private":1}`), options)
+	_, err := rig.Server.Do(t.Context(), "t_op", map[string]string{"_save": "a"})
 	h.Must(t, err)
 	if saved, err := os.ReadFile(filepath.Join(options.Files, "a")); string(saved) != "{}" {
 		t.Errorf("saved %s (%v)", saved, err)
