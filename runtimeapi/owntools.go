@@ -51,13 +51,10 @@ func (v *view) addSearchTools() {
 	addOwnTool(v, search.FindTool(c, len(v.ordered)), v.search)
 	addOwnTool(v, search.DescribeTool(c), v.describe)
 	for _, effect := range v.effects() {
-		addOwnTool(
-			v,
-			search.CallTool(c, effect),
-			func(ctx context.Context, in *invocation, a search.CallArguments) (*mcp.CallToolResult, error) {
-				return v.callByName(ctx, in, effect, a)
-			},
-		)
+		call := func(ctx context.Context, in *invocation, a search.CallArguments) (*mcp.CallToolResult, error) {
+			return v.callByName(ctx, in, effect, a)
+		}
+		addOwnTool(v, search.CallTool(c, effect), call)
 	}
 }
 

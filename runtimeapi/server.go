@@ -193,8 +193,8 @@ func (s *Server) ownToolName(suffix string) string {
 }
 
 func (s *Server) isToolName(name string) bool {
-	return slices.ContainsFunc(s.catalog.Operations, func(op *catalog.Operation) bool { return op.Name == name }) ||
-		slices.ContainsFunc(s.options.Tools, func(t Tool) bool { return t.Definition.Name == name })
+	isOperation := slices.ContainsFunc(s.catalog.Operations, func(op *catalog.Operation) bool { return op.Name == name })
+	return isOperation || s.isHandWritten(name)
 }
 
 func (s *Server) viewFor(caller inbound.Caller) *view {

@@ -147,6 +147,9 @@ type Encoding struct {
 	MediaType string // write the value in this type, and not in a style
 }
 
+// SpreadsMembers reports whether a form writes the members of an object as fields of their own, without the object's name.
+func (e Encoding) SpreadsMembers() bool { return e.Explode && e.Style != DeepObject }
+
 // Argument is one input of a tool: a parameter, a top-level field of the body, or the whole body.
 type Argument struct {
 	Name       string // as the model knows it

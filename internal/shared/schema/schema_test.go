@@ -55,10 +55,8 @@ func TestInline(t *testing.T) {
 func TestFit(t *testing.T) {
 	long := strings.Repeat("Some words. ", 20)
 	described := `{"type":"object","properties":{"a":{"type":"string","description":"` + long + `"}},"description":"Top"}`
-	deep := `{"type":"object","properties":{"a":{"type":"object","properties":{"needed":{},"` + strings.Repeat(
-		"x",
-		200,
-	) + `":{}},"required":["needed"]}}}`
+	longName := strings.Repeat("x", 200)
+	deep := `{"type":"object","properties":{"a":{"type":"object","properties":{"needed":{},"` + longName + `":{}},"required":["needed"]}}}`
 	for _, c := range []struct {
 		name, text string
 		linked     bool

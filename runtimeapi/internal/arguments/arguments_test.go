@@ -140,26 +140,14 @@ func TestOnlyTheFirstFaultsAreKept(t *testing.T) {
 }
 
 func TestMissingMembersAreCountedPastThoseShown(t *testing.T) {
-	_, err := checker(
-		t,
-		"{items: {type: object, required: [a, b, c]}}",
-		"",
-	).Check(
-		t.Context(),
-		`{"v":[`+strings.Repeat(`{"b":1},`, 19)+`{}]}`,
-	)
+	c := checker(t, "{items: {type: object, required: [a, b, c]}}", "")
+	_, err := c.Check(t.Context(), `{"v":[`+strings.Repeat(`{"b":1},`, 19)+`{}]}`)
 	h.Contains(t, fmt.Sprint(err), "v[0].a: is required", "v[0].c: is required", "!.b", "and 16 more")
 }
 
 func TestDroppedNullsAreNamed(t *testing.T) {
-	checked, err := checker(
-		t,
-		"{items: {properties: {a: {type: string}}}}",
-		"",
-	).Check(
-		t.Context(),
-		`{"v":[`+strings.Repeat(`{"a":null},`, 29)+`{"a":null}]}`,
-	)
+	c := checker(t, "{items: {properties: {a: {type: string}}}}", "")
+	checked, err := c.Check(t.Context(), `{"v":[`+strings.Repeat(`{"a":null},`, 29)+`{"a":null}]}`)
 	h.Must(t, err)
 	h.Contains(t, strings.Join(checked.Notes, " "), "Not sent", "v[0].a, v[1].a", "v[24].a and 5 more.")
 }

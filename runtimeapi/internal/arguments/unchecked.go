@@ -91,10 +91,7 @@ func restrictsText(s *schema.Schema) bool {
 
 // spreadsMembers reports whether some form would write the members of a field's object as fields of their own.
 func (c *Checker) spreadsMembers(field string) bool {
-	spreads := func(body catalog.Body) bool {
-		encoding := body.Part(field).Encoding
-		return encoding.Explode && encoding.Style != catalog.DeepObject
-	}
+	spreads := func(body catalog.Body) bool { return body.Part(field).Encoding.SpreadsMembers() }
 	return spreads(*c.op.Body) || slices.ContainsFunc(c.op.Body.Alternatives, spreads)
 }
 

@@ -37,11 +37,8 @@ func TestWhichHeadersTellCallersApart(t *testing.T) {
 func TestTheIdentityOfANamedUser(t *testing.T) {
 	identity := func(subject, token, own string) string {
 		header := http.Header{"Authorization": {token}, "X-Own": {own}}
-		return CallerOf(
-			t.Context(),
-			&mcp.RequestExtra{Header: header, TokenInfo: &auth.TokenInfo{UserID: subject}},
-			Users{Header: "X-Own"},
-		).Identity()
+		extra := &mcp.RequestExtra{Header: header, TokenInfo: &auth.TokenInfo{UserID: subject}}
+		return CallerOf(t.Context(), extra, Users{Header: "X-Own"}).Identity()
 	}
 	first := identity("a", "1", "x")
 	if identity("a", "2", "x") != first {

@@ -150,8 +150,7 @@ func (b *Builder) memberKeysOfOthers(except *catalog.Argument, in catalog.Locati
 func (b *Builder) checkSpreadFields(body *catalog.Body, fields rawjson.Object) error {
 	for i := range b.Operation.Arguments {
 		argument := &b.Operation.Arguments[i]
-		encoding := body.Part(argument.WireName()).Encoding
-		spreads := encoding.Explode && encoding.Style != catalog.DeepObject
+		spreads := body.Part(argument.WireName()).Encoding.SpreadsMembers()
 		if argument.In != catalog.Field || argument.Fixed != "" || !spreads {
 			continue
 		}

@@ -139,7 +139,7 @@ func (w multipartWriter) fieldParts(field catalog.Part, value gjson.Result) ([]p
 
 // part writes one value in the media type that the document gives it.
 func (w multipartWriter) part(field catalog.Part, value gjson.Result) (p part, err error) {
-	p = part{mediaType: field.Encoding.MediaType, content: []byte(rawjson.Text(value))}
+	p = part{mediaType: field.Encoding.MediaType}
 	switch {
 	case field.File && value.IsObject():
 		p, err = w.files.read(value, field.Encoding.MediaType)
@@ -151,7 +151,10 @@ func (w multipartWriter) part(field catalog.Part, value gjson.Result) (p part, e
 		p.content, p.mediaType, err = w.body(field.Content, value)
 	case value.Type == gjson.JSON && catalog.FormatOf(p.mediaType) != catalog.JSON:
 		p.mediaType = "application/json"
-	case !field.File:
+		p.content = []byte(value.Raw)
+	case field.File:
+		p.content = []byte(rawjson.Text(value))
+	default:
 		p.content = []byte(rawjson.Text(inMediaType(p.mediaType, value)))
 	}
 	p.name = field.Name

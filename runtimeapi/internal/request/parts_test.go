@@ -24,18 +24,10 @@ func sentBody(t *testing.T, rig *h.Rig) string {
 	t.Helper()
 	r := rig.API.Last(t)
 	text := regexp.MustCompile(`[0-9a-f]{60}`).ReplaceAllString(r.Header.Get("Content-Type")+"\r\n"+r.Content, "B")
-	return strings.NewReplacer(
-		"\r\n",
-		"|",
-		`<?xml version="1.0" encoding="UTF-8"?>`+"\n",
-		"",
-		"Content-Disposition: form-data; ",
-		"",
-		"Content-",
-		"",
-	).Replace(
-		text,
-	)
+	for _, dropped := range []string{xmlHeader, "Content-Disposition: form-data; ", "Content-"} {
+		text = strings.ReplaceAll(text, dropped, "")
+	}
+	return strings.ReplaceAll(text, "\r\n", "|")
 }
 
 func TestParts(t *testing.T) {

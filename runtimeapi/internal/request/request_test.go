@@ -17,6 +17,8 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/request"
 )
 
+const xmlHeader = `<?xml version="1.0" encoding="UTF-8"?>` + "\n"
+
 // build checks and builds a call, and returns "TARGET|CONTENT TYPE|BODY", or the error's text.
 func build(ctx context.Context, t *testing.T, document, call string, files *os.Root) string {
 	t.Helper()
@@ -39,10 +41,7 @@ func build(ctx context.Context, t *testing.T, document, call string, files *os.R
 	content, err := io.ReadAll(built.Body)
 	h.Must(t, err)
 	mediaType, _, _ := strings.Cut(built.Header.Get("Content-Type"), "; boundary")
-	return built.URL.RequestURI() + "|" + mediaType + "|" + strings.TrimPrefix(
-		string(content),
-		`<?xml version="1.0" encoding="UTF-8"?>`+"\n",
-	)
+	return built.URL.RequestURI() + "|" + mediaType + "|" + strings.TrimPrefix(string(content), xmlHeader)
 }
 
 // body returns a required body that has one schema in each of the media types.
@@ -115,13 +114,8 @@ func TestRequestsThatAreBuilt(t *testing.T) {
 }
 
 func TestAFileIsSentAsAFormWhereJSONIsOfferedToo(t *testing.T) {
-	got := build(
-		t.Context(),
-		t,
-		h.Operation("POST /x", body(photo, plain, multipart)),
-		`{"photo":{"filename":"a.png","text":"pixels"}}`,
-		nil,
-	)
+	document := h.Operation("POST /x", body(photo, plain, multipart))
+	got := build(t.Context(), t, document, `{"photo":{"filename":"a.png","text":"pixels"}}`, nil)
 	h.Contains(t, got, "/x|"+multipart+"|", `filename="a.png"`, "pixels")
 }
 
@@ -174,11 +168,8 @@ func TestUploadsByPathTakeFromTheMemoryBudget(t *testing.T) {
 		t.Errorf("a request of %d bytes took %d from the budget", len(got), budget.Used())
 	}
 
-	h.Contains(
-		t,
-		build(t.Context(), t, document, `{"f":[{"path":"a.bin"},{"path":"huge.bin"}]}`, files),
-		"the limit for all files of a call",
-	)
+	got = build(t.Context(), t, document, `{"f":[{"path":"a.bin"},{"path":"huge.bin"}]}`, files)
+	h.Contains(t, got, "the limit for all files of a call")
 }
 
 func TestServerURL(t *testing.T) {
