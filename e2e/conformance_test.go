@@ -18,15 +18,16 @@ const conformanceFixture = "testdata/conformance/"
 
 // testConformance runs the official suite, which also fails if an expected failure passes.
 func (p product) testConformance(t *testing.T) {
-	folder := p.generate(t, conformanceFixture+"openapi.yaml", "--prefix", "test", "--strict")
+	folder := p.generateToBuild(t, conformanceFixture+"openapi.yaml", "--prefix", "test", "--strict")
 	if err := os.CopyFS(folder, os.DirFS(conformanceFixture+"extension")); err != nil {
 		t.Fatal(err)
 	}
-	process.New(t, "go", "build", "-C", folder, "-tags", "e2e", "-o", "test-mcp").Run(t)
+	process.New(t, "go", "build", "-C", folder, "-tags", "e2e", "-ldflags=-s -w", "-o", "test-mcp").Run(t)
 	server := process.New(t, filepath.Join(folder, "test-mcp"), "--base-url", startAPI(t, conformanceAPI()))
 
 	for _, revision := range []string{currentRevision, earlierRevision} {
 		t.Run(revision, func(t *testing.T) {
+			t.Parallel()
 			report, _ := process.New(t, npmPrograms+"conformance", "server", "--url", overHTTP(t, server).URL,
 				"--requirements", revision, "--expected-failures", conformanceFixture+revision+".yaml").Run(t)
 			_, summary, _ := strings.Cut(report, "=== SUMMARY ===")

@@ -24,9 +24,10 @@ const (
 
 // Test holds every test, so that all share one build of the command.
 func Test(t *testing.T) {
-	binary := filepath.Join(t.TempDir(), "openapi2mcp")
+	folder := t.TempDir()
+	binary := filepath.Join(folder, "openapi2mcp")
 	process.New(t, "go", "build", "-C", "..", "-o", binary, "./cmd/openapi2mcp").Run(t)
-	p := product{process.New(t, binary)}
+	p := product{Command: process.New(t, binary), buildFolder: filepath.Join(folder, "build")}
 
 	t.Run("Alertmanager", p.testAlertmanager)
 	t.Run("Cancellation", p.testCancellation)

@@ -34,6 +34,11 @@ type signIn struct {
 var plainSignIn = signIn{name: "plain", header: "Authorization"}
 
 func (p product) testEmbedding(t *testing.T) {
+	t.Run("default", p.testDefaultEmbedding)
+	t.Run("with scripts", func(t *testing.T) { startLibrary(t, p.buildLibrary(t, "--with", "scripts"), plainSignIn).testScript(t) })
+}
+
+func (p product) testDefaultEmbedding(t *testing.T) {
 	program := p.buildLibrary(t)
 	for _, router := range []string{"net/http", "chi", "chi, nested", "gin", "echo"} {
 		t.Run(router, func(t *testing.T) { testRouting(t, program.With("-router", router)) })
@@ -42,28 +47,25 @@ func (p product) testEmbedding(t *testing.T) {
 		t.Run(way.name+"/approval", func(t *testing.T) { startLibrary(t, program, way).testApproval(t) })
 		t.Run(way.name+"/held reply", func(t *testing.T) { startLibrary(t, program, way).testHeldReply(t) })
 		if way.namesUsers {
-			t.Run(
-				way.name+"/rate limit",
-				func(t *testing.T) { startLibrary(t, program.With("-rate-limit", "0.001"), way).testRateLimit(t) },
-			)
+			limited := program.With("-rate-limit", "0.001")
+			t.Run(way.name+"/rate limit", func(t *testing.T) { startLibrary(t, limited, way).testRateLimit(t) })
 		}
 	}
 	t.Run("no scripts", func(t *testing.T) {
 		wantNoScripts(t, program, startLibrary(t, program, plainSignIn).connect(t, adaToken))
 	})
-	t.Run("with scripts", func(t *testing.T) { startLibrary(t, p.buildLibrary(t, "--with", "scripts"), plainSignIn).testScript(t) })
 }
 
 // buildLibrary generates a package into a copy of the user's module, and compiles it.
 func (p product) buildLibrary(t *testing.T, flags ...string) process.Command {
-	module := t.TempDir()
+	module := p.takeBuildFolder(t)
 	if err := os.CopyFS(module, os.DirFS("testdata/embedding")); err != nil {
 		t.Fatal(err)
 	}
 	generate := p.With("generate", filepath.Join(module, "openapi.yaml"), "--out", filepath.Join(module, "librarymcp"))
 	generate.With("--package", "librarymcp").With(flags...).Run(t)
 	process.New(t, "go", "-C", module, "mod", "tidy").Run(t) // in case the runtime has gained a dependency
-	process.New(t, "go", "build", "-C", module, "-o", "library").Run(t)
+	process.New(t, "go", "build", "-C", module, "-ldflags=-s -w", "-o", "library").Run(t)
 	return process.New(t, filepath.Join(module, "library"))
 }
 

@@ -4,8 +4,6 @@ package e2e
 
 import (
 	"errors"
-	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -21,32 +19,22 @@ func read(t *testing.T, path string) []byte {
 	return content
 }
 
-func download(t *testing.T, url string) []byte {
+func writeFolder(t *testing.T, files map[string]string) string {
 	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, http.NoBody)
-	if err != nil {
-		t.Fatal(err)
+	folder := t.TempDir()
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
 	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		t.Fatal(err)
-	}
-	content, err := io.ReadAll(response.Body)
-	if err := errors.Join(err, response.Body.Close()); err != nil || response.StatusCode != http.StatusOK {
-		t.Fatalf("GET %s: %s, %v", url, response.Status, err)
-	}
-	return content
+	return folder
 }
 
 // configure copies a file in testdata to a folder of its own, with each placeholder replaced by the value after it.
 func configure(t *testing.T, name string, replacements ...string) (path string) {
 	t.Helper()
-	path = filepath.Join(t.TempDir(), name)
 	content := strings.NewReplacer(replacements...).Replace(string(read(t, "testdata/"+name)))
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
+	return filepath.Join(writeFolder(t, map[string]string{name: content}), name)
 }
 
 func corpusDocuments(t *testing.T) []string {

@@ -7,11 +7,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 	"testing"
 )
 
@@ -61,11 +58,8 @@ paths:
   /exhibitions:
     post: {operationId: create_exhibition, tags: [albums], requestBody: %s}
 `
-	path := filepath.Join(t.TempDir(), "gallery.yaml")
-	if err := os.WriteFile(path, fmt.Appendf(nil, document, bodyWithSettings(40), bodyWithSettings(250)), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
+	content := fmt.Sprintf(document, bodyWithSettings(40), bodyWithSettings(250))
+	return filepath.Join(writeFolder(t, map[string]string{"gallery.yaml": content}), "gallery.yaml")
 }
 
 // bodyWithSettings returns a request body that has a title, and an object with count described properties.
@@ -81,10 +75,8 @@ func bodyWithSettings(count int) string {
 
 // gallery is the API of that document.
 type gallery struct {
-	url string
-
-	mu       sync.Mutex
-	requests []string // each as "METHOD /path body"
+	requestLog // each as "METHOD /path body"
+	url        string
 }
 
 func startGallery(t *testing.T) *gallery {
@@ -108,29 +100,11 @@ func startGallery(t *testing.T) *gallery {
 	g := &gallery{}
 	g.url = startAPI(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body) // a part of it fails the comparison
-		g.mu.Lock()
-		g.requests = append(g.requests, strings.TrimSpace(fmt.Sprintf("%s %s %s", r.Method, r.URL, body)))
-		g.mu.Unlock()
+		g.add(strings.TrimSpace(fmt.Sprintf("%s %s %s", r.Method, r.URL, body)))
 		if got := r.Header.Get("Authorization"); got != "Bearer "+galleryToken {
 			t.Errorf("%s %s came with the credential %q", r.Method, r.URL, got)
 		}
 		routes.ServeHTTP(w, r)
 	}))
 	return g
-}
-
-// takeRequests returns the requests since it was last called.
-func (g *gallery) takeRequests() []string {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	requests := g.requests
-	g.requests = nil
-	return requests
-}
-
-func (g *gallery) wantRequests(t *testing.T, want ...string) {
-	t.Helper()
-	if got := g.takeRequests(); !slices.Equal(got, want) {
-		t.Errorf("the API received %q, want %q", got, want)
-	}
 }

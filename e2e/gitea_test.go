@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"fmt"
 	"maps"
-	"net/netip"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,7 +39,7 @@ func (p product) testGitea(t *testing.T) {
 
 func startGitea(t *testing.T) (url, token string) {
 	address := process.FreeAddress(t)
-	config := configure(t, "gitea.ini", "{{port}}", fmt.Sprint(netip.MustParseAddrPort(address).Port()))
+	config := configure(t, "gitea.ini", "{{port}}", process.Port(address))
 	home := filepath.Dir(config)
 	gitea := process.New(t, "gitea", "--config", config, "--work-path", home)
 	gitea.Env = []string{"HOME=" + home}
@@ -103,20 +102,40 @@ func (r repository) pageThroughIssues(t *testing.T) {
 	for _, title := range titles {
 		client.Call[struct{}](t, r.c, "gitea_issue_create_issue", r.with(client.Object{"title": title}))
 	}
+	got := r.readThreePages(t, "gitea_issue_list_issues", client.Object{"limit": 2}, "title")
+	if slices.Sort(got); !slices.Equal(got, titles) {
+		t.Errorf("following next gave %q, want %q", got, titles)
+	}
+}
 
+// pageThroughLabels reads a list for which Gitea sends X-Total-Count, and no Link.
+func (r repository) pageThroughLabels(t *testing.T) {
+	names := []string{"a", "b", "c", "d", "e"}
+	for _, name := range names {
+		client.Call[struct{}](t, r.c, "gitea_issue_create_label", r.with(client.Object{"name": name, "color": "#aabbcc"}))
+	}
+	got := r.readThreePages(t, "gitea_issue_list_labels", client.Object{"page": 1, "limit": 2}, "name")
+	if !slices.Equal(got, names) {
+		t.Errorf("following next gave %q, want %q", got, names)
+	}
+}
+
+// readThreePages follows next through a list that must have three pages, and returns one field of each item.
+func (r repository) readThreePages(t *testing.T, tool string, arguments client.Object, field string) (values []string) {
+	t.Helper()
 	const wantPages = 3
-	var got []string
 	pages := 0
-	for next := r.with(client.Object{"limit": 2}); next != nil && pages <= wantPages; pages++ {
-		page := client.Call[[]struct{ Title string }](t, r.c, "gitea_issue_list_issues", next)
-		for _, issue := range page.Data {
-			got = append(got, issue.Title)
+	for next := r.with(arguments); next != nil && pages <= wantPages; pages++ {
+		page := client.Call[[]client.Object](t, r.c, tool, next)
+		for _, item := range page.Data {
+			values = append(values, fmt.Sprint(item[field]))
 		}
 		next = page.Next
 	}
-	if slices.Sort(got); pages != wantPages || !slices.Equal(got, titles) {
-		t.Errorf("following next gave %q in %d pages, want %q in %d", got, pages, titles, wantPages)
+	if pages != wantPages {
+		t.Errorf("%s took %d pages, want %d", tool, pages, wantPages)
 	}
+	return values
 }
 
 func (r repository) attachFile(t *testing.T) {

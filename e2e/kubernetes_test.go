@@ -3,9 +3,9 @@
 package e2e
 
 import (
-	"fmt"
 	"maps"
 	"net/http"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -100,92 +100,60 @@ func (k kubernetes) testDryRun(t *testing.T) {
 	}
 }
 
-// The values of the label "app" in the relabelling job.
-const (
-	oldApp   = "legacy"
-	newApp   = "migrated"
-	otherApp = "other"
-)
-
-const (
-	allPods = 400
-	oldPods = 133
-)
-
-func (k kubernetes) testRelabel(t *testing.T) {
-	c := k.connect(t)
-	for _, test := range []struct {
-		name     string
-		options  client.Object
-		wantSeen int
-	}{
-		{"the whole list", nil, allPods},
-		{"a selector that the job shrinks", client.Object{"labelSelector": "app=" + oldApp}, oldPods},
-		{"pages that fit a result", client.Object{"limit": 15}, allPods},
-		{"pages that are cut", client.Object{"limit": 150}, allPods},
-		{"a selector and pages that are cut", client.Object{"labelSelector": "app=" + oldApp, "limit": 60}, oldPods},
-	} {
-		t.Run(test.name, func(t *testing.T) {
-			namespace := k.namespaceToRelabel(t)
-			arguments := client.Object{"namespace": namespace.Name}
-			maps.Copy(arguments, test.options)
-			if seen := relabelByPages(t, c, namespace, arguments); seen != test.wantSeen {
-				t.Errorf("following next showed %d pods, want %d", seen, test.wantSeen)
-			}
-			wantRelabelled(t, namespace)
-		})
-	}
-}
-
-// namespaceToRelabel returns a namespace in which each third pod has the old label.
-func (k kubernetes) namespaceToRelabel(t *testing.T) kube.Namespace {
+// testPutBackUnchanged uses each field that the document calls a string and Kubernetes fills with an integer.
+func (k kubernetes) testPutBackUnchanged(t *testing.T) {
 	namespace := k.cluster.Namespace(t)
-	for i := range allPods {
-		app := otherApp
-		if i%3 == 1 {
-			app = oldApp
-		}
-		namespace.CreatePod(t, newPod(fmt.Sprintf("pod-%03d", i), app))
+	deployments := "/apis/apps/v1/namespaces/" + namespace.Name + "/deployments"
+	labels := client.Object{"app": "shop"}
+	container := client.Object{
+		"name":           "web",
+		"image":          "web:1",
+		"livenessProbe":  client.Object{"httpGet": client.Object{"port": 8080}},
+		"readinessProbe": client.Object{"tcpSocket": client.Object{"port": "http"}},
+		"resources":      client.Object{"limits": client.Object{"cpu": 1}},
 	}
-	return namespace
+	before := kube.Do[client.Object](t, k.cluster, http.MethodPost, deployments, client.Object{
+		"metadata": kube.Metadata{Name: "shop"},
+		"spec": client.Object{
+			"selector": client.Object{"matchLabels": labels},
+			"strategy": client.Object{"rollingUpdate": client.Object{"maxSurge": "50%", "maxUnavailable": 1}},
+			"template": client.Object{"metadata": client.Object{"labels": labels}, "spec": client.Object{"containers": []any{container}}},
+		},
+	})
+
+	c := k.connect(t)
+	arguments := client.Object{"namespace": namespace.Name, "name": "shop"}
+	read := client.Call[client.Object](t, c, "kubernetes_read_apps_v1_namespaced_deployment", arguments).Data
+	if read["spec"] == nil {
+		t.Fatalf("the reply does not fit its schema, so data is %v", read)
+	}
+	maps.Copy(arguments, read)
+	client.Call[struct{}](t, c, "kubernetes_replace_apps_v1_namespaced_deployment", arguments)
+
+	// Any change would also have raised its resourceVersion.
+	if after := kube.Do[client.Object](t, k.cluster, http.MethodGet, deployments+"/shop", nil); !reflect.DeepEqual(after, before) {
+		t.Errorf("the deployment is now\n%v\nand was\n%v", after, before)
+	}
 }
 
-// relabelByPages works as a model would: it changes the pods of one result before it follows next. It returns how many it saw.
-func relabelByPages(t *testing.T, c client.Client, namespace kube.Namespace, arguments client.Object) int {
-	seen := map[string]bool{}
-	pages := 0
-	for ; arguments != nil && pages <= allPods; pages++ {
-		page := client.Call[kube.PodList](t, c, "kubernetes_list_core_v1_namespaced_pod", arguments)
-		for _, pod := range page.Data.Items {
-			name := pod.Metadata.Name
-			if seen[name] {
-				t.Fatalf("result %d shows %s again", pages+1, name)
-			}
-			seen[name] = true
-			if pod.Metadata.Labels["app"] == oldApp {
-				client.Call[struct{}](t, c, "kubernetes_patch_core_v1_namespaced_pod", client.Object{
-					"namespace": namespace.Name,
-					"name":      name,
-					"body":      client.Object{"metadata": kube.Metadata{Labels: map[string]string{"app": newApp}}},
-				})
-			}
-		}
-		arguments = page.Next
+func (k kubernetes) testTargetPort(t *testing.T) {
+	type port struct {
+		Name       string `json:"name"`
+		Port       int    `json:"port"`
+		TargetPort any    `json:"targetPort"`
 	}
-	if pages < 2 || arguments != nil {
-		t.Errorf("the list took %d results, and then had the next %v; want several, and then none", pages, arguments)
-	}
-	return len(seen)
-}
+	namespace := k.cluster.Namespace(t)
+	ports := []port{{"by-number", 80, 8080.0}, {"by-name", 443, "https"}}
+	client.Call[struct{}](t, k.connect(t), "kubernetes_create_core_v1_namespaced_service", client.Object{
+		"namespace": namespace.Name,
+		"metadata":  kube.Metadata{Name: "shop"},
+		"spec":      client.Object{"ports": ports},
+	})
 
-func wantRelabelled(t *testing.T, namespace kube.Namespace) {
-	t.Helper()
-	got := map[string]int{}
-	for _, pod := range namespace.Pods(t) {
-		got[pod.Metadata.Labels["app"]+" "+pod.Metadata.Labels["team"]]++
-	}
-	if want := map[string]int{newApp + " web": oldPods, otherApp + " web": allPods - oldPods}; !maps.Equal(got, want) {
-		t.Errorf("the pods by app and team are %v, want %v", got, want)
+	type service struct{ Spec struct{ Ports []port } }
+	stored := kube.Do[service](t, k.cluster, http.MethodGet, "/api/v1/namespaces/"+namespace.Name+"/services/shop", nil)
+	if !slices.Equal(stored.Spec.Ports, ports) {
+		t.Errorf("the ports are %v, want %v", stored.Spec.Ports, ports)
 	}
 }
 

@@ -5,8 +5,6 @@ package e2e
 import (
 	"encoding/json"
 	"net/http"
-	"slices"
-	"sync"
 	"sync/atomic"
 )
 
@@ -18,8 +16,7 @@ type ledger struct {
 	// stall, if set, is taken by the first replica's next request, which then waits for it to close.
 	stall atomic.Pointer[<-chan struct{}]
 
-	mu      sync.Mutex
-	entries []string // the method, and the title of a new note
+	requestLog // the method, and the title of a new note
 }
 
 func (l *ledger) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -32,9 +29,7 @@ func (l *ledger) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		entry += " " + note.Title
 	}
-	l.mu.Lock()
-	l.entries = append(l.entries, entry)
-	l.mu.Unlock()
+	l.add(entry)
 
 	if r.Header.Get(replicaHeader) == "0" {
 		if stall := l.stall.Swap(nil); stall != nil {
@@ -42,10 +37,4 @@ func (l *ledger) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	replyWith("application/json", `{"id":1}`)(w, r)
-}
-
-func (l *ledger) requests() []string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return slices.Clone(l.entries)
 }

@@ -21,6 +21,7 @@ func (p product) testInspector(t *testing.T) {
 	tally := regexp.MustCompile(`\d+ warnings? across.*`)
 	for _, document := range corpusDocuments(t) {
 		t.Run(filepath.Base(document), func(t *testing.T) {
+			t.Parallel()
 			inspector := process.New(t, npmPrograms+"mcp-inspector", "--cli", overHTTP(t, p.serveDirect(t, document)).URL,
 				"--protocol-era", "modern", "--method", "tools/list", "--strict", "--format", "json")
 			inspector.Env = []string{"HOME=" + t.TempDir()}

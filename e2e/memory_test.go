@@ -7,13 +7,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -22,10 +20,7 @@ import (
 )
 
 const (
-	memoryCap = 1_000_000_000
-	// hangLimit only keeps a broken run from hanging.
-	hangLimit = 3 * time.Minute
-
+	memoryCap   = 1_000_000_000
 	enumMembers = 5000
 )
 
@@ -69,20 +64,19 @@ func largeCalls() []largeCall {
 
 func (p product) testLargeCalls(t *testing.T) {
 	api := http.NewServeMux()
-	api.Handle(
-		"GET /items",
-		replyWith("application/json", "["+joined(150_000, format(`{"id":%d,"text":"`+strings.Repeat("x", 77)+`"}`))+"]"),
-	)
+	items := joined(150_000, format(`{"id":%d,"text":"`+strings.Repeat("x", 77)+`"}`))
+	api.Handle("GET /items", replyWith("application/json", "["+items+"]"))
 	api.Handle("POST /items", replyWith("application/json", "{}"))
 	api.Handle("GET /health", replyWith("application/json", `"well"`))
 	document := configure(t, "store.yaml", "{{colours}}", joined(enumMembers, format("colour-%d")))
-	server := p.build(t, document, "store-mcp").With("--base-url", startAPI(t, api)).WithMemoryCap(t, memoryCap)
+	// On a slow machine, the default timeout could end a call that waits for its turn.
+	server := p.build(t, document, "store-mcp").With("--base-url", startAPI(t, api), "--timeout", "1h").WithMemoryCap(t, memoryCap)
 
 	for _, call := range largeCalls() {
 		t.Run(call.name+"/stdio", func(t *testing.T) {
-			cmd := server.Cmd(context.WithoutCancel(t.Context())) // the client stops it
-			c := client.GoOver(t, &mcp.CommandTransport{Command: cmd})
-			call.check(t, c, cmd.Process.Pid)
+			transport := client.CommandTransport(t, server)
+			c := client.GoOver(t, transport)
+			call.check(t, c, transport.Command.Process.Pid)
 		})
 		for _, revision := range []string{earlierRevision, currentRevision} {
 			t.Run(call.name+"/http/"+revision, func(t *testing.T) {
@@ -119,7 +113,7 @@ func (l largeCall) check(t *testing.T, c client.Caller, pid int) {
 
 // answers makes the calls, and returns the text of each result or error.
 func (l largeCall) answers(t *testing.T, c client.Caller) []string {
-	ctx, cancel := context.WithTimeout(t.Context(), hangLimit)
+	ctx, cancel := context.WithTimeout(t.Context(), process.HangLimit)
 	defer cancel()
 	params := mcp.CallToolParams{Name: l.tool, Arguments: json.RawMessage(l.arguments)}
 	answers := make([]string, l.times)
@@ -146,15 +140,8 @@ func (p product) testLargeDocuments(t *testing.T) {
 	megabyte := strings.Repeat("x", 1_000_000)
 	numbers := func(count int) string { return `{"x-numbers":[` + strings.Repeat("0,", count) + "0]}" }
 	fourFiles := func(content string) map[string]string {
-		return map[string]string{
-			"api.yaml": head + withSchema(
-				"{anyOf: [$ref: a, $ref: b, $ref: c, $ref: d]}",
-			),
-			"a": content,
-			"b": content,
-			"c": content,
-			"d": content,
-		}
+		document := head + withSchema("{anyOf: [$ref: a, $ref: b, $ref: c, $ref: d]}")
+		return map[string]string{"api.yaml": document, "a": content, "b": content, "c": content, "d": content}
 	}
 	for _, test := range []struct {
 		name    string
@@ -184,7 +171,7 @@ func (p product) testLargeDocuments(t *testing.T) {
 			if test.files["overlay.yaml"] != "" {
 				generate = generate.With("--overlay", filepath.Join(folder, "overlay.yaml"))
 			}
-			ctx, cancel := context.WithTimeout(t.Context(), hangLimit)
+			ctx, cancel := context.WithTimeout(t.Context(), process.HangLimit)
 			defer cancel()
 			got := generate.WithMemoryCap(t, memoryCap).Measure(ctx, t)
 
@@ -207,17 +194,6 @@ func wantUnderCap(t *testing.T, peak int) {
 	if peak > memoryCap {
 		t.Errorf("that is over the cap of %d MB", memoryCap/1_000_000)
 	}
-}
-
-func writeFolder(t *testing.T, files map[string]string) string {
-	t.Helper()
-	folder := t.TempDir()
-	for name, content := range files {
-		if err := os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return folder
 }
 
 // joined returns item(0) to item(count-1), with commas between them.

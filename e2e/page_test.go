@@ -212,7 +212,7 @@ func (p product) testMostOfGitHub(t *testing.T) {
 	dropped := page.listed()
 	page.Click("#all")
 	page.Click("#chart button")
-	page.Choose("#effect", "")
+	page.Choose("#effect", "Effect")
 
 	flags, _ := page.download()
 	var names []string

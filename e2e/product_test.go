@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"net/http"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -12,7 +13,12 @@ import (
 )
 
 // product is the command under test.
-type product struct{ process.Command }
+type product struct {
+	process.Command
+	// buildFolder is where each server is compiled, by one test at a time. The go command's cache knows a package by
+	// its folder and its import path. As the servers share both, their copy of the runtime is compiled only once.
+	buildFolder string
+}
 
 // generate writes a document's server outside any module, and returns its folder.
 func (p product) generate(t *testing.T, document string, flags ...string) string {
@@ -22,10 +28,32 @@ func (p product) generate(t *testing.T, document string, flags ...string) string
 	return folder
 }
 
+// takeBuildFolder returns the empty buildFolder, which is the test's until it ends.
+func (p product) takeBuildFolder(t *testing.T) string {
+	t.Helper()
+	if err := os.Mkdir(p.buildFolder, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := os.RemoveAll(p.buildFolder); err != nil {
+			t.Error(err)
+		}
+	})
+	return p.buildFolder
+}
+
+// generateToBuild is generate for a server that will be compiled.
+func (p product) generateToBuild(t *testing.T, document string, flags ...string) string {
+	t.Helper()
+	folder := p.takeBuildFolder(t)
+	p.With("generate", document, "--out", folder, "--module", "example.com/server").With(flags...).Run(t)
+	return folder
+}
+
 // build generates and compiles a document's server, whose binary has the given name.
 func (p product) build(t *testing.T, document, binary string, flags ...string) process.Command {
 	t.Helper()
-	return process.New(t, filepath.Join(p.generate(t, document, append(flags, "--build")...), binary))
+	return process.New(t, filepath.Join(p.generateToBuild(t, document, append(flags, "--build")...), binary))
 }
 
 // serveDirect lists each of a document's operations as a tool, and keeps any call from reaching the real API.

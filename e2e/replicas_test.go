@@ -57,7 +57,7 @@ func (d *deployment) testTokens(t *testing.T) {
 	if status, _ := d.post(t, d.issuer.Token(t, "writer")); status != http.StatusOK {
 		t.Errorf("a good token got status %d", status)
 	}
-	d.wantRequests(t, "POST raw")
+	d.api.wantRequests(t, "POST raw")
 }
 
 // post makes a write without a client, which would hide the status and the challenge.
@@ -111,7 +111,7 @@ func (d *deployment) testReadScope(t *testing.T) {
 	if err := createNote(t.Context(), reader, "forbidden"); err == nil || !strings.Contains(err.Error(), "Forbidden") {
 		t.Errorf("a reader's write ended with %v, want a 403", err)
 	}
-	d.wantRequests(t, "GET")
+	d.api.wantRequests(t, "GET")
 }
 
 func (d *deployment) testConfirmation(t *testing.T) {
@@ -121,7 +121,7 @@ func (d *deployment) testConfirmation(t *testing.T) {
 	if slices.Sort(got); !slices.Equal(got, []string{"asked", "ok"}) {
 		t.Errorf("the replicas logged %q, want one to ask and the other to finish", got)
 	}
-	d.wantRequests(t, "DELETE")
+	d.api.wantRequests(t, "DELETE")
 }
 
 func (d *deployment) testStopUnderLoad(t *testing.T) {
@@ -130,7 +130,11 @@ func (d *deployment) testStopUnderLoad(t *testing.T) {
 	var load sync.WaitGroup
 	loading, stopLoad := context.WithCancel(t.Context())
 	stalling, release := context.WithCancel(t.Context())
-	finish := func() { release(); stopLoad(); load.Wait() }
+	finish := func() {
+		release()
+		stopLoad()
+		load.Wait()
+	}
 	defer finish()
 	for range writers {
 		c := d.connect(t, "writer")
@@ -160,17 +164,12 @@ func (d *deployment) testStopUnderLoad(t *testing.T) {
 	awaitMoreCalls()
 	finish()
 
-	writes := d.api.requests()
+	writes := d.api.takeRequests()
 	slices.Sort(writes)
-	if arrived, distinct := len(writes), len(slices.Compact(writes)); arrived != int(calls.Load()) || distinct != arrived {
+	arrived := len(writes)
+	distinct := len(slices.Compact(writes))
+	if arrived != int(calls.Load()) || distinct != arrived {
 		t.Errorf("%d calls reached the API as %d writes, %d of them distinct", calls.Load(), arrived, distinct)
-	}
-}
-
-func (d *deployment) wantRequests(t *testing.T, want ...string) {
-	t.Helper()
-	if got := d.api.requests(); !slices.Equal(got, want) {
-		t.Errorf("the API got %q, want %q", got, want)
 	}
 }
 

@@ -4,7 +4,7 @@ package e2e
 
 import (
 	"crypto/rand"
-	"net"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -57,17 +57,28 @@ func startSeaweedFS(t *testing.T, keyID, secretKey string) *process.Server {
 		"-s3.port.iceberg=0", "-s3.config="+configure(t, "seaweedfs.json", "KEY_ID", keyID, "SECRET_KEY", secretKey),
 		"-s3.localSocket="+filepath.Join(folder, "s3"), "-filer.localSocket="+filepath.Join(folder, "filer"))
 	weed.Env = []string{"HOME=" + folder}
-	var address string
+	addresses := map[string]string{}
 	for _, flag := range []string{
 		"master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc", "s3.port",
 	} {
-		address = process.FreeAddress(t)
-		_, port, _ := net.SplitHostPort(address) // FreeAddress gives both
+		addresses[flag] = process.FreeAddress(t)
+		port := process.Port(addresses[flag])
 		weed = weed.With("-" + flag + "=" + port)
 		if service, isGRPC := strings.CutSuffix(flag, ".port.grpc"); isGRPC {
 			// No flag moves these sockets, and a killed store leaves them behind.
 			t.Cleanup(func() { _ = os.Remove("/tmp/seaweedfs-" + service + "-grpc-" + port + ".sock") })
 		}
 	}
-	return weed.Serve(t, address)
+	store := weed.Serve(t, addresses["s3.port"])
+
+	// The store listens before it has anywhere to put an object.
+	process.Await(t, "SeaweedFS to have a volume", func() bool {
+		response, err := http.Get("http://" + addresses["master.port"] + "/dir/assign")
+		if err != nil {
+			return false
+		}
+		defer response.Body.Close()
+		return response.StatusCode == http.StatusOK
+	})
+	return store
 }

@@ -35,7 +35,7 @@ func (d *deployment) testScriptConfirmation(t *testing.T) {
 	if !slices.Equal(logged, []string{"ok ok asked", "ok ok ok ok"}) {
 		t.Errorf("the replicas logged %q, want one to create and ask, and the other to delete and finish", logged)
 	}
-	d.wantRequests(t, "POST first", "POST second", "DELETE", "DELETE", "DELETE")
+	d.api.wantRequests(t, "POST first", "POST second", "DELETE", "DELETE", "DELETE")
 }
 
 // testKillDuringScript needs a Notes server.

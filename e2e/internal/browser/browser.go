@@ -7,10 +7,10 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
@@ -43,10 +43,10 @@ func Open(t *testing.T, file string) *Page {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(process.New(t, "chromium").Path),
 		chromedp.WindowSize(1440, 900),
-		chromedp.StartTimeout(time.Minute),
+		chromedp.StartTimeout(process.HangLimit),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
-	limited, stopClock := context.WithTimeout(context.WithoutCancel(t.Context()), 3*time.Minute)
+	limited, stopClock := context.WithTimeout(context.WithoutCancel(t.Context()), process.HangLimit)
 	allocator, stopBrowser := chromedp.NewExecAllocator(limited, options...)
 	tab, closeTab := chromedp.NewContext(allocator)
 	p := &Page{t: t, downloads: t.TempDir(), run: func(actions ...action) error { return chromedp.Do(tab, actions...) }}
@@ -124,10 +124,15 @@ func (p *Page) Fill(selector, text string) {
 		command(input.InsertText, input.InsertTextParams{Text: text}))
 }
 
-// Choose picks an option of a select element by typing its first letters.
+// Choose picks the option of a select element that has a text, with the arrow keys.
+// Typed letters would not do, as the browser starts a new word when a key comes late.
 func (p *Page) Choose(selector, option string) {
 	p.t.Helper()
-	p.do("choosing "+option, chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(kb.Home+option))
+	index := slices.Index(p.Texts(selector+" option"), option)
+	if index < 0 {
+		p.t.Fatalf("%s has no option %q", selector, option)
+	}
+	p.do("choosing "+option, chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(kb.Home+strings.Repeat(kb.ArrowDown, index)))
 }
 
 // Texts returns the text of each element that a CSS selector matches.

@@ -40,7 +40,9 @@ for await (const line of createInterface({ input: process.stdin })) {
     controller.abort();
     continue;
   }
-  [answer, questions, controller] = [command.answer, [], new AbortController()];
+  answer = command.answer;
+  questions = [];
+  controller = new AbortController();
   Promise.try(methods[command.method], command.params).then(
     (result) => reply({ result }),
     (error) => reply({ error: String(error) }),

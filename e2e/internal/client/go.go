@@ -10,6 +10,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/oauth2"
+
+	"github.com/openapi2mcp/openapi2mcp/e2e/internal/process"
 )
 
 // Go connects the official Go client to a server, until the test ends. Its person accepts every question.
@@ -55,9 +57,14 @@ func connectGo(t *testing.T, transport mcp.Transport, roundTrips *mcp.MultiRound
 	return session
 }
 
+// CommandTransport returns a transport that runs a server. Closing the client stops it.
+func CommandTransport(t *testing.T, server process.Command) *mcp.CommandTransport {
+	return &mcp.CommandTransport{Command: server.Cmd(context.WithoutCancel(t.Context())), TerminateDuration: process.HangLimit}
+}
+
 func goTransport(t *testing.T, to Endpoint) mcp.Transport {
 	if to.URL == "" {
-		return &mcp.CommandTransport{Command: to.Command.Cmd(context.WithoutCancel(t.Context()))} // Close stops it
+		return CommandTransport(t, to.Command)
 	}
 	ctx := context.WithValue(t.Context(), oauth2.HTTPClient, &http.Client{Transport: addHeader(to.Header)})
 	return &mcp.StreamableClientTransport{Endpoint: to.URL, HTTPClient: oauth2.NewClient(ctx, to.Tokens)}

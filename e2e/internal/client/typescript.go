@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"testing"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -69,8 +68,9 @@ func (l Library) Connect(t *testing.T, to Endpoint) *TypeScript {
 	if err := errors.Join(inErr, outErr); err != nil {
 		t.Fatal(err)
 	}
-	// At the end of its input the driver closes the client, which stops a stdio server.
-	cmd.Stderr, cmd.Cancel, cmd.WaitDelay = t.Output(), stdin.Close, 30*time.Second
+	cmd.Stderr = t.Output()
+	cmd.Cancel = stdin.Close // at the end of its input the driver closes the client, which stops a stdio server
+	cmd.WaitDelay = process.HangLimit
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -112,7 +112,8 @@ func request[Result any](ctx context.Context, c *TypeScript, what command) (resu
 	if err != nil {
 		return result, fmt.Errorf("no reply from the TypeScript client: %w", err)
 	}
-	if c.Questions = r.Questions; r.Error != "" {
+	c.Questions = r.Questions
+	if r.Error != "" {
 		return result, errors.New(r.Error)
 	}
 	err = json.Unmarshal(r.Result, &result)

@@ -37,7 +37,6 @@ func (ClaudeCode) read(request []byte, server string) (turn, error) {
 	var body struct {
 		Tools []struct {
 			Name        string          `json:"name"`
-			Description string          `json:"description"`
 			InputSchema json.RawMessage `json:"input_schema"`
 		} `json:"tools"`
 		Messages []struct {
@@ -48,7 +47,7 @@ func (ClaudeCode) read(request []byte, server string) (turn, error) {
 	asked := turn{tools: map[string]Tool{}, results: map[string]Result{}}
 	for _, tool := range body.Tools {
 		if name, isOfServer := strings.CutPrefix(tool.Name, "mcp__"+server+"__"); isOfServer {
-			asked.tools[name] = Tool{Description: tool.Description, InputSchema: tool.InputSchema}
+			asked.tools[name] = Tool{InputSchema: tool.InputSchema}
 		}
 	}
 	for _, message := range body.Messages {

@@ -49,9 +49,8 @@ func (Codex) read(request []byte, server string) (turn, error) {
 		Tools []struct {
 			Name  string `json:"name"`
 			Tools []struct {
-				Name        string          `json:"name"`
-				Description string          `json:"description"`
-				Parameters  json.RawMessage `json:"parameters"`
+				Name       string          `json:"name"`
+				Parameters json.RawMessage `json:"parameters"`
 			} `json:"tools"`
 		} `json:"tools"`
 		Input []struct {
@@ -67,7 +66,7 @@ func (Codex) read(request []byte, server string) (turn, error) {
 			continue
 		}
 		for _, tool := range namespace.Tools {
-			asked.tools[tool.Name] = Tool{Description: tool.Description, InputSchema: tool.Parameters}
+			asked.tools[tool.Name] = Tool{InputSchema: tool.Parameters}
 		}
 	}
 	for _, item := range body.Input {

@@ -22,9 +22,6 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/e2e/internal/process"
 )
 
-// patience is how long a host may take to ask its model again. A busy machine needs most of it for the start.
-const patience = 90 * time.Second
-
 // Host is a program that connects a model to MCP servers.
 type Host interface {
 	// Name returns what a server's config command calls the host.
@@ -52,7 +49,6 @@ type Setup struct {
 
 // Tool is a tool as the model is given it.
 type Tool struct {
-	Description string
 	InputSchema json.RawMessage
 }
 
@@ -127,8 +123,8 @@ func (s *Session) awaitTurn(t *testing.T) turn {
 		return next
 	case <-s.exited:
 		t.Fatalf("%s exited before it gave the model the server's tools or a result", s.host.Name())
-	case <-time.After(patience):
-		t.Fatalf("%s did not ask the model within %s", s.host.Name(), patience)
+	case <-time.After(process.HangLimit):
+		t.Fatalf("%s did not ask the model within %s", s.host.Name(), process.HangLimit)
 	}
 	return turn{}
 }

@@ -5,10 +5,8 @@ package jupyter
 
 import (
 	"crypto/rand"
-	"fmt"
 	"io"
 	"net/http"
-	"net/netip"
 	"os"
 	"path/filepath"
 	"testing"
@@ -34,7 +32,7 @@ func Start(t *testing.T) *Server {
 	home := t.TempDir()
 
 	command := process.New(t, "jupyter-server", "--no-browser", "--allow-root",
-		"--ip=127.0.0.1", fmt.Sprint("--port=", netip.MustParseAddrPort(address).Port()), "--ServerApp.port_retries=0",
+		"--ip=127.0.0.1", "--port="+process.Port(address), "--ServerApp.port_retries=0",
 		"--ServerApp.root_dir="+s.Root, "--ServerApp.terminals_enabled=False", "--FileContentsManager.delete_to_trash=False")
 	command.Env = []string{
 		"HOME=" + home,

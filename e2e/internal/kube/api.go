@@ -16,7 +16,6 @@ import (
 type Metadata struct {
 	Name         string            `json:"name,omitempty"`
 	GenerateName string            `json:"generateName,omitempty"`
-	UID          string            `json:"uid,omitempty"`
 	Labels       map[string]string `json:"labels,omitempty"`
 	// DeletionTimestamp is set on an object that is being deleted.
 	DeletionTimestamp string `json:"deletionTimestamp,omitempty"`
@@ -64,10 +63,10 @@ func (c *Cluster) Namespace(t *testing.T) Namespace {
 	return Namespace{Name: created.Metadata.Name, cluster: c}
 }
 
-// CreatePod stores a pod, and returns it as it was stored.
-func (n Namespace) CreatePod(t *testing.T, pod Pod) Pod {
+// CreatePod stores a pod.
+func (n Namespace) CreatePod(t *testing.T, pod Pod) {
 	t.Helper()
-	return Do[Pod](t, n.cluster, http.MethodPost, n.podsPath(), pod)
+	Do[struct{}](t, n.cluster, http.MethodPost, n.podsPath(), pod)
 }
 
 // Pods returns all the pods, in the order of their names.

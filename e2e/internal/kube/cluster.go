@@ -10,9 +10,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
-	"fmt"
 	"net/http"
-	"net/netip"
 	"os"
 	"path/filepath"
 	"testing"
@@ -43,7 +41,7 @@ func Start(t *testing.T) *Cluster {
 	process.New(t, "kube-apiserver",
 		"--etcd-servers="+startEtcd(t),
 		"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none",
-		fmt.Sprint("--secure-port=", netip.MustParseAddrPort(address).Port()), "--cert-dir="+folder,
+		"--secure-port="+process.Port(address), "--cert-dir="+folder,
 		"--token-auth-file="+tokens, "--authorization-mode=RBAC",
 		"--service-account-key-file="+key, "--service-account-signing-key-file="+key, "--service-account-issuer="+c.URL,
 		"--service-cluster-ip-range=10.0.0.0/24", "--disable-admission-plugins=ServiceAccount",

@@ -50,7 +50,8 @@ func (c Command) Run(t *testing.T) (stdout, stderr string) {
 	t.Helper()
 	var out, log bytes.Buffer
 	cmd := c.Cmd(t.Context())
-	cmd.Stdout, cmd.Stderr = &out, &log
+	cmd.Stdout = &out
+	cmd.Stderr = &log
 	if err := cmd.Run(); err != nil {
 		t.Fatalf("%s: %v\n%s%s", cmd, err, tail(out.String()), tail(log.String()))
 	}
@@ -74,7 +75,8 @@ func (c Command) Serve(t *testing.T, address string) *Server {
 		t.Fatal(err)
 	}
 	s := &Server{Address: address, cmd: c.Cmd(t.Context()), log: log.Name(), exited: make(chan struct{})}
-	s.cmd.Stdout, s.cmd.Stderr = log, log
+	s.cmd.Stdout = log
+	s.cmd.Stderr = log
 	if err := errors.Join(s.cmd.Start(), log.Close()); err != nil {
 		t.Fatal(err)
 	}

@@ -15,7 +15,8 @@ import (
 
 // These are the suite's tools that no operation of an API can be.
 func init() {
-	name, color := form("name"), form("color")
+	name := form("name")
+	color := form("color")
 	sample := &mcp.CreateMessageParams{MaxTokens: 100, Messages: []*mcp.SamplingMessage{
 		{Role: "user", Content: &mcp.TextContent{Text: "What is the capital of France?"}},
 	}}

@@ -6,11 +6,9 @@ import (
 	"bufio"
 	"encoding/json"
 	"html"
-	"io"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -97,11 +95,7 @@ func storedLogin(t *testing.T, home string) (login *loginFile) {
 	if len(files) == 0 {
 		return nil
 	}
-	content, err := os.ReadFile(files[0])
-	if err == nil {
-		err = json.Unmarshal(content, &login)
-	}
-	if err != nil {
+	if err := json.Unmarshal(read(t, files[0]), &login); err != nil {
 		t.Fatal(err)
 	}
 	return login
@@ -120,25 +114,11 @@ func registerApplication(t *testing.T, gitea, token string) string {
 	var registered struct {
 		ID string `json:"client_id"`
 	}
-	answer := readPage(t, http.DefaultClient, request)
-	if err := json.Unmarshal([]byte(answer), &registered); err != nil {
+	answer := fetch(t, http.DefaultClient, request)
+	if err := json.Unmarshal(answer, &registered); err != nil {
 		t.Fatalf("%v: %s", err, answer)
 	}
 	return registered.ID
-}
-
-func readPage(t *testing.T, c *http.Client, request *http.Request) string {
-	t.Helper()
-	response, err := c.Do(request)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer response.Body.Close()
-	page, err := io.ReadAll(response.Body)
-	if err != nil || response.StatusCode >= http.StatusBadRequest {
-		t.Fatalf("%s: %s, %v: %.2000s", request.URL.Path, response.Status, err, page)
-	}
-	return string(page)
 }
 
 // giteaBrowser is a browser in which the person has signed in to Gitea.
@@ -165,7 +145,7 @@ func (b giteaBrowser) submit(t *testing.T, address, action string, typed url.Val
 		t.Fatal(err)
 	}
 	hidden := regexp.MustCompile(`<input type="hidden" name="([^"]+)" value="([^"]*)"`)
-	for _, field := range hidden.FindAllStringSubmatch(readPage(t, b.client, open), -1) {
+	for _, field := range hidden.FindAllStringSubmatch(string(fetch(t, b.client, open)), -1) {
 		typed.Set(field[1], html.UnescapeString(field[2]))
 	}
 	post, err := http.NewRequestWithContext(t.Context(), http.MethodPost, b.gitea+action, strings.NewReader(typed.Encode()))
@@ -173,7 +153,7 @@ func (b giteaBrowser) submit(t *testing.T, address, action string, typed url.Val
 		t.Fatal(err)
 	}
 	post.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	readPage(t, b.client, post)
+	fetch(t, b.client, post)
 }
 
 // follow runs a login command to its end, opens the address that it prints, and answers Gitea's question.
