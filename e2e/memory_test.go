@@ -20,7 +20,12 @@ import (
 )
 
 const (
-	memoryCap   = 1_000_000_000
+	// mostResident is the peak size that the product must keep to.
+	mostResident = 1_000_000_000
+	// memoryCap only protects the machine from a broken run. It counts memory that is mapped and not in use,
+	// of which there is more or less, depending on when the collector runs and on the number of threads.
+	memoryCap = 2 * mostResident
+
 	enumMembers = 5000
 )
 
@@ -107,7 +112,7 @@ func (l largeCall) check(t *testing.T, c client.Caller, pid int) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantUnderCap(t, peak)
+	wantSmallPeak(t, peak)
 	t.Logf("%d of %d calls served", served, l.times)
 }
 
@@ -182,17 +187,16 @@ func (p product) testLargeDocuments(t *testing.T) {
 			if got.ExitCode != wantCode || !strings.Contains(got.Stderr, test.refusal) {
 				t.Errorf("it ended with status %d and %.500q, want %d and %q", got.ExitCode, got.Stderr, wantCode, test.refusal)
 			}
-			wantUnderCap(t, got.PeakMemory)
+			wantSmallPeak(t, got.PeakMemory)
 		})
 	}
 }
 
-// wantUnderCap is needed beside the cap, which Linux lets one allocation pass.
-func wantUnderCap(t *testing.T, peak int) {
+func wantSmallPeak(t *testing.T, peak int) {
 	t.Helper()
 	t.Logf("peak resident size: %d MB", peak/1_000_000)
-	if peak > memoryCap {
-		t.Errorf("that is over the cap of %d MB", memoryCap/1_000_000)
+	if peak > mostResident {
+		t.Errorf("that is over the limit of %d MB", mostResident/1_000_000)
 	}
 }
 

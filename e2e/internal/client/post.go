@@ -22,11 +22,7 @@ type Post struct {
 
 // CallTool returns a tool's result. Any other reply is an error that has its status and text.
 func (p Post) CallTool(ctx context.Context, params *mcp.CallToolParams) (*mcp.CallToolResult, error) {
-	call := Object{"name": params.Name, "arguments": params.Arguments}
-	if p.Revision >= "2026-07-28" {
-		call["_meta"] = Object{mcp.MetaKeyProtocolVersion: p.Revision, mcp.MetaKeyClientCapabilities: Object{}}
-	}
-	body, err := json.Marshal(Object{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call})
+	body, err := p.message(params)
 	if err != nil {
 		return nil, err
 	}
@@ -55,4 +51,20 @@ func (p Post) CallTool(ctx context.Context, params *mcp.CallToolParams) (*mcp.Ca
 		return nil, fmt.Errorf("status %d: %s", response.StatusCode, text)
 	}
 	return reply.Result, nil
+}
+
+// message returns a call as JSON. Arguments that are JSON already go in as they are, as encoding/json is slow to check them.
+func (p Post) message(params *mcp.CallToolParams) (message []byte, err error) {
+	arguments, isJSON := params.Arguments.(json.RawMessage)
+	if !isJSON {
+		if arguments, err = json.Marshal(params.Arguments); err != nil {
+			return nil, err
+		}
+	}
+	meta := ""
+	if p.Revision >= "2026-07-28" {
+		meta = fmt.Sprintf(`"_meta":{%q:%q,%q:{}},`, mcp.MetaKeyProtocolVersion, p.Revision, mcp.MetaKeyClientCapabilities)
+	}
+	const layout = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{%s"arguments":%s,"name":%q}}`
+	return fmt.Appendf(nil, layout, meta, []byte(arguments), params.Name), nil
 }
