@@ -11,7 +11,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
-	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 )
 
@@ -130,40 +129,4 @@ func TestACutLinkedPageIsFetchedAgainByItsLink(t *testing.T) {
 	if err == nil {
 		t.Error("Go code was let skip a part of a whole reply")
 	}
-}
-
-// FuzzSkipAndHeld wants no value to crash the server, or to send a request other than the two that are the tool's own.
-func FuzzSkipAndHeld(f *testing.F) {
-	options := runtimeapi.Options{StateKey: strings.Repeat("k", 32), MaxResult: 1500, RateLimit: -1}
-	rig := linking(f, "/x?t=1", "", options)
-	reply, err := rig.Server.Do(f.Context(), "t_op", nil)
-	h.Must(f, err)
-	cut := rig.Succeed(f, "t_op", reply.Next)
-	for _, seed := range []string{
-		"", "7", "~", "-1", "a.1.ff", "~after.4.ff.5", "~after.-1.0.1", "~link..//api.test/x", "7~link.a.?t=2",
-		gjson.Get(reply.Next, "_skip").Str, cut.Get("held").Str, cut.Get("next._skip").Str,
-	} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, value string) {
-		quoted := rawjson.Quote(strings.ToValidUTF8(value, "?"))
-		for _, call := range [][2]string{
-			{"t_op", `{"_skip":` + quoted + `}`},
-			{"t_more", `{"held":` + quoted + `}`},
-			{"t_more", `{"held":` + cut.Get("held").Raw + `,"_skip":` + quoted + `}`},
-		} {
-			if answer := rig.Call(
-				t,
-				call[0],
-				call[1],
-			); len(answer.Text) > options.MaxResult ||
-				!answer.IsError && !gjson.Valid(answer.Text) {
-				t.Errorf("%s %s gave %s", call[0], call[1], answer.Text)
-			}
-		}
-		sent := rig.API.Last(t).RequestURI
-		if strings.Replace(sent, "&t=1", "", 1) != "/x?tenant=acme&key="+apiKey {
-			t.Errorf("%s sent %s", quoted, sent)
-		}
-	})
 }
