@@ -41,9 +41,14 @@ func (f fault) sound() bool { return f == none || f == huge }
 
 // faultyAPI echoes each caller's token, as well as the fault lets it.
 type faultyAPI struct {
-	written sync.Map // the tokens of writes
-	writes  atomic.Int64
+	fetches atomic.Int64
+	written sync.Map // the tokens of writes and deletes
 	twice   atomic.Pointer[string]
+}
+
+func (a *faultyAPI) hasWritten(token string) bool {
+	_, found := a.written.Load(token)
+	return found
 }
 
 func (a *faultyAPI) duplicate() error {
@@ -59,11 +64,11 @@ func (a *faultyAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	token, asked := r.FormValue("token"), fault(r.FormValue("fault"))
-	if r.Method == http.MethodPost {
-		a.writes.Add(1)
+	token := r.FormValue("token")
+	asked := fault(r.FormValue("fault"))
+	if r.Method != http.MethodGet {
 		if _, seen := a.written.LoadOrStore(token, true); seen {
-			write := r.Form.Encode()
+			write := r.Method + " " + r.Form.Encode()
 			a.twice.Store(&write)
 		}
 	}
@@ -72,7 +77,7 @@ func (a *faultyAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body := `{"tokens":["` + token + `"]}`
 	switch asked {
 	case huge:
-		body = `{"tokens":[` + strings.Repeat(`"`+token+`",`, hugeTokens) + `"end"]}`
+		body = fmt.Sprintf(`{"fetch":%d,"tokens":[%s"end"]}`, a.fetches.Add(1), strings.Repeat(`"`+token+`",`, hugeTokens))
 	case busy:
 		w.WriteHeader(http.StatusServiceUnavailable)
 	case notJSON:

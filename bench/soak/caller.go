@@ -8,11 +8,8 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/http"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/openapi2mcp/openapi2mcp/bench/internal/rpc"
@@ -21,75 +18,50 @@ import (
 // mostCalls bounds one caller's wave, beside the clock.
 const mostCalls = 100_000
 
-// tally counts how calls ended.
-type tally struct {
-	echoed, faulted, unlucky, cancelled, vanished atomic.Int64
-	scripts, scriptsEchoed                        atomic.Int64
-	heldRead, heldRefused                         atomic.Int64
-}
-
-func (t *tally) String() string {
-	return fmt.Sprintf("%d echoed, %d met a fault, %d failed without one, %d cancelled, %d vanished; "+
-		"%d of %d scripts echoed; %d held replies read by their owner, %d refused to another",
-		t.echoed.Load(), t.faulted.Load(), t.unlucky.Load(), t.cancelled.Load(), t.vanished.Load(),
-		t.scriptsEchoed.Load(), t.scripts.Load(), t.heldRead.Load(), t.heldRefused.Load())
-}
-
 // caller is one client. All of them use the same request ids, and only tokens tell their calls apart.
 type caller struct {
+	*soak
 	number, calls int
 	random        *rand.Rand
 	transport     *rpc.HTTP
 	client        *rpc.Client
-	tally         *tally
 	ownHeld       *heldReply
-	latestHeld    *atomic.Pointer[heldReply] // of any caller
 }
 
-func (s *soak) newCaller(number int) *caller {
-	return &caller{
-		number: number, random: rand.New(rand.NewPCG(uint64(number), 0)), tally: &s.tally, latestHeld: &s.latestHeld,
-		transport: &rpc.HTTP{
-			Client: &http.Client{Transport: &http.Transport{}, Timeout: patience},
-			URL:    s.origin + "/mcp", User: fmt.Sprint("caller-", number),
-		},
+// connect returns a new caller that is ready for calls. It must be closed.
+func (s *soak) connect(ctx context.Context) (*caller, error) {
+	number := int(s.callers.Add(1))
+	transport := &rpc.HTTP{
+		Client: &http.Client{Transport: &http.Transport{}, Timeout: patience},
+		URL:    s.origin + "/mcp",
+		User:   fmt.Sprint("caller-", number),
 	}
+	client, err := rpc.Connect(ctx, transport)
+	return &caller{soak: s, number: number, random: rand.New(rand.NewPCG(uint64(number), 0)), transport: transport, client: client}, err
 }
 
-// connect returns a caller that is ready for calls outside a wave.
-func (s *soak) connect(ctx context.Context, number int) (c *caller, err error) {
-	c = s.newCaller(number)
-	c.client, err = rpc.Connect(ctx, c.transport)
-	return c, err
-}
+func (c *caller) close() { c.transport.Client.CloseIdleConnections() }
 
-// run makes calls until a time, and at least one.
-func (c *caller) run(ctx context.Context, until time.Time) (err error) {
-	defer c.transport.Client.CloseIdleConnections()
-	c.client, err = rpc.Connect(ctx, c.transport)
-	manners := append(slices.Repeat([]func(context.Context, call) error{c.wait}, 7), c.cancel, c.vanish, c.vanishEarly)
-	manners = append(manners, c.readOwnHeld, c.readLatestHeld)
-	for err == nil && c.calls < mostCalls && (c.calls == 0 || time.Now().Before(until)) {
-		k := c.newCall(draw(c.random, []string{"soak_read", "soak_write"}), draw(c.random, faults()))
+// callUntil makes calls until a time, and at least one.
+func (c *caller) callUntil(ctx context.Context, until time.Time) error {
+	manners := slices.Repeat([]func(context.Context, call) error{c.wait}, 7)
+	manners = append(manners, c.cancel, c.vanish, c.vanishEarly, c.readOwnHeld, c.readLatestHeld)
+	for {
+		k := c.newCall(draw(c.random, []string{readTool, writeTool}), draw(c.random, faults()))
+		manner := draw(c.random, manners)
 		if c.random.IntN(scriptOdds) == 0 {
 			k.ending = draw(c.random, endings())
 		}
-		err = draw(c.random, manners)(ctx, k)
+		if k.ending == queuesAndAsks {
+			manner = c.approve
+		}
+		if err := manner(ctx, k); err != nil || c.calls >= mostCalls || time.Now().After(until) {
+			return err
+		}
 	}
-	return err
 }
 
 func draw[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }
-
-type call struct {
-	tool, token string
-	fault       fault
-	// ending, if set, has a script make the call.
-	ending ending
-}
-
-// sound reports whether the call should bring its token back.
-func (k call) sound() bool { return k.fault.sound() && (k.ending == "" || k.ending == returns) }
 
 func (c *caller) newCall(tool string, f fault) call {
 	c.calls++
@@ -97,58 +69,23 @@ func (c *caller) newCall(tool string, f fault) call {
 }
 
 // send makes a call, and checks that its result holds nobody else's token.
-func (c *caller) send(ctx context.Context, k call) (echoed bool, err error) {
-	arguments := fmt.Sprintf(`"token":%q,"fault":%q`, k.token, k.fault)
-	if k.tool == "soak_write" {
-		arguments += fmt.Sprintf(`,"Idempotency-Key":%q`, k.token)
-	}
-	tool := k.tool
-	arguments = "{" + arguments + "}"
-	if k.ending != "" {
-		c.tally.scripts.Add(1)
-		tool = "soak_run_write"
-		arguments = inScript(k.tool, arguments, k.ending)
-	}
-	result, err := c.client.Call(ctx, tool, []byte(arguments))
-	if err != nil {
-		return false, fmt.Errorf("%+v: %w", k, err)
+func (c *caller) send(ctx context.Context, k call) (result rpc.Result, echoed bool, err error) {
+	tool, arguments := k.request()
+	if result, err = c.client.Call(ctx, tool, []byte(arguments)); err != nil {
+		return result, false, fmt.Errorf("%+v: %w", k, err)
 	}
 	c.noteHeld(k, result)
 	echoed, err = k.judge(result)
-	if echoed && k.ending != "" {
-		c.tally.scriptsEchoed.Add(1)
+	if echoed && k.ending == queues {
+		err = c.wantQueueSent(k)
 	}
-	return echoed, err
+	return result, echoed, err
 }
 
-// judge allows for a reply that broke off inside a token, as any may on a busy machine.
-func (k call) judge(result rpc.Result) (echoed bool, err error) {
-	others := strings.ReplaceAll(result.JSON, k.token, "")
-	if stray := wholeToken.FindString(others); stray != "" {
-		return false, fmt.Errorf("%+v: %w, with %s", k, errWrongCaller, stray)
-	}
-	echoed = k.sound() && !result.Failed() && !strings.Contains(others, "The reply broke off")
-	if echoed && others == result.JSON {
-		return false, fmt.Errorf("%+v: %w, or none: %.300s", k, errWrongCaller, result.Text())
-	}
-	return echoed, nil
-}
-
-var (
-	wholeToken     = regexp.MustCompile(`token--?\d+-\d+\.`)
-	errWrongCaller = errors.New("it got another caller's reply")
-)
-
+// wait is the caller who is well behaved.
 func (c *caller) wait(ctx context.Context, k call) error {
-	echoed, err := c.send(ctx, k)
-	switch {
-	case echoed:
-		c.tally.echoed.Add(1)
-	case k.sound():
-		c.tally.unlucky.Add(1) // a busy machine can make any call time out
-	default:
-		c.tally.faulted.Add(1)
-	}
+	result, echoed, err := c.send(ctx, k)
+	c.tally.count(k, result, echoed)
 	return err
 }
 
@@ -168,9 +105,9 @@ func (c *caller) cancel(ctx context.Context, k call) error {
 		time.Sleep(delay)
 		noticeErr = c.transport.Notify(ctx, notice)
 	})
-	_, err := c.send(ctx, k)
+	_, _, err := c.send(ctx, k)
 	notified.Wait()
-	return errors.Join(onlyMixUp(err), noticeErr)
+	return errors.Join(onlyWrongAnswer(err), noticeErr)
 }
 
 // vanish drops the connection while it waits.
@@ -178,13 +115,13 @@ func (c *caller) vanish(ctx context.Context, k call) error {
 	c.tally.vanished.Add(1)
 	ctx, stop := context.WithTimeout(ctx, c.moment())
 	defer stop()
-	_, err := c.send(ctx, k)
-	return onlyMixUp(err)
+	_, _, err := c.send(ctx, k)
+	return onlyWrongAnswer(err)
 }
 
-// onlyMixUp is for a caller who gave up: it is owed no answer, but must not get another's.
-func onlyMixUp(err error) error {
-	if errors.Is(err, errWrongCaller) || errors.Is(err, rpc.ErrWrongID) {
+// onlyWrongAnswer is for a caller who gave up: it is owed no answer, but must not get a wrong one.
+func onlyWrongAnswer(err error) error {
+	if errors.Is(err, errWrongCaller) || errors.Is(err, errNotSent) || errors.Is(err, rpc.ErrWrongID) {
 		return err
 	}
 	return nil

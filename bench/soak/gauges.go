@@ -19,17 +19,33 @@ const (
 	heapSlack       = 4 << 20
 )
 
-// gauges are the server's own counts, from /metrics.
+// gauges are what the server holds: its own counts from /metrics, and its processes.
 type gauges struct {
-	goroutines, descriptors, inFlight, collections int64
-	heap                                           int64 // the collector's goal, which follows the live heap
+	goroutines, descriptors, processes, inFlight, collections int64
+	heap                                                      int64 // the collector's goal, which follows the live heap
 }
 
 func (g gauges) String() string {
 	return fmt.Sprintf("%d goroutines, %d descriptors, a heap goal of %.1f MiB", g.goroutines, g.descriptors, float64(g.heap)/(1<<20))
 }
 
-func (s *soak) read(ctx context.Context) (g gauges, err error) {
+// leftOver returns an error that names all that a server at rest should have given up.
+func (g gauges) leftOver(fresh gauges) error {
+	var faults []error
+	limit := func(what string, count, most int64) {
+		if count > most {
+			faults = append(faults, fmt.Errorf("%s are left over: there are %d", what, count))
+		}
+	}
+	limit("goroutines", g.goroutines, fresh.goroutines+goroutineSlack)
+	limit("descriptors", g.descriptors, fresh.descriptors+descriptorSlack)
+	limit("processes", g.processes, 0)
+	limit("calls", g.inFlight, 0)
+	return errors.Join(faults...)
+}
+
+// readMetrics returns all the gauges but the processes.
+func (s *soak) readMetrics(ctx context.Context) (g gauges, err error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.origin+"/metrics", nil)
 	if err != nil {
 		return g, err
@@ -50,71 +66,63 @@ func (s *soak) read(ctx context.Context) (g gauges, err error) {
 		}
 		return int64(value)
 	}
-	g.goroutines, g.inFlight = gauge("go_goroutines"), gauge("mcp_tool_calls_in_flight")
-	g.heap, g.collections = gauge("go_memstats_next_gc_bytes"), gauge("go_gc_duration_seconds_count")
+	g.goroutines = gauge("go_goroutines")
+	g.inFlight = gauge("mcp_tool_calls_in_flight")
+	g.heap = gauge("go_memstats_next_gc_bytes")
+	g.collections = gauge("go_gc_duration_seconds_count")
 	if runtime.GOOS == "linux" { // the server counts them nowhere else
 		g.descriptors = gauge("process_open_fds")
 	}
 	return g, err
 }
 
-// children counts the processes of scripts, where that can be done.
-func (s *soak) children() (int, error) {
-	if runtime.GOOS != "linux" {
-		return 0, nil
-	}
-	return s.server.Children()
-}
-
-// atRest waits until the server holds no more than it did when fresh, and has collected its garbage.
-func (s *soak) atRest(ctx context.Context, fresh gauges) (gauges, error) {
+// settle waits until the server holds no more than it did when fresh.
+func (s *soak) settle(ctx context.Context, fresh gauges) (gauges, error) {
 	s.host.Config.SetKeepAlivesEnabled(false) // empties the server's pool of idle connections
 	defer s.host.Config.SetKeepAlivesEnabled(true)
-	quiet, err := s.poll(ctx, "goroutines, descriptors, processes or calls are left over", func(g gauges) (bool, error) {
-		time.Sleep(20 * time.Millisecond)
-		children, err := s.children()
-		idle := g.inFlight == 0 && children == 0
-		return idle && g.goroutines <= fresh.goroutines+goroutineSlack && g.descriptors <= fresh.descriptors+descriptorSlack, err
-	})
-	if err != nil {
-		return quiet, err
-	}
-
-	c, err := s.connect(ctx, -1)
-	if err != nil {
-		return quiet, err
-	}
-	defer c.transport.Client.CloseIdleConnections()
-
-	// Held replies weigh the same at each measuring once they fill their room.
-	const enoughToFill = maxMemory / 4 / (hugeTokens * len(`"token--1-1.",`))
-	for range enoughToFill {
-		if _, err := c.send(ctx, c.newCall("soak_read", huge)); err != nil {
-			return quiet, err
+	for deadline := time.Now().Add(s.settling); ; time.Sleep(20 * time.Millisecond) {
+		g, err := s.readMetrics(ctx)
+		if err == nil && runtime.GOOS == "linux" { // they can be counted nowhere else
+			var children int
+			children, err = s.server.Children()
+			g.processes = int64(children)
+		}
+		if err != nil {
+			return g, err
+		}
+		if err := g.leftOver(fresh); err == nil || time.Now().After(deadline) {
+			return g, err
 		}
 	}
-	filled, err := s.read(ctx)
-	if err != nil {
-		return quiet, err
-	}
-
-	// Nothing outside the server can start a collection, so large calls do. It takes two to empty a sync.Pool.
-	collected, err := s.poll(ctx, "sound calls fail, or no garbage is collected", func(g gauges) (bool, error) {
-		echoed, err := c.send(ctx, c.newCall("soak_read", huge))
-		return echoed && g.collections >= filled.collections+4, err
-	})
-	quiet.heap = collected.heap
-	return quiet, err
 }
 
-func (s *soak) poll(ctx context.Context, complaint string, reached func(gauges) (bool, error)) (g gauges, err error) {
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
-		if g, err = s.read(ctx); err != nil {
-			return g, err
-		}
-		if done, err := reached(g); done || err != nil {
-			return g, err
-		}
+// measureHeap returns the heap goal once held replies fill their room and the garbage is collected.
+func (s *soak) measureHeap(ctx context.Context) (int64, error) {
+	c, err := s.connect(ctx)
+	if err != nil {
+		return 0, err
 	}
-	return g, fmt.Errorf("%s after %s at rest: %s, %d calls in flight", complaint, patience, g, g.inFlight)
+	defer c.close()
+	fetchHuge := func(times int) (gauges, error) {
+		for range times {
+			if _, _, err := c.send(ctx, c.newCall(readTool, huge)); err != nil {
+				return gauges{}, err
+			}
+		}
+		return s.readMetrics(ctx)
+	}
+
+	// Held replies weigh the same at each measuring once they fill their room.
+	enoughToFill := s.memory / 4 / (hugeTokens * len(`"token-1-1.",`))
+	filled, err := fetchHuge(enoughToFill)
+
+	// Nothing outside the server can start a collection, so large calls do. It takes two to empty a sync.Pool.
+	g := filled
+	for deadline := time.Now().Add(patience); err == nil && g.collections < filled.collections+3; {
+		if time.Now().After(deadline) {
+			return 0, fmt.Errorf("no garbage is collected in %s", patience)
+		}
+		g, err = fetchHuge(5)
+	}
+	return g.heap, err
 }

@@ -26,6 +26,13 @@ paths:
                 fault: {type: string}
       responses:
         "200": {$ref: "#/components/responses/Echo"}
+    delete:
+      operationId: delete
+      parameters:
+        - {name: token, in: query, required: true, schema: {type: string}}
+        - {name: fault, in: query, required: true, schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Echo"}
 components:
   responses:
     Echo:
@@ -35,4 +42,5 @@ components:
           schema:
             type: object
             properties:
+              fetch: {type: integer, description: Tells this reply from any other to the same request.}
               tokens: {type: array, items: {type: string}}

@@ -2,19 +2,45 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"runtime"
 	"testing"
 	"time"
 
 	"github.com/openapi2mcp/openapi2mcp/bench/internal/rpc"
+	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
 )
 
+// littleMemory is soon filled with held replies.
+const littleMemory = 4 << 20
+
 func TestServerHoldsUnderFaults(t *testing.T) {
-	if testing.Short() {
-		t.Skip("compiles a server")
-	}
-	short := plan{duration: 3 * time.Second, waves: 2, clients: 256}
-	if err := short.run(t.Context(), func(line string) { t.Log(line) }); err != nil {
-		t.Fatal(err)
+	t.Parallel()
+	short := plan{duration: time.Second, waves: 2, clients: 256, timeout: 300 * time.Millisecond, memory: littleMemory, settling: patience}
+	h.Must(t, short.run(t.Context(), flawless.command(), func(line string) { t.Log(line) }))
+}
+
+func TestEachFlawIsFound(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		flaw     flaw
+		settling time.Duration
+		says     []string
+	}{
+		{leaksGoroutines, 0, []string{"goroutines are left over"}},
+		{leaksDescriptors, 0, []string{"descriptors are left over"}},
+		{leaksProcess, 0, []string{"processes are left over"}},
+		{leaksMemory, patience, []string{"memory grows"}},
+		{sendsTwice, 0, []string{"sent twice: DELETE"}},
+		{confusesCallers, 0, []string{"by _more, and it got", "by _skip, and it got", "by held(), and it got", "own caller's approval"}},
+	} {
+		t.Run(string(c.flaw), func(t *testing.T) {
+			if runtime.GOOS != "linux" && (c.flaw == leaksDescriptors || c.flaw == leaksProcess) {
+				t.Skip("they are counted only on Linux")
+			}
+			withoutWaves := plan{waves: 2, timeout: patience, memory: littleMemory, settling: c.settling}
+			h.Contains(t, fmt.Sprint(withoutWaves.run(t.Context(), c.flaw.command(), func(string) {})), c.says...)
+		})
 	}
 }
 
