@@ -100,6 +100,9 @@ func (b *Builder) bodyValue(d *draft, body *catalog.Body) (gjson.Result, error) 
 	members := rawjson.ParseObject(whole.Raw)
 	reserved := b.reservedKeys(catalog.Field)
 	for _, member := range members {
+		if len(reserved) > 0 && isBlankKey(member.Key) {
+			return whole, fmt.Errorf("body: %w", errBlankKey)
+		}
 		if err := reserved.refuse(member.Key); err != nil {
 			return whole, fmt.Errorf("body: %w", err)
 		}

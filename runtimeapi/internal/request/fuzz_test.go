@@ -3,7 +3,6 @@ package request_test
 import (
 	"io"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -37,7 +36,7 @@ func FuzzFixed(f *testing.F) {
 	}
 	var fixings []fixing
 	for _, operation := range []string{asJSON + closedBody, asJSON + openBody, asForm + closedBody, asForm + openBody, deepInQuery} {
-		for _, path := range []string{"a", "a.b", "a.b.c", "l.b", "l[].b.c", "a.*.c"} {
+		for _, path := range []string{"a", "a.b", "a.b.c", "l.b", "l[].b.c", "a.*.c", "a.b.*.c"} {
 			document := h.Operation("POST /x", "x-mcp: {fixed: {'"+path+"': ours}}, "+operation)
 			fixings = append(fixings, fixing{h.Parse(f, document).Catalog, strings.Split(strings.ReplaceAll(path, "[]", ""), ".")})
 		}
@@ -85,7 +84,8 @@ func fieldsSent(t *testing.T, r *http.Request) (sent []sentField) {
 	}
 	h.Must(t, r.ParseForm())
 	for name, values := range r.Form {
-		keys := regexp.MustCompile(`[^][]+`).FindAllString(strings.ToLower(name), -1)
+		name = strings.ReplaceAll(strings.ToLower(name), "[]", "[0]")
+		keys := strings.FieldsFunc(name, func(r rune) bool { return r == '[' || r == ']' })
 		if len(keys) > 1 && keys[0] == "l" && rawjson.IsDigits(keys[1]) {
 			keys = slices.Delete(keys, 1, 2)
 		}

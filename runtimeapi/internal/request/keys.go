@@ -1,6 +1,7 @@
 package request
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -83,14 +84,29 @@ func (b *Builder) reservedKeys(in catalog.Location) keySet {
 	return keys
 }
 
-// refuse returns an error if key would set one of the keys. Servers read "tenant[0]", "Tenant" and
+// refuse returns an error if key would set one of the keys. Servers read "tenant[0]", "[tenant]", "Tenant" and
 // "tenant@odata.bind" as "tenant".
 func (keys keySet) refuse(key string) error {
+	given := withPlainBrackets(key)
 	for _, name := range keys {
-		indexes := len(key) > len(name) && strings.IndexByte("[@", key[len(name)]) >= 0 && strings.EqualFold(key[:len(name)], name)
-		if indexes || strings.EqualFold(key, name) {
+		name = withPlainBrackets(name)
+		indexes := len(given) > len(name) && strings.IndexByte("[@", given[len(name)]) >= 0 && strings.EqualFold(given[:len(name)], name)
+		if indexes || strings.EqualFold(given, name) {
 			return fmt.Errorf("%q is set by the server and cannot be given", key)
 		}
 	}
 	return nil
+}
+
+var errBlankKey = errors.New("a key cannot be empty beside a field that the server sets")
+
+// isBlankKey reports whether a form would write the members of a key's value as if they stood in its place.
+func isBlankKey(key string) bool { return strings.Trim(key, "[] ") == "" }
+
+// withPlainBrackets puts one "[" between the steps of a key, as lenient servers take any run of brackets for one.
+func withPlainBrackets(key string) string {
+	if !strings.ContainsAny(key, "[]") {
+		return key
+	}
+	return strings.Join(strings.FieldsFunc(key, func(r rune) bool { return r == '[' || r == ']' }), "[")
 }

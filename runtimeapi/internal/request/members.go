@@ -38,6 +38,13 @@ func withMembers(argument *catalog.Argument, value string, givenByCall bool) (st
 func withMember(value string, member catalog.Member) (string, error) {
 	parsed := gjson.Parse(value)
 	step := member.Path[0]
+	// A form writes a list and a map alike, as lines[0][sku], so an API may read either as the other.
+	isOtherContainer := step == catalog.EachItem && parsed.IsObject() || step == rawjson.AnyKey && parsed.IsArray()
+	if isOtherContainer {
+		if err := refuseInEntries(parsed, member); err != nil {
+			return "", err
+		}
+	}
 	switch {
 	case value == "" && member.IsAlwaysSent():
 		return inObject(nil, member)
@@ -51,6 +58,16 @@ func withMember(value string, member catalog.Member) (string, error) {
 		return "", fmt.Errorf("the value around %q must be an object, as the server sets that field", member.Path[len(member.Path)-1])
 	}
 	return value, nil
+}
+
+// refuseInEntries returns an error if the member is given in a list or a map whose entries are taken for the first step of its Path.
+func refuseInEntries(container gjson.Result, member catalog.Member) error {
+	var entries rawjson.Object
+	for key, entry := range container.All() {
+		entries = append(entries, rawjson.Member{Key: key.String(), Value: entry.Raw})
+	}
+	_, err := inObject(entries, catalog.Member{Path: append([]string{rawjson.AnyKey}, member.Path[1:]...)})
+	return err
 }
 
 // holdsJSON reports whether a value is text that an API might read as an object or a list.
@@ -89,6 +106,10 @@ func inObject(object rawjson.Object, member catalog.Member) (string, error) {
 		isOnPath := given.Key == key || key == rawjson.AnyKey
 		var err error
 		switch {
+		case key == rawjson.AnyKey && strings.ContainsAny(given.Key, "[]"):
+			err = fmt.Errorf("the key %q cannot have brackets, as it could then name a field that the server sets", given.Key)
+		case !isOnPath && isBlankKey(given.Key):
+			err = errBlankKey
 		case isOnPath && !isLast:
 			object[i].Value, err = withMember(given.Value, below(member))
 		case isOnPath && given.Value == "":
