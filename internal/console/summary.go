@@ -8,7 +8,7 @@ import (
 
 	"github.com/openapi2mcp/openapi2mcp"
 	"github.com/openapi2mcp/openapi2mcp/gen"
-	"github.com/openapi2mcp/openapi2mcp/internal/shellword"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/shellword"
 	"github.com/openapi2mcp/openapi2mcp/parse"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
@@ -100,6 +100,6 @@ func nextSteps(options openapi2mcp.Options, r *openapi2mcp.Report) (steps []stri
 	return append(
 		steps,
 		"export "+variable.Name+"=...   # "+variable.Purpose,
-		shellword.Quote(binary)+" config claude-code   # or claude-desktop, codex, cursor, gemini, vscode",
+		shellword.Line([]string{binary, "config", "claude-code"})+"   # or claude-desktop, codex, cursor, gemini, vscode",
 	)
 }

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/openapi2mcp/openapi2mcp/gen/internal/runtimecopy"
-	"github.com/openapi2mcp/openapi2mcp/internal/shellword"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/shellword"
 )
 
 // Origin is where a module can get the runtime that it imports.

@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/openapi2mcp/openapi2mcp/internal/shellword"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/shellword"
 	"github.com/openapi2mcp/openapi2mcp/parse"
 )
 
@@ -25,10 +24,10 @@ func generateCommand(document string, options parse.Options, overlay string) str
 	if options.Spec == "-" {
 		document = "-"
 	}
-	words := []string{"openapi2mcp", "generate", shellword.Quote(document)}
+	words := []string{"openapi2mcp", "generate", document}
 	add := func(flag string, values ...string) {
 		for _, value := range values {
-			words = append(words, flag, shellword.Quote(value))
+			words = append(words, flag, value)
 		}
 	}
 	if options.Prefix != "" {
@@ -40,5 +39,5 @@ func generateCommand(document string, options parse.Options, overlay string) str
 	add("--overlay", options.Overlays...)
 	add("--overlay", overlay)
 	add("--out", "./server")
-	return strings.Join(words, " ")
+	return shellword.Line(words)
 }

@@ -3,10 +3,9 @@ package credential
 import (
 	"fmt"
 	"maps"
-	"regexp"
-	"runtime"
 	"slices"
-	"strings"
+
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/shellword"
 )
 
 // needsLogin adds to cause what the person should run.
@@ -41,26 +40,5 @@ func (s *storedLogin) request(p Provider) string {
 	case p.ClientSecret != "" || s.latest().hadClientSecret:
 		needs = ", with " + p.secretVariable() + " set"
 	}
-	return "Ask the user to log in by running `" + shellLine(words) + "` in a terminal" + needs + ". Then call again."
-}
-
-// shellLine returns a command that this system's usual shell reads as these words.
-func shellLine(words []string) string {
-	plain := regexp.MustCompile(`^[\w@+=:,./-]+$`)
-	quote := `'\''`
-	if runtime.GOOS == "windows" {
-		plain = regexp.MustCompile(`^[\w+=:./\\-]+$`)
-		quote = `''` // as PowerShell has it
-	}
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = word
-		if !plain.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", quote) + "'"
-		}
-	}
-	if runtime.GOOS == "windows" && quoted[0] != words[0] {
-		return "& " + strings.Join(quoted, " ")
-	}
-	return strings.Join(quoted, " ")
+	return "Ask the user to log in by running `" + shellword.Line(words) + "` in a terminal" + needs + ". Then call again."
 }
