@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -56,10 +55,7 @@ func withNearestFlag(flags *pflag.FlagSet, err error) error {
 	}
 	names := []string{"help"}
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	// By edit distance, two swapped letters put a short name far away.
-	letters := func(name string) []byte { return slices.Sorted(slices.Values([]byte(name))) }
-	swapped := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Equal(letters(name), letters(typed)) })
-	if nearest := slices.Concat(swapped, wording.Nearest(typed, names, 1)); len(nearest) > 0 {
+	if nearest := wording.Nearest(typed, names, 1); len(nearest) > 0 {
 		return fmt.Errorf("%w; did you mean --%s?", err, nearest[0])
 	}
 	return err

@@ -13,7 +13,7 @@ func TestTextFunctions(t *testing.T) {
 	shorten := func(text string) string { return wording.Shorten(text, 20) }
 	clip := func(text string) string { return wording.Clip(text, 3) }
 	nearest := func(name string) string {
-		return strings.Join(wording.Nearest(name, []string{"toolsets", "title", "toolset", "fields"}, 2), " ")
+		return strings.Join(wording.Nearest(name, []string{"toolsets", "title", "toolset", "fields", "out", "otp"}, 2), " ")
 	}
 	for _, c := range []struct {
 		function   func(string) string
@@ -41,6 +41,8 @@ func TestTextFunctions(t *testing.T) {
 		{wording.Singular, "status", "status"},
 		{wording.Singular, "people", "person"},
 		{nearest, "Toolst", "toolset toolsets"},
+		{nearest, "otu", "out otp"},
+		{nearest, "tuo", ""},
 		{nearest, "zzz", ""},
 	} {
 		if got := c.function(c.text); got != c.want {
