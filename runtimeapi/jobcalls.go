@@ -11,6 +11,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/memory"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/scriptrun"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/setting"
 )
 
 // Changes implements scriptrun.Host.
@@ -50,7 +51,7 @@ func (j *job) answer(ctx context.Context, request scriptrun.Request) (scriptrun.
 	if err != nil {
 		return scriptrun.Answer{}, err
 	}
-	if err := j.checkAllowed(request.Function, op); err != nil {
+	if err := j.checkAllowed(ctx, request.Function, op); err != nil {
 		return scriptrun.Answer{}, notSent(err)
 	}
 	call := namedCall{op: op, arguments: request.Arguments, allPages: request.Function == scriptrun.Pages}
@@ -77,13 +78,14 @@ func (j *job) answer(ctx context.Context, request scriptrun.Request) (scriptrun.
 	return answer, nil
 }
 
-func (j *job) checkAllowed(function scriptrun.Function, op *Operation) error {
+func (j *job) checkAllowed(ctx context.Context, function scriptrun.Function, op *Operation) error {
 	beyondTool := j.effect != Irreversible && op.Effect != Read && op.Effect != j.effect
 	switch {
 	case beyondTool && j.saved != nil:
 		return fmt.Errorf("its effect is %s, and %s declares only %s. Tell the user", op.Effect, j.saved.Name, j.effect)
 	case beyondTool:
-		return fmt.Errorf("the effect of %s is %s, so run this script with %s", op.Name, op.Effect, j.view.server.scriptToolName(op.Effect))
+		allowing := setting.ScriptIn(ctx).Allowing(string(op.Effect), j.view.server.scriptToolName(op.Effect))
+		return fmt.Errorf("the effect of %s is %s, so run this script with %s", op.Name, op.Effect, allowing)
 	case function == scriptrun.Pages && !op.Reads():
 		return fmt.Errorf("%s changes something, so it has no pages. Use call()", op.Name)
 	case op.IsQuery && j.arguments.DryRun && function == scriptrun.Pages:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/rawjson"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/confirm"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/setting"
 )
 
 // The limits on what travels with a question.
@@ -62,9 +63,10 @@ func (j *job) checkRoomFor(call namedCall) error {
 func (j *job) confirmQueue(ctx context.Context) (*mcp.CallToolResult, error) {
 	s := j.view.server
 	atMost := j.arguments.AtMost
+	names := setting.ScriptIn(ctx)
 	if atMost != nil && len(j.Queue) > *atMost {
-		return nil, j.failed(fmt.Errorf(
-			"the script queued %d irreversible calls, and at_most is %d. With dry_run it lists them", len(j.Queue), *atMost))
+		return nil, j.failed(fmt.Errorf("the script queued %d irreversible calls, and %s is %d. With %s it lists them",
+			len(j.Queue), names.Argument("at_most"), *atMost, names.Argument("dry_run")))
 	}
 	if j.in.consent == undecided && s.options.Confirm != ConfirmOff && s.canAsk(j.in) {
 		return nil, j.ask()
@@ -74,7 +76,7 @@ func (j *job) confirmQueue(ctx context.Context) (*mcp.CallToolResult, error) {
 	}
 	if j.in.consent == unasked && atMost == nil && j.saved == nil {
 		return nil, j.failed(fmt.Errorf(
-			"nobody is asked here, so irreversible calls are sent only if at_most is given. The script queued %d", len(j.Queue)))
+			"nobody is asked here, so irreversible calls are sent only if %s is given. The script queued %d", names.Consent(), len(j.Queue)))
 	}
 	return j.sendQueue(ctx)
 }

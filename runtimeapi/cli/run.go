@@ -7,10 +7,10 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/setting"
 )
 
 // Run runs the script in a file, or on Stdin if file is "" or "-", and prints its result as a model would get it.
@@ -54,9 +54,9 @@ func (c *Commands) Run(ctx context.Context, api *catalog.Catalog, file string) e
 	// An interrupt ends the script and not the process, so that the account of what was sent is printed.
 	ctx, stop := untilSignalled(ctx)
 	defer stop()
-	answer := server.Call(ctx, nil, tool, arguments)
+	answer := server.Call(setting.FromRunCommand(ctx), nil, tool, arguments)
 	if err := failureOf(answer); err != nil {
-		return inTermsOfFlags(err, server)
+		return err
 	}
 	return c.print(answer)
 }
@@ -73,19 +73,4 @@ func (c *Commands) readScript(file string) (string, error) {
 		return "", fmt.Errorf("cannot read the script: %w", err)
 	}
 	return string(script), nil
-}
-
-// inTermsOfFlags rewords advice that names a script tool or its arguments, which a person at a shell gives as flags.
-func inTermsOfFlags(err error, server *runtimeapi.Server) error {
-	replacements := []string{
-		"only if at_most is given", "only with --yes or --at-most",
-		"and at_most is", "and --at-most is",
-		"With dry_run it", "With --dry-run it",
-	}
-	for _, effect := range slices.Backward(catalog.Effects()) {
-		if tool, actual := server.ScriptTool(effect); actual == effect {
-			replacements = append(replacements, "run this script with "+tool, "run this script with --allow "+string(effect))
-		}
-	}
-	return errors.New(strings.NewReplacer(replacements...).Replace(err.Error()))
 }
