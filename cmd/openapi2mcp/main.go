@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/openapi2mcp/openapi2mcp/internal/buildinfo"
@@ -78,7 +79,7 @@ func run(ctx context.Context, arguments []string, std streams) int {
 	case "--version", "version":
 		fmt.Fprintln(std.out, "openapi2mcp", buildVersion())
 	case "--help", "-h", "help":
-		if len(rest) > 0 {
+		if len(rest) > 0 && !slices.Contains([]string{"--help", "-h", "help"}, rest[0]) {
 			return run(ctx, []string{rest[0], "--help"}, std)
 		}
 		fmt.Fprint(std.out, help)
