@@ -46,7 +46,10 @@ func (f *Finder) hit(op *catalog.Operation) string {
 			optional = append(optional, argument.Name)
 		}
 	}
-	summary := wording.Shorten(wording.Sentences(op.Description)[0], summaryBytes)
+	summary := op.Title
+	if sentences := wording.Sentences(op.Description); sentences != nil {
+		summary = wording.Shorten(sentences[0], summaryBytes)
+	}
 	if op.Deprecated {
 		summary += " (deprecated)"
 	}

@@ -104,6 +104,9 @@ func TestHit(t *testing.T) {
 	if got := finder.hit(op); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
+	if got := finder.hit(&catalog.Operation{Title: "No description"}); !strings.Contains(got, `"summary":"No description"`) {
+		t.Errorf("with only a title, got %s", got)
+	}
 	for i := range 100 {
 		op.Arguments = append(op.Arguments, catalog.Argument{Name: fmt.Sprint("option", i), In: "query"})
 	}
