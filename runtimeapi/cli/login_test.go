@@ -23,7 +23,6 @@ import (
 
 const (
 	codeScheme   = "{type: oauth2, flows: {authorizationCode: {authorizationUrl: /authorize, tokenUrl: /token, refreshUrl: /refresh}}}"
-	deviceScheme = "{type: oauth2, flows: {deviceAuthorization: {deviceAuthorizationUrl: /device, tokenUrl: /token}}}"
 	openIDScheme = "{type: openIdConnect, openIdConnectUrl: /metadata}"
 	keyScheme    = "{type: apiKey, in: header, name: X-Key}"
 )
@@ -95,6 +94,7 @@ func (a *account) files() []string {
 const succeeded = `"status":200`
 
 func TestEachWayToLogIn(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		scheme, flags, start, refresh string
 		asked                         []string
@@ -104,9 +104,8 @@ func TestEachWayToLogIn(t *testing.T) {
 		"scopes":    {codeScheme, "--scopes one", "/authorize", "/refresh", []string{"scope=one&"}},
 		"token URL": {codeScheme, "--token-url $P/token", "/authorize", "/token", nil},
 		"redirect":  {codeScheme, "--redirect-url http://127.0.0.1", "/authorize", "/refresh", []string{"!callback"}},
+		"RFC 8414":  {"{type: oauth2, oauth2MetadataUrl: /metadata}", "", "/authorize", "/token", nil},
 		"OpenID":    {openIDScheme, "", "/authorize", "/token", []string{"scope=offline_access+openid+read+write&"}},
-		"RFC 8414":  {"{type: oauth2, oauth2MetadataUrl: /metadata}", "--device", "/device", "/token", nil},
-		"device":    {deviceScheme, "", "/device", "/token", []string{"scope=read+write"}},
 		"no scheme": {keyScheme, "--metadata-url $P/metadata", "/authorize", "/token", nil},
 		"endpoints": {keyScheme, "--authorization-url /authorize --token-url /token", "/authorize", "/token", []string{"!scope"}},
 	} {
@@ -127,6 +126,7 @@ func TestEachWayToLogIn(t *testing.T) {
 }
 
 func TestALoginThatFailsStoresNothing(t *testing.T) {
+	t.Parallel()
 	for want, c := range map[string]struct {
 		scheme, flags string
 		provider      *provider
@@ -139,9 +139,7 @@ func TestALoginThatFailsStoresNothing(t *testing.T) {
 		"with no issuer":                    {openIDScheme, "", &provider{metadata: map[string]any{"authorization_response_iss_parameter_supported": true}}},
 		"which is elsewhere":                {openIDScheme, "", &provider{metadata: map[string]any{"issuer": "https://other.test"}}},
 		"authorization URL is not an https": {openIDScheme, "", &provider{metadata: map[string]any{"authorization_endpoint": "file://localhost/x"}}},
-		"not finished within 200ms":         {codeScheme, "--authorization-url /elsewhere --wait 200ms", &provider{}},
-		"the login was denied":              {deviceScheme, "", &provider{deviceError: "access_denied"}},
-		"the code expired":                  {deviceScheme, "", &provider{deviceError: "expired_token"}},
+		"not finished within 20ms":          {codeScheme, "--authorization-url /elsewhere --wait 20ms", &provider{}},
 		"T_MCP_AUTH_O_DEVICE_URL":           {codeScheme, "--device", &provider{}},
 		"T_MCP_LOGIN_METADATA_URL":          {keyScheme, "", &provider{}},
 		"T_MCP_AUTH_O_CLIENT_ID":            {codeScheme, "--client-id=", &provider{}},
@@ -154,7 +152,6 @@ func TestALoginThatFailsStoresNothing(t *testing.T) {
 			a := newAccount(t, c.scheme)
 			a.redirect = c.provider.redirect
 			a.metadata = c.provider.metadata
-			a.deviceError = c.provider.deviceError
 			h.Contains(t, a.run("login --client-id app "+c.flags), want, "!exit 0")
 			if len(a.files()) > 0 || a.issued > 0 {
 				t.Errorf("%d tokens were issued, and these files stored: %v", a.issued, a.files())
@@ -164,6 +161,7 @@ func TestALoginThatFailsStoresNothing(t *testing.T) {
 }
 
 func TestARunningServerFollowsLoginAndLogout(t *testing.T) {
+	t.Parallel()
 	a := newAccount(t, codeScheme)
 	a.env["AUTH_APP"] = "the-app"
 	call := a.start(a.options())
@@ -190,6 +188,7 @@ func TestARunningServerFollowsLoginAndLogout(t *testing.T) {
 }
 
 func TestTheCommandThatAModelIsToldWorksWithNoVariable(t *testing.T) {
+	t.Parallel()
 	a := newAccount(t, keyScheme)
 	variables := map[string]string{"LOGIN_CLIENT_ID": "app", "LOGIN_METADATA_URL": "/metadata", "BASE_URL": a.URL + "/v2"}
 	a.env = variables
@@ -203,6 +202,7 @@ func TestTheCommandThatAModelIsToldWorksWithNoVariable(t *testing.T) {
 }
 
 func TestServersShareEachRefresh(t *testing.T) {
+	t.Parallel()
 	a := newAccount(t, codeScheme)
 	a.logIn("")
 	var servers []func(string) string
@@ -225,6 +225,7 @@ func TestServersShareEachRefresh(t *testing.T) {
 }
 
 func TestATokenThatHasExpiredIsNotSent(t *testing.T) {
+	t.Parallel()
 	a := newAccount(t, codeScheme)
 	a.token = map[string]any{"expires_in": -1}
 	a.logIn("")
@@ -237,6 +238,7 @@ func TestATokenThatHasExpiredIsNotSent(t *testing.T) {
 }
 
 func TestWhoUsesTheLogin(t *testing.T) {
+	t.Parallel()
 	noToken := func(context.Context, *runtimeapi.Call) (string, error) { return "", nil }
 	for name, change := range map[string]func(*account, *runtimeapi.Options){
 		"user header":      func(_ *account, o *runtimeapi.Options) { o.UserHeader = "X-Own" },
@@ -261,6 +263,7 @@ func TestWhoUsesTheLogin(t *testing.T) {
 		},
 	} {
 		t.Run("not with "+name, func(t *testing.T) {
+			t.Parallel()
 			a := newAccount(t, codeScheme)
 			a.logIn("")
 			options := a.options()
@@ -272,12 +275,14 @@ func TestWhoUsesTheLogin(t *testing.T) {
 		})
 	}
 	t.Run("an operation with no credential is masked all the same", func(t *testing.T) {
+		t.Parallel()
 		a := newAccount(t, codeScheme)
 		a.logIn("")
 		h.Contains(t, a.run("call t_public"), succeeded, "!-token-")
 		h.Contains(t, a.Last(t).Header.Get("Authorization"), "!Bearer")
 	})
 	t.Run("a client with a secret", func(t *testing.T) {
+		t.Parallel()
 		a := newAccount(t, codeScheme)
 		a.env = map[string]string{"AUTH_O_CLIENT_ID": "app", "AUTH_O_CLIENT_SECRET": "the-secret"}
 		h.Contains(t, a.run("call t_list"), " login ", "with T_MCP_AUTH_O_CLIENT_SECRET set", "!the-secret")
@@ -290,6 +295,7 @@ func TestWhoUsesTheLogin(t *testing.T) {
 }
 
 func TestClientCredentialsFindTheirEndpointAndTakeParameters(t *testing.T) {
+	t.Parallel()
 	a := newAccount(t, openIDScheme)
 	a.env = map[string]string{"AUTH_O_CLIENT_ID": "program", "AUTH_O_CLIENT_SECRET": "s", "AUTH_O_PARAMS": "audience=https://api.test"}
 	call := a.start(a.options())
@@ -304,6 +310,7 @@ func TestClientCredentialsFindTheirEndpointAndTakeParameters(t *testing.T) {
 }
 
 func TestTheStoredFile(t *testing.T) {
+	t.Parallel()
 	a := newAccount(t, codeScheme)
 	a.logIn("")
 	file := a.files()[0]

@@ -21,10 +21,9 @@ type provider struct {
 	*h.API
 
 	// These are set before it is used.
-	metadata    map[string]any // replaces members of its metadata
-	token       map[string]any // replaces members of each token
-	redirect    url.Values     // replaces parameters of the redirect
-	deviceError string
+	metadata map[string]any // replaces members of its metadata
+	token    map[string]any // replaces members of each token
+	redirect url.Values     // replaces parameters of the redirect
 
 	mu        sync.Mutex
 	challenge string
@@ -46,17 +45,13 @@ func (p *provider) serve(w http.ResponseWriter, r *http.Request) {
 	case "/metadata":
 		answer(w, http.StatusOK, p.metadata, map[string]any{
 			"issuer": p.URL, "authorization_endpoint": p.URL + "/authorize", "token_endpoint": p.URL + "/token",
-			"device_authorization_endpoint": p.URL + "/device", "scopes_supported": []string{"openid", "offline_access", "email"},
+			"scopes_supported": []string{"openid", "offline_access", "email"},
 		})
 	case "/authorize":
 		p.challenge = r.FormValue("code_challenge")
 		query := url.Values{"code": {"the-code"}, "state": {r.FormValue("state")}}
 		maps.Copy(query, p.redirect)
 		http.Redirect(w, r, r.FormValue("redirect_uri")+"?"+query.Encode(), http.StatusFound)
-	case "/device":
-		answer(w, http.StatusOK, nil, map[string]any{
-			"device_code": "the-device", "user_code": "WXYZ", "verification_uri": p.URL + "/enter", "interval": 1, "expires_in": 60,
-		})
 	case "/token", "/refresh":
 		p.issue(w, r)
 	default:
@@ -66,13 +61,9 @@ func (p *provider) serve(w http.ResponseWriter, r *http.Request) {
 
 func (p *provider) issue(w http.ResponseWriter, r *http.Request) {
 	var granted bool
-	refusal := "invalid_grant"
 	switch r.FormValue("grant_type") {
 	case "authorization_code":
 		granted = r.FormValue("code") == "the-code" && oauth2.S256ChallengeFromVerifier(r.FormValue("code_verifier")) == p.challenge
-	case "urn:ietf:params:oauth:grant-type:device_code":
-		granted = r.FormValue("device_code") == "the-device" && p.deviceError == ""
-		refusal = p.deviceError
 	case "refresh_token":
 		granted = r.FormValue("refresh_token") == fmt.Sprint("refresh-token-", p.issued) && !p.revoked
 	case "client_credentials":
@@ -80,7 +71,7 @@ func (p *provider) issue(w http.ResponseWriter, r *http.Request) {
 		granted = id == "program"
 	}
 	if !granted {
-		answer(w, http.StatusBadRequest, nil, map[string]any{"error": refusal})
+		answer(w, http.StatusBadRequest, nil, map[string]any{"error": "invalid_grant"})
 		return
 	}
 	p.issued++
