@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -87,8 +88,9 @@ func (c *Catalog) CredentialVariables() []CredentialVariable {
 	slices.SortStableFunc(schemes, func(a, b Scheme) int { return cmp.Compare(a.difficulty(), b.difficulty()) })
 	variables := make([]CredentialVariable, len(schemes))
 	for i, scheme := range schemes {
-		purpose := strings.TrimSpace(scheme.purpose() + " " + scheme.Description)
-		variables[i] = CredentialVariable{Name: c.SchemeVariable(scheme.Name), Purpose: purpose}
+		name := c.SchemeVariable(scheme.Name)
+		purpose := strings.TrimSpace(scheme.purpose(name) + " " + scheme.Description)
+		variables[i] = CredentialVariable{Name: name, Purpose: purpose}
 	}
 	return variables
 }
@@ -113,7 +115,8 @@ func (s Scheme) difficulty() int {
 	}
 }
 
-func (s Scheme) purpose() string {
+// purpose says what to put in the variable of a name.
+func (s Scheme) purpose(variable string) string {
 	switch s.Kind {
 	case APIKey:
 		return "The value of " + s.Key + " in the " + string(s.In) + "."
@@ -124,7 +127,7 @@ func (s Scheme) purpose() string {
 	case Unsupported:
 		return "Leave it unset: this server cannot sign in by " + s.Label + "."
 	case OAuth2:
-		return "An OAuth 2 access token; or add _CLIENT_ID and _CLIENT_SECRET, or _REFRESH_TOKEN, to this name."
+		return fmt.Sprintf("An OAuth 2 access token. Or set %[1]s_CLIENT_ID and %[1]s_CLIENT_SECRET, or %[1]s_REFRESH_TOKEN.", variable)
 	default:
 		return "A token."
 	}
