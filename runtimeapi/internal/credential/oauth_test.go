@@ -168,6 +168,15 @@ func TestARotatedTokenIsKeptWhereItCannotBeSaved(t *testing.T) {
 	})
 }
 
+func TestATokenFileThatCannotBeReplacedIsOverwritten(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		file := writeFile(t, "refresh-token-0\n\n\n")
+		must(t, os.MkdirAll(filepath.Join(file+".new", "in the way"), 0o700))
+		wantToken(t, new(issuer).store(t, variables{"AUTH_OAUTH_REFRESH_TOKEN_FILE": file}), credential.Call{}, 1)
+		wantFile(t, file, "refresh-token-1\n")
+	})
+}
+
 func TestATokenEndpointsErrorIsMasked(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		store := new(issuer).store(t, variables{"AUTH_OAUTH_REFRESH_TOKEN": "a-spent-token"})

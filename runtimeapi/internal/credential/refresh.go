@@ -2,6 +2,7 @@ package credential
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/url"
@@ -106,5 +107,17 @@ func replaceFile(path string, content []byte) error {
 	}
 	// A file that is mounted alone, or is open on Windows, can be written but not replaced.
 	_ = os.Remove(temporary)
-	return os.WriteFile(path, content, 0o600)
+	return overwriteFile(path, content)
+}
+
+// overwriteFile does not empty the file first. The disk may be full, and the old content would then be lost with the new.
+func overwriteFile(path string, content []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	if _, err = file.Write(content); err == nil {
+		err = file.Truncate(int64(len(content)))
+	}
+	return errors.Join(err, file.Close())
 }
