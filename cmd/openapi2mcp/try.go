@@ -158,17 +158,3 @@ func (t trial) readCatalog(ctx context.Context) (*catalog.Catalog, error) {
 	t.settings.SetLoginArguments(loginArguments(t.document, parsed.Catalog.Prefix))
 	return parsed.Catalog, nil
 }
-
-// checkOperands checks the number of words that are no flags. others name those after SPEC, in brackets if optional.
-func checkOperands(count int, others []string) error {
-	usage := strings.Join(others, " ")
-	most := 1 + len(others)
-	switch least := most - strings.Count(usage, "["); {
-	case least <= count && count <= most:
-		return nil
-	case len(others) == 0:
-		return cli.Usagef("expected one SPEC (a file, a URL or -), not %d", count)
-	default:
-		return cli.Usagef("expected SPEC %s, where SPEC is a file, a URL or -", usage)
-	}
-}
