@@ -47,7 +47,11 @@ func isLabel(word string) bool {
 }
 
 func authorization(label, value string, secrets ...string) *fixed {
-	return &fixed{in: catalog.Header, key: "Authorization", value: label + " " + value, secrets: secret.New(secrets...)}
+	header := label + " " + value
+	if len(value) < secret.MinLength {
+		secrets = append(secrets, header) // the value alone could be an ordinary word
+	}
+	return &fixed{in: catalog.Header, key: "Authorization", value: header, secrets: secret.New(secrets...)}
 }
 
 // userIsKey reports whether the user name is the secret, as APIs such as Stripe's have it, with no password or a dummy one.

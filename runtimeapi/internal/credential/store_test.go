@@ -157,6 +157,8 @@ func TestWhichPartsOfACredentialAreSecret(t *testing.T) {
 		{"AUTH_BASIC", "01234567890123456789:api_token", "01234567890123456789", true},
 		{"AUTH_BASIC", "somebody@example.test:password", "somebody@example.test", false},
 		{"TOKEN", "Bearer abcdefgh", "abcdefgh", true},
+		{"TOKEN", "admin", "Bearer admin", true},
+		{"TOKEN", "admin", "admin", false},
 	} {
 		if masks(t, config(variables{c.variable: c.value}), credential.Call{}, c.echo) != c.masked {
 			t.Errorf("%v is not so", c)

@@ -16,8 +16,8 @@ import (
 // Mask replaces a secret. It needs no escaping in JSON, URLs or HTML.
 const Mask = "__MASKED_SECRET__"
 
-// minLength keeps a short password from blanking out ordinary words.
-const minLength = 8
+// MinLength keeps a short password from blanking out ordinary words.
+const MinLength = 8
 
 // Set is some secrets, each in the forms in which an API may echo it.
 type Set []form
@@ -33,7 +33,7 @@ type form struct {
 func New(values ...string) Set {
 	var set Set
 	for i, value := range values {
-		if len(value) < minLength || slices.Contains(values[:i], value) {
+		if len(value) < MinLength || slices.Contains(values[:i], value) {
 			continue
 		}
 		set = append(set, newForm(value), newForm(base64.RawStdEncoding.EncodeToString([]byte(value))))
@@ -161,7 +161,7 @@ func (f form) appendMatches(found []span, text string) []span {
 // TrimPartial removes from a text that was cut short an ending that starts a secret.
 func (s Set) TrimPartial(text string) string {
 	for _, f := range s {
-		for length := len(f.text) - 1; length >= minLength/2; length-- {
+		for length := len(f.text) - 1; length >= MinLength/2; length-- {
 			text = strings.TrimSuffix(text, f.text[:length])
 		}
 	}
