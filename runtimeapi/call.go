@@ -11,6 +11,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/arguments"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/observe"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/paging"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/request"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
@@ -52,18 +53,19 @@ type namedCall struct {
 	op        *catalog.Operation
 	arguments string
 	author    author
-	allPages  bool // the caller goes on to the last page, so it may be sent to one that turns out not to exist
+	// allPages is set if the caller goes on to the last page, so that it may be sent to one that turns out not to exist.
+	allPages *paging.FirstPages
 }
 
 // checkedCall is a call whose arguments have passed their check.
 type checkedCall struct {
 	op       *preparedOperation
 	values   rawjson.Object
-	notes    []string      // what the model should know of the repairs to its arguments
-	request  *http.Request // nil until it is built
-	enough   int           // as in Call
-	original *originalBody // as in Call
-	allPages bool          // as in namedCall
+	notes    []string           // what the model should know of the repairs to its arguments
+	request  *http.Request      // nil until it is built
+	enough   int                // as in Call
+	original *originalBody      // as in Call
+	allPages *paging.FirstPages // as in namedCall
 }
 
 // author is who wrote a call's arguments.

@@ -14,6 +14,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/account"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/confirm"
+	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/paging"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/reply"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/result"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/internal/scriptrun"
@@ -34,6 +35,8 @@ type job struct {
 	// planned are the changes that have been checked and not sent: the queue, and in a dry run the writes too.
 	planned      []confirm.Call
 	plannedBytes int
+
+	firstPages paging.FirstPages
 
 	// mu guards what concurrent reads change: the notes, and unreadPages.
 	mu sync.Mutex

@@ -54,7 +54,10 @@ func (j *job) answer(ctx context.Context, request scriptrun.Request) (scriptrun.
 	if err := j.checkAllowed(ctx, request.Function, op); err != nil {
 		return scriptrun.Answer{}, notSent(err)
 	}
-	call := namedCall{op: op, arguments: request.Arguments, allPages: request.Function == scriptrun.Pages}
+	call := namedCall{op: op, arguments: request.Arguments}
+	if request.Function == scriptrun.Pages {
+		call.allPages = &j.firstPages
+	}
 	isOnlyPlanned := op.Effect == Irreversible || op.Effect == Write && j.arguments.DryRun
 	if isOnlyPlanned {
 		return scriptrun.Answer{}, j.plan(ctx, call)

@@ -12,13 +12,14 @@ import (
 // pagingCall returns what paging needs to know of a call whose request is built.
 func (s *Server) pagingCall(in *invocation, call *checkedCall) paging.Call {
 	return paging.Call{
-		Catalog:  s.catalog,
-		Builder:  &call.op.builder,
-		Checker:  call.op.checker,
-		Signer:   s.signer,
-		Caller:   &in.caller,
-		Values:   call.values,
-		AllPages: call.allPages,
+		Catalog:    s.catalog,
+		Builder:    &call.op.builder,
+		Checker:    call.op.checker,
+		Signer:     s.signer,
+		Caller:     &in.caller,
+		Values:     call.values,
+		AllPages:   call.allPages != nil,
+		FirstPages: call.allPages,
 	}
 }
 

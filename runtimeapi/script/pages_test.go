@@ -15,6 +15,7 @@ func TestPagesGoesOnWhereAReplyGivesNoSign(t *testing.T) {
 	const page = "{name: page, in: query, schema: {type: integer}}"
 	const pageFromOne = "{name: page, in: query, schema: {type: integer, minimum: 1}}"
 	const more = `{"a":[1],"has_more":true}`
+	const whole = `[{"id":1},{"id":2},{"id":3}]`
 	const offset = "{name: offset, in: query, schema: {type: integer}}"
 	for _, c := range []struct {
 		name, parameter string
@@ -27,6 +28,11 @@ func TestPagesGoesOnWhereAReplyGivesNoSign(t *testing.T) {
 		{"to a page with no list", offset, map[string]string{"": `{"a":[1]}`, "offset=1": `{}`}, `{"data":[{"a":[1]}]`, 2},
 		{"to a missing page", pageFromOne, map[string]string{"": "[1]"}, `{"data":[[1]]`, 2},
 		{"to a repeated page", offset, map[string]string{"": `[{"id":1,"at":1}]`, "offset=1": `[{"id":1,"at":2}]`}, `{"data":[[{"id":1,"at":1}]]`, 2},
+		{"to a part of a whole list", page, map[string]string{"": whole, "page=1": `[{"id":1},{"id":2}]`}, `{"data":[` + whole + `]`, 2},
+		{"to a later part of it", pageFromOne, map[string]string{"": whole, "page=2": `[{"id":3}]`}, `{"data":[` + whole + `]`, 2},
+		{"to a page with one new item", pageFromOne, map[string]string{"": whole, "page=2": `[{"id":3},{"id":4}]`}, `{"id":4}]]`, 2},
+		{"to equal items with no id", pageFromOne, map[string]string{"": "[1,2]", "page=2": "[1]"}, `{"data":[[1,2],[1]]`, 2},
+		{"to items that share an id", pageFromOne, map[string]string{"": `[{"id":1},{"id":2},{"id":1}]`, "page=2": `[{"id":1}]`}, `],[{"id":1}]]`, 2},
 		{"from an unstated 0", page, map[string]string{"": "[1,2]", "page=1": "[3]"}, `{"data":[[1,2],[3]]`, 2},
 		{"from an unstated 1", page, map[string]string{"": "[1,2]", "page=1": "[1,2]", "page=2": "[3]"}, `{"data":[[1,2],[3]]`, 3},
 		{"but not past the last link", page, map[string]string{"": `{"a":[1],"next":"/x?page=2"}`, "page=2": `{"a":[2]}`}, `{"a":[2]}]`, 2},

@@ -30,7 +30,7 @@ func (c *Call) fromCounts(ctx context.Context, found *signs, flag Outcome) Next 
 	}
 	var s step
 	switch items := found.list(); {
-	case c.guessed() && (items.length == 0 || c.repeatsPrevious(found)):
+	case c.guessed() && c.hasNothingNew(found):
 		return Next{Outcome: PastTheEnd}
 	case c.repeatsPrevious(found):
 		return Next{Outcome: More} // the API promised a further page, and does not go to it
@@ -57,8 +57,17 @@ func (c *Call) fromCounts(ctx context.Context, found *signs, flag Outcome) Next 
 	if items := found.list(); needsMark && next.Arguments != nil && items.length > 0 {
 		this := previousPage{size: max(c.previous.size, items.length), digest: items.digest(), facts: s.facts}
 		next.Arguments = c.withMark(next.Arguments, this.mark())
+		if this.facts.has(gaveNoSign) && c.valueAt(place) == "" {
+			c.FirstPages.remember(this.digest, items)
+		}
 	}
 	return next
+}
+
+// hasNothingNew reports whether a page is empty, or has only items that the page before it had.
+func (c *Call) hasNothingNew(found *signs) bool {
+	items := found.list()
+	return items.length == 0 || c.repeatsPrevious(found) || c.FirstPages.includes(c.previous.digest, items)
 }
 
 // guessOutcome goes on until a page is empty or short. A page that is only shorter than the call asked for is not short,

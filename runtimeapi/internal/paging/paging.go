@@ -31,6 +31,8 @@ type Call struct {
 	Values rawjson.Object
 	// AllPages asks for a next page even where the reply gives no sign of one.
 	AllPages bool
+	// FirstPages must be set with AllPages, and be the same for each page of a list.
+	FirstPages *FirstPages
 
 	url         *url.URL // of the request
 	followsLink bool

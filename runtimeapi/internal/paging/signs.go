@@ -30,24 +30,38 @@ type signs struct {
 	list     func() list
 }
 
-// mayShowPaging spares a plain reply from being read. Members that concern paging stand before or after a list, so only
-// the ends of the data are searched.
+// longValue is the length from which a member's value is taken to be data, in which no sign of paging is looked for.
+const longValue = 2048
+
+// mayShowPaging spares a plain reply from being read.
 func mayShowPaging(page Page) bool {
-	const endBytes = 2048
-	if page.Header["X-Total-Count"] != nil {
+	data := page.Data
+	switch {
+	case page.Header["X-Total-Count"] != nil:
+		return true
+	case !strings.HasPrefix(data, "{") || !strings.Contains(data, "["):
+		return false
+	case len(data) <= 2*longValue:
+		return hasPagingWord(data)
+	case hasPagingWord(data[:longValue]) || hasPagingWord(data[len(data)-longValue:]):
 		return true
 	}
-	if !strings.HasPrefix(page.Data, "{") || !strings.Contains(page.Data, "[") {
+	// Most replies have their signs before or after their one list. Those with two may have them in between.
+	hasMemberAfterList := strings.Contains(data, `],"`)
+	if !hasMemberAfterList {
 		return false
 	}
-	head := page.Data[:min(endBytes, len(page.Data))]
-	tail := page.Data[max(len(head)-len(`runcated":true`), len(page.Data)-endBytes, 0):]
-	return slices.ContainsFunc(
-		[]string{`next`, `Next`, `ore":true`, `runcated":true`, `otal_count"`, `otalCount"`},
-		func(piece string) bool {
-			return strings.Contains(head, piece) || strings.Contains(tail, piece)
-		},
-	)
+	for key, value := range (gjson.Result{Type: gjson.JSON, Raw: data}).All() {
+		if len(value.Raw) < longValue && hasPagingWord(key.Raw+":"+value.Raw) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasPagingWord(text string) bool {
+	pieces := []string{`next`, `Next`, `ore":true`, `runcated":true`, `otal_count"`, `otalCount"`}
+	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) })
 }
 
 func readSigns(page Page, known catalog.Pages, expectsPages bool) *signs {
