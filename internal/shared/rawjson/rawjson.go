@@ -3,7 +3,6 @@
 package rawjson
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,22 +75,6 @@ func Text(value gjson.Result) string {
 	}
 	return value.Raw
 }
-
-// MendSurrogates replaces each escaped half of a UTF-16 pair that stands alone in valid JSON.
-// An API leaves one where it cuts text inside an emoji, and strict clients refuse the whole message for it.
-func MendSurrogates(text string) string {
-	if !strings.Contains(text, `\ud`) && !strings.Contains(text, `\uD`) {
-		return text
-	}
-	return backslashPairOrHalf.ReplaceAllStringFunc(text, func(escape string) string {
-		if len(escape) == len(`\ufffd`) {
-			return `\ufffd`
-		}
-		return escape
-	})
-}
-
-var backslashPairOrHalf = regexp.MustCompile(`\\(?:\\|u(?i:d[89ab])..\\u(?i:d[c-f])..|u(?i:d[89a-f])..)`)
 
 // maxIntegerDigits keeps 1e999999999 from being spelled out.
 const maxIntegerDigits = 400

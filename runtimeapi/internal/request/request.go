@@ -56,7 +56,7 @@ func (b *Builder) Build(ctx context.Context, values rawjson.Object) (*http.Reque
 		argument := &op.Arguments[i]
 		value, err := valueOf(argument, values, givesSteps)
 		if err == nil && value != "" {
-			err = b.place(&d, argument, gjson.Parse(value))
+			err = b.place(&d, argument, value)
 		}
 		if err != nil {
 			faults = append(faults, fmt.Errorf("%s: %w", argument.Name, err))
@@ -115,18 +115,19 @@ func valueOf(argument *catalog.Argument, values rawjson.Object, givesSteps bool)
 	return withMembers(argument, value, argument.Fixed == "" && values.Get(argument.Name) != "")
 }
 
-// place adds an argument's value to the draft.
-func (b *Builder) place(d *draft, argument *catalog.Argument, value gjson.Result) error {
+// place adds an argument's JSON value to the draft.
+func (b *Builder) place(d *draft, argument *catalog.Argument, text string) error {
 	switch {
 	case argument.In == catalog.Field:
-		d.fields = append(d.fields, rawjson.Member{Key: argument.WireName(), Value: value.Raw})
+		d.fields = append(d.fields, rawjson.Member{Key: argument.WireName(), Value: text})
 		return nil
 	case argument.In == catalog.WholeBody:
-		d.body = value.Raw
+		d.body = text
 		return nil
-	case value.Type == gjson.Null:
+	case text == "null":
 		return nil // a parameter that is fixed as null is never sent
 	}
+	value := gjson.Parse(text)
 	if err := checkRepeatedKeys(value); err != nil {
 		return err
 	}
