@@ -2,7 +2,6 @@
 package runtimeapi
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -75,7 +74,13 @@ func New(c *catalog.Catalog, options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(s.resolveServers(append(called, operations...)), s.connect(), s.openFiles()); err != nil {
+	if err := s.resolveServers(append(called, operations...)); err != nil {
+		return nil, options.naming().Error(err)
+	}
+	if err := s.connect(); err != nil {
+		return nil, options.naming().Error(err)
+	}
+	if err := s.openFiles(); err != nil {
 		return nil, options.naming().Error(err)
 	}
 	s.handler = s.chain()
