@@ -20,8 +20,8 @@ func Nearest(name string, known []string, count int) []string {
 	for _, other := range known {
 		lower := strings.ToLower(other)
 		distance := levenshtein.ComputeDistance(name, lower)
-		if swapsTwoLetters(name, lower) {
-			distance = 1 // it is one slip, and as two it would put a short name far away
+		if swapsTwoLetters(name, lower) || reordersWords(name, lower) {
+			distance = 1 // each is one slip, and as several it would put the right name far away
 		}
 		isClose := 2*distance <= max(len(name), len(lower))
 		isPart := len(name) > 1 && strings.Contains(lower, name)
@@ -48,4 +48,16 @@ func swapsTwoLetters(a, b string) bool {
 		}
 	}
 	return false
+}
+
+// reordersWords reports whether two names differ only in the order of their words, as get_user and user_get do.
+func reordersWords(a, b string) bool {
+	if len(a) != len(b) || a == b {
+		return false
+	}
+	wordsOfA := Words(a)
+	wordsOfB := Words(b)
+	slices.Sort(wordsOfA)
+	slices.Sort(wordsOfB)
+	return len(wordsOfA) > 1 && slices.Equal(wordsOfA, wordsOfB)
 }
