@@ -133,7 +133,7 @@ func (j *job) failed(cause error) error {
 		after = j.Account.Sentences()
 	}
 	if len(j.Queue) > 0 && !j.arguments.DryRun {
-		after = append(after, fmt.Sprintf("Not sent: %d irreversible calls that were queued.", len(j.Queue)))
+		after = append(after, fmt.Sprintf("Not sent: %s in the queue.", wording.Count(len(j.Queue), "irreversible call")))
 	}
 	if j.arguments.DryRun && len(j.planned) > 0 {
 		after = append(after, "In a dry run a write returns nothing.")

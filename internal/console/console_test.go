@@ -19,7 +19,7 @@ func TestSummary(t *testing.T) {
 	}{
 		"a main": {
 			nil, openapi2mcp.Options{Output: gen.Options{Out: "a|b"}},
-			[]string{"1 tools (1 read, 0 write, 0 irreversible)", "Left out: nothing", "  go build -C 'a|b' -o t-mcp", "T_MCP_BASE_URL", "!search"},
+			[]string{"1 tool (1 read, 0 write, 0 irreversible)", "Left out: nothing", "  go build -C 'a|b' -o t-mcp", "T_MCP_BASE_URL", "!search"},
 		},
 		"built":     {nil, openapi2mcp.Options{Output: gen.Options{Out: "."}, Build: true}, []string{"!go build", "./t-mcp config"}},
 		"checked":   {nil, openapi2mcp.Options{Output: gen.Options{Out: "o"}, Check: true}, []string{"o is up to date", "!Next"}},

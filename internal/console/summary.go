@@ -9,6 +9,7 @@ import (
 	"github.com/openapi2mcp/openapi2mcp"
 	"github.com/openapi2mcp/openapi2mcp/gen"
 	"github.com/openapi2mcp/openapi2mcp/internal/shared/shellword"
+	"github.com/openapi2mcp/openapi2mcp/internal/shared/wording"
 	"github.com/openapi2mcp/openapi2mcp/parse"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi"
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
@@ -43,8 +44,9 @@ func Summary(out io.Writer, options openapi2mcp.Options, r *openapi2mcp.Report) 
 	for _, op := range c.Operations {
 		counts[op.Effect]++
 	}
-	fmt.Fprintf(out, "Generated %s in %s: %d tools (%d read, %d write, %d irreversible).\n",
-		c.Binary(), folder, len(c.Operations), counts[catalog.Read], counts[catalog.Write], counts[catalog.Irreversible])
+	fmt.Fprintf(out, "Generated %s in %s: %s (%d read, %d write, %d irreversible).\n",
+		c.Binary(), folder, wording.Count(len(c.Operations), "tool"),
+		counts[catalog.Read], counts[catalog.Write], counts[catalog.Irreversible])
 	if len(c.Operations) > runtimeapi.MostDirectTools {
 		fmt.Fprintln(out, "A model reaches them through search; --mode direct lists them all.")
 	}

@@ -30,7 +30,7 @@ func (r *Report) WriteSummary(out io.Writer) error {
 		shown := min(len(toolsets), costliestToolsets)
 		fmt.Fprintf(table, "\nCostliest toolsets (%d of %d):\n", shown, len(toolsets))
 		for _, t := range toolsets[:shown] {
-			fmt.Fprintf(table, "  %s\t%6d tokens in %s\n", t.Name, t.Tokens, count(t.Tools, "tool"))
+			fmt.Fprintf(table, "  %s\t%6d tokens in %s\n", t.Name, t.Tokens, wording.Count(t.Tools, "tool"))
 		}
 	}
 	if len(r.Tools) > costliestTools {
@@ -49,7 +49,7 @@ func (r *Report) writeTotals(out io.Writer) {
 	for _, t := range r.Tools {
 		effects[t.Effect]++
 	}
-	fmt.Fprintf(out, "%s: %s, about %d tokens; findings: %d.\n", r.Title, count(len(r.Tools), "tool"), r.Tokens, len(r.Findings))
+	fmt.Fprintf(out, "%s: %s, about %d tokens; findings: %d.\n", r.Title, wording.Count(len(r.Tools), "tool"), r.Tokens, len(r.Findings))
 	fmt.Fprintf(out, "Effects: %d read, %d write, %d irreversible.\n",
 		effects[catalog.Read], effects[catalog.Write], effects[catalog.Irreversible])
 	if r.Filtered+r.Unusable > 0 {
@@ -169,10 +169,3 @@ func VisibleLines(text string) string {
 }
 
 func newTable(out io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(out, 0, 0, 2, ' ', 0) }
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

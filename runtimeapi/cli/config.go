@@ -140,5 +140,5 @@ func namesOf(variables []neededVariable) []string {
 
 // adviceToExport is for a host that takes variables from its own environment.
 func adviceToExport(names string) string {
-	return "Set those of these that you use where the client is started: " + names + "."
+	return "Before you start the client, export whichever of these variables you need: " + names + "."
 }

@@ -65,7 +65,7 @@ func (f jsonFormat) variablesAdvice(names string) string {
 	case f.hasInputs:
 		return ""
 	case f.reference == "":
-		return "In that file, fill in those of these that you use: " + names + "."
+		return "In that file, fill in whichever of these variables you need: " + names + "."
 	}
 	return adviceToExport(names)
 }
