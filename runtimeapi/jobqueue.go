@@ -75,8 +75,8 @@ func (j *job) confirmQueue(ctx context.Context) (*mcp.CallToolResult, error) {
 		return nil, j.failed(asOneOfMany(err, "the queue"))
 	}
 	if j.in.consent == unasked && atMost == nil && j.saved == nil {
-		return nil, j.failed(fmt.Errorf(
-			"nobody is asked here, so irreversible calls are sent only if %s is given. The script queued %d", names.Consent(), len(j.Queue)))
+		const message = "nobody is asked here, so irreversible calls are sent only if %s is given. The script queued %d"
+		return nil, j.failed(fmt.Errorf(message, names.Consent(), len(j.Queue)))
 	}
 	return j.sendQueue(ctx)
 }

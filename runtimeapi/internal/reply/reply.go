@@ -140,6 +140,10 @@ func (d *decoder) toJSON(text string) string {
 	if mayBeJSON && !d.cutShort && endsMidValue(text) {
 		d.noteCutShort(brokenJSONNote)
 	}
+	isSuccess := d.reply.Status < http.StatusMultipleChoices
+	if isSuccess && d.expectJSON && catalog.BareMediaType(d.mediaType) == "text/html" {
+		d.note("The reply is a web page, where JSON was expected. The request may have reached a login page or a web site, and not the API.")
+	}
 	return quote(d.trimPartialSecret(text))
 }
 
