@@ -44,6 +44,17 @@ func TestEachFlawIsFound(t *testing.T) {
 	}
 }
 
+func TestFailuresAreCountedByTheirCause(t *testing.T) {
+	var counts tally
+	for _, text := range []string{"No answer from 127.0.0.1:1 for token-1-2. yet. Wait", "No answer from 127.0.0.1:22 for token-3-4. yet. Go"} {
+		counts.count(call{tool: readTool, fault: none}, rpc.Result{JSON: `{"content":[{"text":"` + text + `"}]}`}, false)
+		counts.count(call{tool: readTool, fault: stall}, rpc.Result{}, false)
+	}
+	if got, want := fmt.Sprint(counts.failureLines()), "[failed without a fault, 2 × soak_read: No answer from … for … yet]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestOnlyAWholeTokenOfAnotherIsAMixUp(t *testing.T) {
 	for result, mixedUp := range map[string]bool{
 		`"token-1-2."`: false,

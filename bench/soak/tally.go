@@ -56,13 +56,14 @@ func (t *tally) countFailure(k call, result rpc.Result) {
 	tool, _ := k.request()
 	told := cmp.Or(gjson.Get(result.JSON, "structuredContent.note").Str, result.Text())
 	told = strings.Join(strings.Fields(particulars.ReplaceAllString(told, "…")), " ")
+	cause, _, _ := strings.Cut(told, ". ") // advice follows it
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.failures == nil {
 		t.failures = map[string]int{}
 	}
-	t.failures[fmt.Sprintf("%s: %.200s", tool, told)]++
+	t.failures[fmt.Sprintf("%s: %.200s", tool, cause)]++
 }
 
 // failureLines returns a line for each kind of failure without a fault.

@@ -60,10 +60,12 @@ func (p *deviceProvider) logIn(t *testing.T, scheme catalog.Scheme, clientSecret
 	var out strings.Builder
 	attempt := login.Attempt{
 		API: login.API{
-			Server:     server,
-			Origins:    []string{origin},
-			Operations: []*catalog.Operation{{Security: []catalog.Requirement{{Schemes: []string{"o"}, Scopes: []string{"write", "read"}}}}},
-			File:       credential.NewLoginFile(t.TempDir(), "t", server),
+			Server:  server,
+			Origins: []string{origin},
+			Operations: []*catalog.Operation{
+				{Security: []catalog.Requirement{{Schemes: []string{"o"}, Scopes: []string{"write", "read"}}}},
+			},
+			File: credential.NewLoginFile(t.TempDir(), "t", server),
 		},
 		Provider: credential.Provider{
 			Scheme:       scheme,

@@ -38,7 +38,12 @@ func FuzzLinkMark(f *testing.F) {
 		replica := h.NewDirect(t, c, options)
 		sends := func(user, tool, q, skip string) string {
 			sent = ""
-			replica.CallAs(t, user, tool, rawjson.Object{{Key: "q", Value: rawjson.Quote(q)}, {Key: "_skip", Value: rawjson.Quote(skip)}}.String())
+			replica.CallAs(
+				t,
+				user,
+				tool,
+				rawjson.Object{{Key: "q", Value: rawjson.Quote(q)}, {Key: "_skip", Value: rawjson.Quote(skip)}}.String(),
+			)
 			return sent
 		}
 

@@ -111,5 +111,6 @@ func fieldsIn(value gjson.Result, keys []string) (found []sentField) {
 }
 
 func startsWith(keys, path []string) bool {
-	return len(keys) >= len(path) && slices.EqualFunc(keys[:len(path)], path, func(key, step string) bool { return key == step || step == "*" })
+	return len(keys) >= len(path) &&
+		slices.EqualFunc(keys[:len(path)], path, func(key, step string) bool { return key == step || step == "*" })
 }

@@ -48,7 +48,15 @@ func FuzzLines(f *testing.F) {
 		command, err := script.Engine{}.Command()
 		h.Must(t, err)
 		host := &echoingHost{}
-		outcome, err := scriptrun.Script{Source: source, Arguments: arguments.String(), Host: host, MaxBytes: 1 << 20}.Run(t.Context(), command)
+		outcome, err := scriptrun.Script{
+			Source:    source,
+			Arguments: arguments.String(),
+			Host:      host,
+			MaxBytes:  1 << 20,
+		}.Run(
+			t.Context(),
+			command,
+		)
 
 		passed := append(host.names, outcome.Log)
 		want := 3
