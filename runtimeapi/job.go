@@ -31,6 +31,8 @@ type job struct {
 	arguments scriptArguments
 	saved     *savedScript // nil if a model wrote the script
 	jobState
+	// startedLate says that waiting for other scripts took a good part of its time.
+	startedLate bool
 
 	// planned are the changes that have been checked and not sent: the queue, and in a dry run the writes too.
 	planned      []confirm.Call
@@ -128,6 +130,9 @@ func (j *job) listPlanned(value *result.Value) {
 
 // failed returns the error of a job, with the account of what it has sent. The account is never the part that is cut.
 func (j *job) failed(cause error) error {
+	if j.startedLate && errors.Is(cause, context.DeadlineExceeded) {
+		cause = fmt.Errorf("after a wait for %d other scripts, %w", mostScriptsAtOnce, cause)
+	}
 	var after []string
 	if j.effect != Read {
 		after = j.Account.Sentences()

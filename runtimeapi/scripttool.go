@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -150,9 +151,11 @@ func (j *job) finish(ctx context.Context) (*mcp.CallToolResult, error) {
 // run waits for a free place, and runs the script to its end.
 func (j *job) run(ctx context.Context) error {
 	s := j.view.server
+	arrived := time.Now()
 	select {
 	case s.runningScripts <- struct{}{}:
 		defer func() { <-s.runningScripts }()
+		j.startedLate = time.Since(arrived) > s.options.Timeout/10
 	case <-ctx.Done():
 		return fmt.Errorf("the script did not start: %w while %d others were running", context.Cause(ctx), mostScriptsAtOnce)
 	}
