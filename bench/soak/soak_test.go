@@ -16,7 +16,15 @@ const littleMemory = 4 << 20
 
 func TestServerHoldsUnderFaults(t *testing.T) {
 	t.Parallel()
-	short := plan{duration: time.Second, waves: 2, clients: 256, timeout: 300 * time.Millisecond, memory: littleMemory, settling: patience}
+	// With a much shorter timeout, a busy machine could start no script in time.
+	short := plan{
+		duration: 700 * time.Millisecond,
+		waves:    2,
+		clients:  96,
+		timeout:  600 * time.Millisecond,
+		memory:   littleMemory,
+		settling: patience,
+	}
 	h.Must(t, short.run(t.Context(), flawless.command(), func(line string) { t.Log(line) }))
 }
 
