@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // start is the cost of getting from nothing to a tool list.
@@ -25,6 +27,15 @@ func (b *bench) start(ctx context.Context, server command, t target) start {
 	return start{took: took, memory: usage.Memory, listing: s.listing, err: err}
 }
 
+// bytesForModel returns the size of the parts of a tool list that hosts give to a model.
+func bytesForModel(tools []gjson.Result) int {
+	bytes := 0
+	for _, tool := range tools {
+		bytes += len(tool.Get("name").Str) + len(tool.Get("description").Str) + len(tool.Get("inputSchema|@ugly").Raw)
+	}
+	return bytes
+}
+
 func (b *bench) startUp(ctx context.Context, p *product) {
 	record := func(what string, s start) {
 		b.comparison.add(p.name, measure{"Start to tool list, " + what, "ms"}, milliseconds(s.took), s.err)
@@ -33,6 +44,7 @@ func (b *bench) startUp(ctx context.Context, p *product) {
 	recordWithList := func(what string, s start) {
 		record(what, s)
 		b.comparison.add(p.name, measure{"Tool list, " + what, "KB"}, float64(s.bytes)/1e3, s.err)
+		b.comparison.add(p.name, measure{"Tools as a model reads them, " + what, "KB"}, float64(bytesForModel(s.tools))/1e3, s.err)
 	}
 	large := b.start(ctx, p.stdio, p.large)
 	small := b.start(ctx, p.stdio, p.small)
