@@ -22,7 +22,7 @@ func (p product) testConformance(t *testing.T) {
 	if err := os.CopyFS(folder, os.DirFS(conformanceFixture+"extension")); err != nil {
 		t.Fatal(err)
 	}
-	process.New(t, "go", "build", "-C", folder, "-tags", "e2e", "-ldflags=-s -w", "-o", "test-mcp").Run(t)
+	process.New(t, "go", "build", "-C", folder, "-tags", "e2e", asBuildCompiles, "-ldflags=-s -w", "-o", "test-mcp").Run(t)
 	server := process.New(t, filepath.Join(folder, "test-mcp"), "--base-url", startAPI(t, conformanceAPI()))
 
 	for _, revision := range []string{currentRevision, earlierRevision} {

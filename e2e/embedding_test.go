@@ -65,7 +65,7 @@ func (p product) buildLibrary(t *testing.T, flags ...string) process.Command {
 	generate := p.With("generate", filepath.Join(module, "openapi.yaml"), "--out", filepath.Join(module, "librarymcp"))
 	generate.With("--package", "librarymcp").With(flags...).Run(t)
 	process.New(t, "go", "-C", module, "mod", "tidy").Run(t) // in case the runtime has gained a dependency
-	process.New(t, "go", "build", "-C", module, "-ldflags=-s -w", "-o", "library").Run(t)
+	process.New(t, "go", "build", "-C", module, asBuildCompiles, "-ldflags=-s -w", "-o", "library").Run(t)
 	return process.New(t, filepath.Join(module, "library"))
 }
 

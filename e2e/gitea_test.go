@@ -27,7 +27,7 @@ func (p product) testGitea(t *testing.T) {
 	server.Env = []string{"GITEA_MCP_TOKEN=" + token}
 
 	t.Run("vet", func(t *testing.T) {
-		process.New(t, "go", "vet", "-C", filepath.Dir(server.Path), "./...").Run(t)
+		process.New(t, "go", "vet", "-C", filepath.Dir(server.Path), asBuildCompiles, "./...").Run(t)
 	})
 
 	// These are the two ways in which a person can be asked.

@@ -28,6 +28,9 @@ func (p product) generate(t *testing.T, document string, flags ...string) string
 	return folder
 }
 
+// asBuildCompiles is the compiler's flag that --build sets. A go command without it would compile the runtime's copy again.
+const asBuildCompiles = "-gcflags=./...=-dwarf=false"
+
 // takeBuildFolder returns the empty buildFolder, which is the test's until it ends.
 func (p product) takeBuildFolder(t *testing.T) string {
 	t.Helper()

@@ -1,7 +1,6 @@
 package tests
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -12,7 +11,6 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
 	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
@@ -22,30 +20,10 @@ import (
 	"github.com/openapi2mcp/openapi2mcp/runtimeapi/catalog"
 )
 
-func inProcess(t testing.TB, c *catalog.Catalog, maxResult int, api http.HandlerFunc) *runtimeapi.Server {
+func inProcess(t testing.TB, c *catalog.Catalog, maxResult int, api http.HandlerFunc) h.Direct {
 	t.Helper()
-	server, err := runtimeapi.New(c, runtimeapi.Options{
-		BaseURL:    "http://localhost/v1",
-		APIHandler: api,
-		Mode:       runtimeapi.ModeDirect,
-		MaxResult:  maxResult,
-		RateLimit:  -1,
-		Logger:     quiet(),
-		Getenv:     func(string) string { return "" },
-	})
-	h.Must(t, err)
-	return server
-}
-
-// call also fails on a panic, which the server would otherwise survive.
-func call(t testing.TB, server *runtimeapi.Server, name, arguments string) (text string, ok bool) {
-	t.Helper()
-	answer := server.Call(context.Background(), nil, name, rawjson.Value(arguments))
-	if block, isText := answer.Content[0].(*mcp.TextContent); isText {
-		text = block.Text
-	}
-	h.Contains(t, text, "!The server failed on this call")
-	return text, !answer.IsError
+	options := runtimeapi.Options{BaseURL: "http://localhost/v1", APIHandler: api, Mode: runtimeapi.ModeDirect, MaxResult: maxResult}
+	return h.NewDirect(t, c, options)
 }
 
 // checkDocument holds whatever parses to the promise of valid tools that can be called.
@@ -68,7 +46,7 @@ func checkDocument(t *testing.T, document string) {
 			for name := range gjson.GetBytes(tool.InputSchema.(json.RawMessage), "properties").Keys() {
 				arguments = append(arguments, rawjson.Member{Key: name.Str, Value: value})
 			}
-			call(t, server, tool.Name, arguments.Without("_fields").Without("_skip").String())
+			server.CallAs(t, "ann", tool.Name, arguments.Without("_fields").Without("_skip").String())
 		}
 	}
 }
@@ -128,7 +106,7 @@ func FuzzRequestBuilding(f *testing.F) {
 		})
 		for _, op := range c.Operations {
 			for _, name := range []string{"q", "h", "c", "f"} {
-				call(t, server, op.Name, rawjson.Object{{Key: "p", Value: inPath}, {Key: name, Value: elsewhere}}.String())
+				server.CallAs(t, "ann", op.Name, rawjson.Object{{Key: "p", Value: inPath}, {Key: name, Value: elsewhere}}.String())
 			}
 		}
 	})
@@ -141,8 +119,9 @@ func FuzzResultCutting(f *testing.F) {
 	f.Fuzz(func(t *testing.T, reply, field string, skip uint8) {
 		const limit = 500
 		arguments := fmt.Sprintf(`{"_fields":[%s],"_skip":%d}`, rawjson.Quote(field), skip)
-		text, ok := call(t, inProcess(t, c, limit, h.Reply(jsonType, reply)), "t_op", arguments)
-		isWellFormed := utf8.ValidString(text) && (!ok || json.Valid([]byte(text)))
+		answer := inProcess(t, c, limit, h.Reply(jsonType, reply)).CallAs(t, "ann", "t_op", arguments)
+		text := answer.Text
+		isWellFormed := utf8.ValidString(text) && (answer.IsError || json.Valid([]byte(text)))
 		if len(text) > limit || !isWellFormed {
 			t.Errorf("%d bytes: %s", len(text), text)
 		}

@@ -73,11 +73,24 @@ func TestOIDCScopesAndExchange(t *testing.T) {
 
 	h.Contains(t, post(t, url, callGet), "HTTP 401", `resource_metadata="https://mcp.example/.well-known/oauth-protected-resource/mcp"`)
 	h.Contains(t, get(t, url+"/.well-known/oauth-protected-resource/mcp"), `"resource":"`+publicURL, issuer.url)
-	h.Contains(t, post(t, url, callGet, "Authorization", issuer.bearer(claims{subject: "ann", scope: "all", audience: "https://other.example"})),
-		"HTTP 401", "audience")
-	h.Contains(t, post(t, url, callGet, "Authorization", issuer.bearer(claims{subject: "ann", scope: "all", issuer: "https://other.example"})),
-		"HTTP 401", "issuer")
-	h.Contains(t, post(t, url, callGet, "Authorization", issuer.bearer(claims{subject: "ann", scope: "all", lifetime: -time.Hour})), "HTTP 401", "expired")
+	h.Contains(
+		t,
+		post(t, url, callGet, "Authorization", issuer.bearer(claims{subject: "ann", scope: "all", audience: "https://other.example"})),
+		"HTTP 401",
+		"audience",
+	)
+	h.Contains(
+		t,
+		post(t, url, callGet, "Authorization", issuer.bearer(claims{subject: "ann", scope: "all", issuer: "https://other.example"})),
+		"HTTP 401",
+		"issuer",
+	)
+	h.Contains(
+		t,
+		post(t, url, callGet, "Authorization", issuer.bearer(claims{subject: "ann", scope: "all", lifetime: -time.Hour})),
+		"HTTP 401",
+		"expired",
+	)
 	h.Contains(t, post(t, url, callGet, "Authorization", issuer.bearer(claims{subject: "ann", scope: "other"})), "HTTP 403",
 		`error="insufficient_scope"`, `scope="all"`)
 

@@ -46,7 +46,11 @@ func TestAnyRenameIsPrinted(t *testing.T) {
 	workspace(t, nil)
 	command(t, 0, "generate before.yaml --out o")
 	write(t, "before.yaml", strings.Replace(before, "operationId: clear", "operationId: empty, x-mcp: {effect: read}", 1))
-	h.Contains(t, command(t, 1, "generate before.yaml --out o --check"), "renamed shop_clear to shop_empty: lost its destructive annotation")
+	h.Contains(
+		t,
+		command(t, 1, "generate before.yaml --out o --check"),
+		"renamed shop_clear to shop_empty: lost its destructive annotation",
+	)
 	h.Contains(t, command(t, 0, "generate before.yaml --out o --prefix store"), "renamed shop_list_orders to store_list_orders")
 }
 

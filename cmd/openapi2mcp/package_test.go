@@ -92,7 +92,8 @@ tool shop_old read - 0657b4237dbe id filename
 		h.Contains(t, command(t, 1, line+"out --check"), "removed shop_old")
 		command(t, 0, line+"out")
 		if goFile == "" {
-			shell(t, "go build -C out -mod=readonly ./...")
+			// With the compiler's flag that --build sets, the copy is compiled once for this test and TestAGeneratedServersCommands.
+			shell(t, "go build -C out -mod=readonly -gcflags=./...=-dwarf=false ./...")
 		}
 
 		command(t, 0, line+"fresh")
