@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -71,16 +72,17 @@ func TestAHandWrittenToolIsConfirmedAndFilteredLikeAnyOther(t *testing.T) {
 func TestInProcessCallsPassTheAPIsOwnMiddleware(t *testing.T) {
 	rig := h.Start(t, h.Setup{
 		Document: h.Operation("POST /x/{id}", "") + "servers: [{url: /v1}]",
-		Env:      map[string]string{"T_MCP_TOKEN": "short"},
+		Env:      map[string]string{"T_MCP_TOKEN": secret},
 		Options: runtimeapi.Options{
 			APIHandler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				if strings.HasSuffix(r.URL.Path, "panic") {
 					panic("in the API")
 				}
-				h.Reply("text/plain", r.RequestURI+" "+r.Header.Get("Authorization"))(w, r)
+				hasToken := r.Header.Get("Authorization") == "Bearer "+secret
+				h.Reply("text/plain", fmt.Sprint(r.RequestURI, " with the token: ", hasToken))(w, r)
 			}),
 		},
 	})
 	rig.Fail(t, "t_op", `{"id":"panic"}`, "unknown")
-	h.Contains(t, rig.Succeed(t, "t_op", `{"id":"a/b"}`).Text, "/v1/x/a%2Fb Bearer short")
+	h.Contains(t, rig.Succeed(t, "t_op", `{"id":"a/b"}`).Text, "/v1/x/a%2Fb with the token: true")
 }

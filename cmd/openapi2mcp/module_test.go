@@ -25,7 +25,10 @@ import (
 )
 
 func main() {
-	api := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.Header.Get("Authorization")) })
+	api := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Print(r.Header.Get("Authorization"), " for ")
+		fmt.Fprint(w, "orders")
+	})
 	a, _ := shop.New(shop.Options{APIHandler: api})
 	b, _ := depot.New(depot.Options{APIHandler: api})
 	server := mcp.NewServer(&mcp.Implementation{Name: "both"}, nil)
@@ -52,8 +55,8 @@ func TestTwoPackagesInsideAModule(t *testing.T) {
 	shell(t, remedy)
 	t.Setenv("SHOP_MCP_TOKEN", "one")
 	t.Setenv("DEPOT_MCP_TOKEN", "two")
-	h.Contains(t, shell(t, "go run ."), `shop_list_orders {"status":200,"data":"Bearer one"}`,
-		`depot_list_orders {"status":200,"data":"Bearer two"}`)
+	h.Contains(t, shell(t, "go run ."), `Bearer one for shop_list_orders {"status":200,"data":"orders"}`,
+		`Bearer two for depot_list_orders {"status":200,"data":"orders"}`)
 
 	write(t, "api.yaml", after) // which drops a toolset, and so a file that go generate has already listed
 	h.Contains(t, shell(t, "go generate ./..."), "!go get", "Emptied 1 old files")
