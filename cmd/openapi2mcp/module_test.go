@@ -2,7 +2,9 @@ package main
 
 import (
 	"os"
+	"os/exec"
 	"regexp"
+	"strings"
 	"testing"
 
 	h "github.com/openapi2mcp/openapi2mcp/internal/harness"
@@ -44,6 +46,17 @@ func main() {
 }
 `
 
+// goGet runs a line that starts with go get. It uses the module cache alone if that is enough, as the go command would
+// otherwise wait for seconds while it asks the proxy whether each folder of each package is a module.
+func goGet(t *testing.T, line string) {
+	t.Helper()
+	offline := exec.CommandContext(t.Context(), "go", strings.Fields(line)[1:]...)
+	offline.Env = append(os.Environ(), "GOPROXY=off")
+	if offline.Run() != nil {
+		shell(t, line)
+	}
+}
+
 func TestTwoPackagesInsideAModule(t *testing.T) {
 	install(t)
 	const goMod = "module example.com/app\n\ngo 1.25\n"
@@ -52,7 +65,7 @@ func TestTwoPackagesInsideAModule(t *testing.T) {
 	if snapshot(t, ".")["go.mod"] != goMod || remedy == "" {
 		t.Fatal("go.mod was edited, or no remedy was printed")
 	}
-	shell(t, remedy)
+	goGet(t, remedy)
 	t.Setenv("SHOP_MCP_TOKEN", "one")
 	t.Setenv("DEPOT_MCP_TOKEN", "two")
 	h.Contains(t, shell(t, "go run ."), `Bearer one for shop_list_orders {"status":200,"data":"orders"}`,
