@@ -72,6 +72,7 @@ func TestLinks(t *testing.T) {
 	const flatPage = "parameters: [{name: pageable, in: query, schema: {type: object, properties: {page: {type: integer}}}}]"
 	const pipes = "parameters: [{name: k, in: query, style: pipeDelimited, explode: false, schema: {type: array, items: {type: string}}}]"
 	long := "[" + strings.Repeat("1,", 3000) + "1]"
+	linkBetweenLists := `{"data":` + long + `,"links":{"next":"/x?t=1"},"included":` + long + `}`
 	page := parameters("page")
 	cursor := parameters("cursor")
 	run(t, []nextCase{
@@ -102,7 +103,7 @@ func TestLinks(t *testing.T) {
 
 		{"OData", "", `{}`, "", `{"value":[1],"@odata.nextLink":"/x?$skiptoken=a"}`, `{"_skip":"link?$skiptoken=a"}`},
 		{"Azure", "x-ms-pageable: {nextLinkName: onward}", `{}`, "", `{"value":[],"onward":"x?t=1"}`, `{"_skip":"link?t=1"}`},
-		{"between two long lists", "", `{}`, "", `{"data":` + long + `,"links":{"next":"/x?t=1"},"included":` + long + `}`, `{"_skip":"link?t=1"}`},
+		{"between two long lists", "", `{}`, "", linkBetweenLists, `{"_skip":"link?t=1"}`},
 		{"a list of links", page, `{}`, "", `{"a":[1],"links":[{"rel":"next","href":"/x?page=2"}]}`, `{"page":"2"}`},
 		{"the next thing of a kind", "", `{}`, "", `{"tags":[1],"next":"/posts?id=8"}`, lastPage},
 	})

@@ -120,7 +120,10 @@ func (d *decoder) trimPartialSecret(text string) string {
 	return d.secrets.TrimPartial(text)
 }
 
-const brokenJSONNote = "The reply ends in the middle of its JSON, so it is only the start of what the API meant to send."
+const (
+	brokenJSONNote = "The reply ends in the middle of its JSON, so it is only the start of what the API meant to send."
+	webPageNote    = "The reply is a web page, where JSON was expected. The request may have reached a login page, and not the API."
+)
 
 func (d *decoder) toJSON(text string) string {
 	if d.stream {
@@ -142,7 +145,7 @@ func (d *decoder) toJSON(text string) string {
 	}
 	isSuccess := d.reply.Status < http.StatusMultipleChoices
 	if isSuccess && d.expectJSON && catalog.BareMediaType(d.mediaType) == "text/html" {
-		d.note("The reply is a web page, where JSON was expected. The request may have reached a login page or a web site, and not the API.")
+		d.note(webPageNote)
 	}
 	return quote(d.trimPartialSecret(text))
 }
