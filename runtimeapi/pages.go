@@ -31,6 +31,7 @@ func findNextPage(ctx context.Context, page *paging.Call, answer *Reply) (instea
 	if answer.Incomplete && !isRangeOfItems {
 		return nil // the next page would pass over what is missing from this one
 	}
+	name := page.Builder.Operation.Name
 	next := page.Next(ctx, paging.Page{Status: answer.Status, Header: answer.Header, Data: answer.Data})
 	switch next.Outcome {
 	case paging.Repeated:
@@ -41,6 +42,8 @@ func findNextPage(ctx context.Context, page *paging.Call, answer *Reply) (instea
 			answer.Next = next.Arguments.String()
 			answer.Incomplete = false
 		}
+	case paging.Full:
+		answer.Notes = append(answer.Notes, name+" gave a full page, so more may follow. To be sure, ask for the page after it.")
 	case paging.Last:
 		answer.Incomplete = false
 	case paging.PastTheEnd:
@@ -48,7 +51,7 @@ func findNextPage(ctx context.Context, page *paging.Call, answer *Reply) (instea
 		answer.Blob = nil
 		answer.Incomplete = false
 	case paging.Unsure:
-		answer.Notes = append(answer.Notes, page.Builder.Operation.Name+" does not show where its pages end, so pages() may lack some.")
+		answer.Notes = append(answer.Notes, name+" does not show where its pages end, so pages() may lack some.")
 	}
 	return nil
 }

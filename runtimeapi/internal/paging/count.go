@@ -26,7 +26,7 @@ func (c *Call) fromCounts(ctx context.Context, found *signs, flag Outcome) Next 
 	pages := c.pages()
 	place := cmp.Or(pages.Number, pages.Offset)
 	if flag == NoSign && !c.AllPages && !found.hasCounts() {
-		return Next{}
+		return Next{Outcome: c.withoutSign(found)}
 	}
 	var s step
 	switch items := found.list(); {
@@ -45,7 +45,10 @@ func (c *Call) fromCounts(ctx context.Context, found *signs, flag Outcome) Next 
 		return Next{Outcome: flag}
 	}
 
-	if s.outcome == NoSign && c.AllPages {
+	if s.outcome == NoSign && !c.AllPages {
+		return Next{Outcome: c.withoutSign(found)}
+	}
+	if s.outcome == NoSign {
 		s.outcome = c.guessOutcome(found)
 		s.facts |= gaveNoSign
 	}
@@ -62,6 +65,22 @@ func (c *Call) fromCounts(ctx context.Context, found *signs, flag Outcome) Next 
 		}
 	}
 	return next
+}
+
+// withoutSign judges a page that has nothing to say whether another follows, for a caller that wants only this one.
+func (c *Call) withoutSign(found *signs) Outcome {
+	pages := c.pages()
+	canAskForMore := pages.Number.Exists() || pages.Offset.Exists()
+	if canAskForMore && c.isFull(found) {
+		return Full
+	}
+	return NoSign
+}
+
+// isFull reports whether a page has just as many items as the call or the document says that it holds.
+func (c *Call) isFull(found *signs) bool {
+	size := c.statedSize()
+	return size > 0 && found.list().length == size
 }
 
 // hasNothingNew reports whether a page is empty, or has only items that the page before it had.
@@ -117,11 +136,11 @@ func (c *Call) askedSize() int64 {
 func (c *Call) statedSize() int64 { return cmp.Or(c.askedSize(), int64(c.pages().DefaultSize)) }
 
 // total returns the number of items in all pages, if the reply gives it. Some APIs give the length of the page under
-// that name. So where the two are equal, it is not believed of a later page, nor by AllPages of a full one.
+// that name. So where the two are equal, it is not believed of a later page, nor of a full one.
 func (c *Call) total(found *signs, isFirst bool) (int64, bool) {
 	length := found.list().length
 	total, known := found.total(length)
-	isDoubted := !isFirst || c.AllPages && length == c.statedSize()
+	isDoubted := !isFirst || c.isFull(found)
 	mayCountPage := total == length && length > 0 && isDoubted
 	return total, known && !mayCountPage
 }

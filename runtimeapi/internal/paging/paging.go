@@ -54,6 +54,8 @@ type Outcome int
 const (
 	// NoSign says that the reply shows nothing either way.
 	NoSign Outcome = iota
+	// Full says that the reply shows nothing either way, but is a full page, so that another may well follow.
+	Full
 	// Last says that no page follows.
 	Last
 	// More says that a page follows, or with AllPages, that one may.
@@ -118,14 +120,13 @@ func (c *Call) Next(ctx context.Context, page Page) Next {
 // mayHaveMore judges a page that gives no sign and cannot be counted on from. An object has room for a cursor,
 // so its silence is taken for the end, unless the page is full.
 func (c *Call) mayHaveMore(page Page, found *signs) bool {
-	length := found.list().length
-	switch size := c.statedSize(); {
+	switch {
 	case strings.HasPrefix(page.Data, `"`):
 		return c.operation().Paged() && !c.givesCursor()
-	case size > 0:
-		return length == size
+	case c.statedSize() > 0:
+		return c.isFull(found)
 	}
-	return length > 0 && strings.HasPrefix(page.Data, "[") && c.operation().Paged()
+	return found.list().length > 0 && strings.HasPrefix(page.Data, "[") && c.operation().Paged()
 }
 
 // fromSigns follows the conventions of a reply's members and headers. byHeader is what its Link header showed.

@@ -14,6 +14,7 @@ import (
 const (
 	lastPage = ""
 	unknown  = "more, but no arguments"
+	fullPage = "a note that more may follow"
 )
 
 // parameters spells query parameters from words such as "q", "page:int" and "page:int=1", in which 1 is the default.
@@ -54,6 +55,9 @@ func (c nextCase) check(t *testing.T) {
 	got := regexp.MustCompile(`~(link)\.[\w-]+\.|~(after)[^"]*`).ReplaceAllString(reply.Next, "$1$2")
 	if got == "" && reply.More {
 		got = unknown
+	}
+	if strings.Contains(strings.Join(reply.Notes, " "), "t_op gave a full page") {
+		got += fullPage
 	}
 	if got != c.want {
 		t.Errorf("got %q, want %q", got, c.want)
@@ -179,7 +183,14 @@ func TestCounts(t *testing.T) {
 		{"a page and a total", page, `{"limit":2}`, "X-Total-Count: 3", `[1,2]`, `{"page":2,"limit":2}`},
 		{"the last of them", page, `{"page":2,"limit":2}`, "X-Total-Count: 3", `[1]`, lastPage},
 		{"a lowered size", page, `{"limit":9}`, "X-Total-Count: 5", `[1,2]`, `{"page":2,"limit":9,"_skip":"after"}`},
-		{"no sign", page, `{"limit":2}`, "", `[1,2]`, lastPage},
+		{"no sign on a short page", page, `{"limit":3}`, "", `[1,2]`, lastPage},
+		{"no sign on a full page", page, `{"limit":2}`, "", `[1,2]`, fullPage},
+		{"full by the default size", parameters("offset:int limit:int=2"), `{}`, "", `[1,2]`, fullPage},
+		{"a total that may count only this page", page, `{"limit":2}`, "X-Total-Count: 2", `[1,2]`, fullPage},
+		{"the same on a later page", page, `{"page":2,"limit":2}`, "X-Total-Count: 2", `[3,4]`, fullPage},
+		{"a total of one short page", page, `{"limit":3}`, "X-Total-Count: 2", `[1,2]`, lastPage},
+		{"a full page that ends the total", page, `{"page":2,"limit":2}`, "X-Total-Count: 4", `[3,4]`, lastPage},
+		{"a full page with a flag", page, `{"limit":2}`, "", `{"items":[1,2],"has_more":false}`, lastPage},
 
 		{"a flag and no argument", "", `{}`, "", `{"items":[1],"has_more":true}`, unknown},
 		{"a total and no argument", "", `{}`, "X-Total-Count: 2", `[1]`, unknown},
