@@ -3,10 +3,13 @@ package confirm_test
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
+	"unsafe"
+	"weak"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -57,6 +60,21 @@ func TestAnApprovalExpires(t *testing.T) {
 		time.Sleep(confirm.Lifetime + time.Second)
 		h.Contains(t, fmt.Sprint(signer.Verify(asked, answer)), "expired")
 	})
+}
+
+func TestAUsedApprovalDoesNotKeepItsStateInMemory(t *testing.T) {
+	signer := confirm.NewSigner("")
+	asked := question("ann", deletion("1"))
+	asked.Carried = make([]byte, 100_000)
+	answer := approve(signer.Ask(asked))
+	state := weak.Make(unsafe.StringData(answer.Params.RequestState))
+	h.Must(t, signer.Verify(asked, answer))
+
+	runtime.GC()
+	if state.Value() != nil {
+		t.Error("the state is still in memory")
+	}
+	runtime.KeepAlive(signer)
 }
 
 func TestOnlyATickedBoxApproves(t *testing.T) {

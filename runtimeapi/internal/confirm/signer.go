@@ -99,11 +99,11 @@ func (s *Signer) Tag(texts ...string) string {
 func (s *Signer) useOnce(signature string, expiry time.Time) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if now := time.Now(); now.Sub(s.sweptAt) > Lifetime {
+	if now := time.Now(); now.Sub(s.sweptAt) > time.Minute {
 		maps.DeleteFunc(s.used, func(_ string, expiry time.Time) bool { return now.After(expiry) })
 		s.sweptAt = now
 	}
 	_, used := s.used[signature]
-	s.used[signature] = expiry
+	s.used[strings.Clone(signature)] = expiry // without the clone, the key would keep the whole state in memory
 	return !used
 }
