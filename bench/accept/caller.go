@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 
@@ -51,8 +52,12 @@ func makePasses(ctx context.Context, document string) ([]outcome, error) {
 	c := caller{api: &checker{}}
 	api := httptest.NewServer(c.api)
 	defer api.Close()
-	server, err := runtimeapi.New(parsed.Catalog,
-		runtimeapi.Options{BaseURL: api.URL + basePath, Mode: runtimeapi.ModeDirect, RateLimit: -1})
+	server, err := runtimeapi.New(parsed.Catalog, runtimeapi.Options{
+		BaseURL:   api.URL + basePath,
+		Mode:      runtimeapi.ModeDirect,
+		RateLimit: -1,
+		Logger:    slog.New(slog.DiscardHandler), // it would warn of each delete
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -112,6 +117,6 @@ func (c *caller) call(ctx context.Context, route *routers.Route, p pass) (json.R
 	case fault := <-checked:
 		return arguments, cmp.Or(fault, err)
 	default:
-		return arguments, cmp.Or(err, fmt.Errorf("nothing was sent: %s", result.Text()))
+		return arguments, cmp.Or(err, fmt.Errorf("the server refused it: %s", result.Text()))
 	}
 }
