@@ -26,7 +26,7 @@ func (c *Call) fromCounts(ctx context.Context, found *signs, flag Outcome) Next 
 	pages := c.pages()
 	place := cmp.Or(pages.Number, pages.Offset)
 	if flag == NoSign && !c.AllPages && !found.hasCounts() {
-		return Next{Outcome: c.withoutSign(found)}
+		return Next{}
 	}
 	var s step
 	switch items := found.list(); {
@@ -45,10 +45,7 @@ func (c *Call) fromCounts(ctx context.Context, found *signs, flag Outcome) Next 
 		return Next{Outcome: flag}
 	}
 
-	if s.outcome == NoSign && !c.AllPages {
-		return Next{Outcome: c.withoutSign(found)}
-	}
-	if s.outcome == NoSign {
+	if s.outcome == NoSign && c.AllPages {
 		s.outcome = c.guessOutcome(found)
 		s.facts |= gaveNoSign
 	}
@@ -67,14 +64,10 @@ func (c *Call) fromCounts(ctx context.Context, found *signs, flag Outcome) Next 
 	return next
 }
 
-// withoutSign judges a page that has nothing to say whether another follows, for a caller that wants only this one.
-func (c *Call) withoutSign(found *signs) Outcome {
+// pagesByPosition reports whether the call chooses its page by a number or an offset, so that a model can ask for the one after it.
+func (c *Call) pagesByPosition() bool {
 	pages := c.pages()
-	canAskForMore := pages.Number.Exists() || pages.Offset.Exists()
-	if canAskForMore && c.isFull(found) {
-		return Full
-	}
-	return NoSign
+	return cmp.Or(pages.Number, pages.Offset).Exists() && !c.givesCursor()
 }
 
 // isFull reports whether a page has just as many items as the call or the document says that it holds.

@@ -111,10 +111,21 @@ func (c *Call) Next(ctx context.Context, page Page) Next {
 	if byHeader.Outcome == More && next.Outcome != Repeated {
 		next.Outcome = More
 	}
-	if next.Outcome == NoSign && c.AllPages && c.mayHaveMore(page, found) {
-		next.Outcome = Unsure
+	if next.Outcome == NoSign {
+		next.Outcome = c.withoutSign(page, found)
 	}
 	return next
+}
+
+// withoutSign judges a page that has nothing to say whether another follows.
+func (c *Call) withoutSign(page Page, found *signs) Outcome {
+	switch {
+	case c.AllPages && c.mayHaveMore(page, found):
+		return Unsure
+	case !c.AllPages && c.pagesByPosition() && c.isFull(found):
+		return Full
+	}
+	return NoSign
 }
 
 // mayHaveMore judges a page that gives no sign and cannot be counted on from. An object has room for a cursor,

@@ -190,6 +190,8 @@ func TestCounts(t *testing.T) {
 		{"the same on a later page", page, `{"page":2,"limit":2}`, "X-Total-Count: 2", `[3,4]`, fullPage},
 		{"a total of one short page", page, `{"limit":3}`, "X-Total-Count: 2", `[1,2]`, lastPage},
 		{"a full page that ends the total", page, `{"page":2,"limit":2}`, "X-Total-Count: 4", `[3,4]`, lastPage},
+		{"a full page that a cursor chose", parameters("cursor page:int limit:int"), `{"cursor":"a","limit":2}`, "", `[1,2]`, lastPage},
+		{"a full page and only a size", parameters("limit:int"), `{"limit":2}`, "", `[1,2]`, lastPage},
 		{"a full page with a flag", page, `{"limit":2}`, "", `{"items":[1,2],"has_more":false}`, lastPage},
 
 		{"a flag and no argument", "", `{}`, "", `{"items":[1],"has_more":true}`, unknown},
